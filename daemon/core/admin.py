@@ -10,16 +10,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from daemon.core import api
-from daemon.core.display.phrases import Phrase, painted, phrase
-from daemon.core.events import AdminActed
+from daemon.core.flows.coins import Coins
+from daemon.core.flows.rotating import Seasons
 from daemon.core.locks import Locks
 from daemon.core.matches.section import MatchSection
-from daemon.core.profiles import Profiles
-from daemon.core.queues.section import QueueSection
-from daemon.core.ratings.coins import Coins
-from daemon.core.ratings.seasons import Seasons
-from daemon.core.records import Change, Identity, MatchRecord, Shared, shown
-from daemon.core.storage import (
+from daemon.core.model.events import AdminActed
+from daemon.core.model.phrases import Phrase, painted, phrase
+from daemon.core.model.records import Change, Identity, MatchRecord, Shared, shown
+from daemon.core.model.storage import (
     CoinsMoved,
     ErasePlayer,
     FindPlayer,
@@ -28,6 +26,8 @@ from daemon.core.storage import (
     SaveLock,
     SaveRating,
 )
+from daemon.core.profiles import Profiles
+from daemon.core.queues.section import QueueSection
 from daemon.core.world import World
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from daemon.core.boosting import Guard
-from daemon.core.events import Alert
+from daemon.core.model.events import Alert
+from daemon.core.pairing.boosting import Guard
 from daemon.core.queues.board import Board
 from daemon.core.world import World
 

@@ -27,8 +27,8 @@ from typing import Literal
 from msgspec import Struct
 
 from daemon.config import Settings
-from daemon.core.events import Event
-from daemon.core.storage import Answer, Request
+from daemon.core.model.events import Event
+from daemon.core.model.storage import Answer, Request
 from plugin_protocol.messages import FromDaemon
 
 SCOPES = frozenset({"admin", "coins"})

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 from daemon.config import Kit, owner_plain
-from daemon.core.display.phrases import Phrase, phrase
+from daemon.core.model.phrases import Phrase, phrase
 
 
 def near_miss(word: str, known: Iterable[str]) -> str | None:

@@ -7,16 +7,16 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_ITEMS_PER_BREATH = 200
+_ITEMS_PER_STEP = 200
 
 
 def _in_slices(items: Iterator[T], action: Callable[[T], None]) -> Iterator[bool]:
     """Yields whether there may be more."""
     while True:
-        some = list(islice(items, _ITEMS_PER_BREATH))
+        some = list(islice(items, _ITEMS_PER_STEP))
         for item in some:
             action(item)
-        yield len(some) == _ITEMS_PER_BREATH
+        yield len(some) == _ITEMS_PER_STEP
 
 
 class Chores:

@@ -9,26 +9,26 @@ from daemon.config import Settings, plain
 from daemon.core import api
 from daemon.core.admin import AdminDesk, Caller
 from daemon.core.alerts import Alerts
-from daemon.core.arbiter import Arbiter
 from daemon.core.commands.dispatch import Dispatcher
 from daemon.core.commands.for_admins import AdminCommands
 from daemon.core.commands.for_players import PlayerCommands
-from daemon.core.display.pages import Pages
-from daemon.core.display.phrases import Phrase
-from daemon.core.display.placeholders import placeholders
-from daemon.core.display.screens import Screens
+from daemon.core.flows.coins import Coins
+from daemon.core.flows.rotating import Seasons
 from daemon.core.locks import Locks
 from daemon.core.matches.section import MatchSection
 from daemon.core.matches.table import MatchTable
-from daemon.core.player import Player
+from daemon.core.model.phrases import Phrase
+from daemon.core.model.player import Player
+from daemon.core.model.records import Stored
+from daemon.core.model.storage import LoadShared
+from daemon.core.pairing.arbiter import Arbiter
 from daemon.core.presence import Presence
 from daemon.core.profiles import Profiles
 from daemon.core.queues.section import QueueSection
-from daemon.core.ratings.coins import Coins
-from daemon.core.ratings.seasons import Seasons
-from daemon.core.records import Stored
 from daemon.core.servers import Server
-from daemon.core.storage import LoadShared
+from daemon.core.views.pages import Pages
+from daemon.core.views.placeholders import placeholders
+from daemon.core.views.screens import Screens
 from daemon.core.world import World
 from plugin_protocol import messages as wire
 

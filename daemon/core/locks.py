@@ -1,12 +1,12 @@
 """Follows the locks and the season in the store, whichever realm changed them."""
 
-from daemon.core.display.phrases import phrase
-from daemon.core.display.screens import Screens
-from daemon.core.events import LockChanged, RotationBegan, SeasonBegan
-from daemon.core.player import Player
+from daemon.core.model.events import LockChanged, RotationBegan, SeasonBegan
+from daemon.core.model.phrases import phrase
+from daemon.core.model.player import Player
+from daemon.core.model.records import Shared
 from daemon.core.profiles import Profiles
 from daemon.core.queues.section import QueueSection
-from daemon.core.records import Shared
+from daemon.core.views.screens import Screens
 from daemon.core.world import World
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from daemon.core.api import Effects
-from daemon.core.display.phrases import say
-from daemon.core.events import Event
-from daemon.core.player import Player
-from daemon.core.storage import A, Answer, Op, Request
+from daemon.core.model.events import Event
+from daemon.core.model.phrases import say
+from daemon.core.model.player import Player
+from daemon.core.model.storage import A, Answer, Op, Request
 from plugin_protocol.messages import Chat, Error, FromDaemon
 
 

@@ -1,7 +1,7 @@
 """The permission nodes, and who has them."""
 
 from daemon.config import Config
-from daemon.core.player import Player
+from daemon.core.model.player import Player
 
 _FOR_EVERYONE = ("queue", "party", "resume", "stats", "leaderboard", "history", "coins", "help")
 _FOR_OPERATORS = ("admin.lock", "admin.reload", "admin.season")

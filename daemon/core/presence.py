@@ -3,15 +3,15 @@
 from functools import partial
 from sys import intern
 
-from daemon.core.boosting import parse_address
-from daemon.core.display.screens import Screens
 from daemon.core.matches.section import MatchSection
-from daemon.core.player import FREE_STATES, Activity, Player
+from daemon.core.model.player import FREE_STATES, Activity, Player
+from daemon.core.pairing.boosting import parse_address
 from daemon.core.profiles import Profiles
 from daemon.core.queues.memos import memo_hash
 from daemon.core.queues.section import QueueSection
 from daemon.core.servers import Server
 from daemon.core.shadows import Shadows
+from daemon.core.views.screens import Screens
 from daemon.core.world import World
 from plugin_protocol.messages import PlayerJoin, PlayerQuit, PlayerState, PlayerUpdate
 

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from sys import intern
 
-from daemon.core.display.phrases import say
-from daemon.core.events import CoinsChanged
-from daemon.core.player import Player
+from daemon.core.model.events import CoinsChanged
+from daemon.core.model.phrases import say
+from daemon.core.model.player import Player
+from daemon.core.model.records import Change, MatchRecord, Profile
+from daemon.core.model.storage import MAX_OPPONENTS, DeleteNotices, LoadProfile, NoteOpponents
 from daemon.core.queues.board import Board
 from daemon.core.queues.entrance import Entrance
-from daemon.core.records import Change, MatchRecord, Profile
-from daemon.core.storage import MAX_OPPONENTS, DeleteNotices, LoadProfile, NoteOpponents
 from daemon.core.world import World
 
 _RETRY_SECONDS = 10

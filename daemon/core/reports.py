@@ -7,12 +7,12 @@ from itertools import islice
 from msgspec import Struct
 
 from daemon.config import owner_plain, plain
-from daemon.core.display.waits import why_waiting
 from daemon.core.engine import Core
+from daemon.core.model.player import Ticket
+from daemon.core.model.records import MatchRecord
 from daemon.core.queues.board import KitQueue
-from daemon.core.queues.ticket import Ticket
-from daemon.core.records import MatchRecord
 from daemon.core.servers import Server
+from daemon.core.views.waits import why_waiting
 
 
 class KitStatus(Struct, frozen=True):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sortedcontainers import SortedList
 
-from daemon.core.player import Player
+from daemon.core.model.player import Player
 from plugin_protocol.messages import ServerStatus
 
 

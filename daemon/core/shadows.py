@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from daemon.core.player import Player
+from daemon.core.model.player import Player
 from plugin_protocol.messages import FromBridge, PlayerJoin, PlayerQuit, PlayerUpdate
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 
-_TIMERS_PER_BREATH = 25
+_TIMERS_PER_STEP = 25
 _SMALLEST_SWEEP = 1024
 
 
@@ -36,7 +36,7 @@ class Timers:
             if action := heappop(self._heap)[2].action:
                 action()
                 done += 1
-                if done % _TIMERS_PER_BREATH == 0:
+                if done % _TIMERS_PER_STEP == 0:
                     yield
 
     def next_due(self) -> float | None:

@@ -6,11 +6,11 @@ from random import Random
 from daemon.config import Settings
 from daemon.core.catalogue import Catalogue
 from daemon.core.chores import Chores
+from daemon.core.model.player import Player
+from daemon.core.model.records import Shared
 from daemon.core.outbox import Outbox
 from daemon.core.permissions import Permissions
-from daemon.core.player import Player
-from daemon.core.ratings.ranks import Ladder
-from daemon.core.records import Shared
+from daemon.core.rating.ranks import Ladder
 from daemon.core.servers import Servers
 from daemon.core.timers import Timers
 from plugin_protocol.messages import Transfer

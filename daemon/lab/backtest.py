@@ -12,8 +12,8 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from daemon.core.ratings.models import newcomer_factor, rating_change, win_chance
-from daemon.core.records import Terms
+from daemon.core.model.records import Terms
+from daemon.core.rating.models import newcomer_factor, rating_change, win_chance
 from daemon.lab.backtest_history import History
 
 K_FACTORS = (8.0, 16.0, 24.0, 32.0, 40.0, 48.0, 64.0, 96.0)

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from daemon.config import Kit
 from daemon.config.problems import quoted
-from daemon.core.ratings.models import terms_of
-from daemon.core.ratings.outcomes import are_partners, score_against, sides_of
-from daemon.core.records import Terms
+from daemon.core.model.records import Terms
+from daemon.core.rating.models import terms_of
+from daemon.core.rating.outcomes import are_partners, score_against, sides_of
 from daemon.errors import KitqueueError
 from daemon.store.ops.matches import played_matches
 from daemon.store.session import Session

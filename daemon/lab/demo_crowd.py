@@ -4,7 +4,7 @@ from collections import deque
 from random import Random
 
 from daemon.config import Config, Kit, owner_plain, plain
-from daemon.core.records import Standing
+from daemon.core.model.records import Standing
 from daemon.lab.network_player import Player
 from daemon.store import SyncStore
 

@@ -22,9 +22,9 @@ from typing import Any, Self, TypeVar
 from daemon.config import Settings
 from daemon.core import api
 from daemon.core.engine import Core
-from daemon.core.events import Event
-from daemon.core.records import Standing
-from daemon.core.storage import LoadProfile, Request
+from daemon.core.model.events import Event
+from daemon.core.model.records import Standing
+from daemon.core.model.storage import LoadProfile, Request
 from daemon.lab.network_player import ImpossibleError, Player
 from daemon.lab.network_server import Fight, GameServer
 from daemon.store import SyncStore

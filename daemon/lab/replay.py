@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from daemon.config import ConfigError, plain
 from daemon.core import api
-from daemon.core.events import MatchFound
-from daemon.core.records import Standing
+from daemon.core.model.events import MatchFound
+from daemon.core.model.records import Standing
 from daemon.lab.network import EPOCH, Network, fight_of
 from daemon.lab.network_player import ImpossibleError, Player
 from daemon.lab.replay_events import Happening, Recorder

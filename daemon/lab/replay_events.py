@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from daemon.core import events
-from daemon.core.ratings.outcomes import sides_of
-from daemon.core.records import MatchRecord
+from daemon.core.model import events
+from daemon.core.model.records import MatchRecord
+from daemon.core.rating.outcomes import sides_of
 from daemon.lab.network import Network
 from daemon.lab.network_server import Bar, GameServer
 from plugin_protocol import messages as wire

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 
 from daemon.core.api import Committed, Failed, Input, StoreHealth
-from daemon.core.storage import Request
+from daemon.core.model.storage import Request
 from daemon.service.clock import back_off
 from daemon.service.counters import Counters
 from daemon.service.limits import Limits

@@ -11,9 +11,9 @@ from typing import Literal, Self, TypeVar
 from daemon.config import Settings
 from daemon.core import api
 from daemon.core.engine import Core
-from daemon.core.events import Event
-from daemon.core.records import Stored
-from daemon.core.storage import Op
+from daemon.core.model.events import Event
+from daemon.core.model.records import Stored
+from daemon.core.model.storage import Op
 from daemon.errors import KitqueueError
 from daemon.service.clock import Clock
 from daemon.service.counters import Counters

@@ -2,9 +2,9 @@
 
 import logging
 
-from daemon.core import events as e
-from daemon.core.ratings.outcomes import sides_of
-from daemon.core.records import MatchRecord, shown
+from daemon.core.model import events as e
+from daemon.core.model.records import MatchRecord, shown
+from daemon.core.rating.outcomes import sides_of
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from daemon.core.events import Event
+from daemon.core.model.events import Event
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from daemon.core.records import Identity, MatchRecord, Profile
-from daemon.core.storage import Op
+from daemon.core.model.records import Identity, MatchRecord, Profile
+from daemon.core.model.storage import Op
 
 MAX_PAGE = 1000
 """Rows in one answer, whatever `limit` says."""

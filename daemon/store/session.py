@@ -86,6 +86,9 @@ def document(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
+decode_detail = msgspec.json.Decoder(dict[str, str]).decode
+
+
 def _without_nul(text: str) -> str:
     """Escaped backslashes are stepped over, since the text after one is no escape."""
     if "\\u0000" not in text:

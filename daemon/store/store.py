@@ -8,8 +8,8 @@ from typing import Self, TypeVar
 
 from daemon.config import Settings
 from daemon.core.api import Refresh
-from daemon.core.records import Stored
-from daemon.core.storage import Answer, Op, Request
+from daemon.core.model.records import Stored
+from daemon.core.model.storage import Answer, Op, Request
 from daemon.store import ops
 from daemon.store.drivers import connect
 from daemon.store.drivers.base import Database

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Self, TypeVar
 
-from daemon.core.records import Entry, Standing, Stored
-from daemon.core.storage import Answer, Op, Request
+from daemon.core.model.records import Entry, Standing, Stored
+from daemon.core.model.storage import Answer, Op, Request
 from daemon.store import ops
 from daemon.store.drivers.sqlite_file import open_file, open_memory, transact
 from daemon.store.ops.coins import TRANSFER, CoinBook

@@ -4,7 +4,7 @@ from typing import Any, Generic, TypeVar, get_args, get_type_hints
 
 from msgspec import Struct
 
-from daemon.core.records import MatchState
+from daemon.core.model.records import MatchState
 from daemon.store.dialects import Kind
 from daemon.store.reads import Cause
 
@@ -80,6 +80,18 @@ class NoticeRow(Row):
     serial: int
     message: str
     detail: str
+
+
+class CooldownRow(Row):
+    player: str
+    dodges: int
+    ends_at: float
+    forget_at: float
+
+
+class DrainRow(Row):
+    realm: str
+    server: str
 
 
 class MatchRow(Row):
@@ -172,6 +184,8 @@ LOCKS = Table("locks", LockRow, 1)
 PLAYERS = Table("players", PlayerRow, 1)
 MEETINGS = Table("meetings", MeetingRow, 2)
 NOTICES = Table("notices", NoticeRow, 1)
+COOLDOWNS = Table("cooldowns", CooldownRow, 1)
+DRAINS = Table("drains", DrainRow, 2)
 MATCHES = Table("matches", MatchRow, 1)
 APPEARANCES = Table("appearances", AppearanceRow, 3)
 JOURNAL = Table("journal", JournalRow, 4)
@@ -187,6 +201,8 @@ TABLES: tuple[Table[Any], ...] = (
     PLAYERS,
     MEETINGS,
     NOTICES,
+    COOLDOWNS,
+    DRAINS,
     MATCHES,
     APPEARANCES,
     JOURNAL,

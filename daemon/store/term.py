@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from daemon.core.records import Stored
-from daemon.core.storage import Answer, Request
+from daemon.core.model.records import Stored
+from daemon.core.model.storage import Answer, Request
 from daemon.store import ops
 from daemon.store.errors import Deposed
 from daemon.store.ops.matches import open_matches
+from daemon.store.ops.restrictions import load_cooldowns, load_drains
 from daemon.store.ops.seasons import ensure_first_season, load_shared
 from daemon.store.session import Session
 
@@ -35,7 +36,12 @@ class Term:
         )
         self.epoch, _ = await self._stored(db)
         await ensure_first_season(db, now)
-        return Stored(await load_shared(db), tuple(await open_matches(db, self.realm)))
+        return Stored(
+            await load_shared(db),
+            tuple(await open_matches(db, self.realm)),
+            await load_cooldowns(db, now),
+            await load_drains(db, self.realm),
+        )
 
     async def confirm(self, db: Session) -> None:
         """Raises `Deposed` if a later term has begun."""

@@ -7,8 +7,8 @@ from typing import Protocol, TypeVar
 from daemon.config import Settings
 from daemon.core.api import AdminCommand, AdminReply
 from daemon.core.engine import Core
-from daemon.core.events import Event
-from daemon.core.storage import Op
+from daemon.core.model.events import Event
+from daemon.core.model.storage import Op
 from daemon.web.access import Role
 from daemon.web.metrics import Metrics
 from daemon.web.trends import Trends

@@ -14,7 +14,7 @@ from aiohttp.typedefs import Handler
 
 from daemon.config import Settings
 from daemon.config.problems import printable
-from daemon.core.events import Event, MatchFound
+from daemon.core.model.events import Event, MatchFound
 from daemon.errors import KitqueueError
 from daemon.web.access import Role
 from daemon.web.address import local_url, url_file

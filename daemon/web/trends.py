@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from daemon.core.events import MatchFound
+from daemon.core.model.events import MatchFound
 
 STEP_SECONDS = 60
 STEPS = 60

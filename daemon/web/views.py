@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from daemon.config import Settings, owner_plain
 from daemon.config.colours import parse_markup
-from daemon.core.ratings.outcomes import sides_of
-from daemon.core.ratings.ranks import Ladder
-from daemon.core.records import MatchRecord, MatchState, PastMatch, Placing, shown
+from daemon.core.model.records import MatchRecord, MatchState, PastMatch, Placing, shown
+from daemon.core.rating.outcomes import sides_of
+from daemon.core.rating.ranks import Ladder
 
 T = TypeVar("T")
 Outcome = Literal["win", "loss", "draw", "resolved", "voided"]

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from daemon.cli.main import build_app
-from daemon.core.storage import Request
+from daemon.core.model.storage import Request
 from daemon.errors import KitqueueError
 from daemon.store import SyncStore
 from tests.store.records import ANN, claim, win

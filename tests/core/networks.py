@@ -1,8 +1,8 @@
 """Short ways to set up a virtual network and to ask what happened in it."""
 
 from daemon.config import settings_from
-from daemon.core.events import MatchFound, Refused
-from daemon.core.storage import ReadStats
+from daemon.core.model.events import MatchFound, Refused
+from daemon.core.model.storage import ReadStats
 from daemon.lab.network import Network
 
 KITS = {"sumo": {"name": "Sumo"}, "boxing": {"name": "Boxing"}}

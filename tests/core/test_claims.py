@@ -1,5 +1,5 @@
 from daemon.core.api import Drain
-from daemon.core.events import Alert, MatchFound, MatchStarted
+from daemon.core.model.events import Alert, MatchFound, MatchStarted
 from tests.core.networks import coins, fight, kits_of, matches, network, queue, refusals, said
 
 

@@ -6,7 +6,7 @@ import pytest
 import daemon.core
 from daemon.config import plain, settings_from
 from daemon.core import reports
-from daemon.core.events import Alert
+from daemon.core.model.events import Alert
 from daemon.lab.network import Network
 from plugin_protocol import messages as wire
 from tests.core.networks import fight, kits_of, network, queue

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from daemon.config import owner_plain, settings_from
-from daemon.core.matches.evaluator import first_side_chance, position_chance, round_chance
-from daemon.core.ratings.models import change_by_chance, newcomer_factor, rating_change
-from daemon.core.ratings.outcomes import entries_for
-from daemon.core.ratings.ranks import Ladder
-from daemon.core.ratings.stakes import payouts_for
-from daemon.core.records import MatchRecord, Participant, Position, Terms
+from daemon.core.model.records import MatchRecord, Participant, Position, Terms
+from daemon.core.rating.evaluator import first_side_chance, position_chance, round_chance
+from daemon.core.rating.models import change_by_chance, newcomer_factor, rating_change
+from daemon.core.rating.outcomes import entries_for
+from daemon.core.rating.ranks import Ladder
+from daemon.core.rating.stakes import payouts_for
 
 ELO = Terms(True, "elo", 32, 1, 500, 1000, 1, 0, "forfeit")
 LONG = replace(ELO, model="match-length", newcomer_boost=5, rounds_to_win=7)

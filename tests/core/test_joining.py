@@ -1,7 +1,7 @@
 import pytest
 
 from daemon.core.api import Ban, Lock, Unlock
-from daemon.core.records import Standing
+from daemon.core.model.records import Standing
 from tests.core.networks import (
     KITS,
     config,

@@ -7,9 +7,9 @@ from itertools import combinations
 
 import pytest
 
-from daemon.core import arbiter
-from daemon.core.events import MatchFound
-from daemon.core.player import Activity
+from daemon.core.model.events import MatchFound
+from daemon.core.model.player import Activity
+from daemon.core.pairing import arbiter
 from plugin_protocol import messages as wire
 from tests.core.networks import kits_of, matches, network, queue
 
@@ -171,7 +171,7 @@ def test_across_modes_nobody_is_claimed_twice_and_no_party_is_split(seed):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_players_may_act_between_the_steps_of_a_tick(seed, monkeypatch):
-    monkeypatch.setattr(arbiter, "_DECISIONS_PER_BREATH", 1)
+    monkeypatch.setattr(arbiter, "_DECISIONS_PER_STEP", 1)
     rng = random.Random(seed)
     with network(EVERY_MODE) as net:
         players, steps = populate(net, rng, EVERY_MODE), 0

@@ -1,8 +1,8 @@
 import pytest
 
 from daemon.core import api
-from daemon.core.events import MatchClosed
-from daemon.core.storage import Settle
+from daemon.core.model.events import MatchClosed
+from daemon.core.model.storage import Settle
 from daemon.store.reads import ReadAudit
 from plugin_protocol import messages as wire
 from tests.core.networks import coins, fight, network, queue, ratings, refusals, said

@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 
-from daemon.core import storage
+from daemon.core.model import storage
 from daemon.store import SyncStore
 from tests.faults.violation import require
 

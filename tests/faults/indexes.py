@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from daemon.core.player import Activity
+from daemon.core.model.player import Activity
 from tests.faults.violation import require
 
 _FREE = ("available", "pvp-zone")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from daemon.core import api
-from daemon.core.records import Standing
+from daemon.core.model.records import Standing
 from daemon.lab.network_player import Player
 from plugin_protocol import messages as wire
 from tests.faults.configs import EDITS, KITS

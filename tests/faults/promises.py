@@ -2,7 +2,8 @@
 
 from itertools import combinations
 
-from daemon.core import api, events
+from daemon.core import api
+from daemon.core.model import events
 from plugin_protocol import messages as wire
 from tests.faults.configs import REMATCH_SECONDS
 from tests.faults.violation import require

@@ -209,7 +209,7 @@ def laboratory():
         stack.callback(logger.removeHandler, alarm)
         for name, module in list(sys.modules.items()):
             for constant in list(vars(module)) if name.startswith("daemon.core") else ():
-                if constant.endswith("_PER_BREATH"):
+                if constant.endswith("_PER_STEP"):
                     stack.enter_context(patch.object(module, constant, 1))
                 elif constant in _SHORTER_SECONDS:
                     stack.enter_context(patch.object(module, constant, _SHORTER_SECONDS[constant]))

@@ -5,10 +5,10 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
-from daemon.core.boosting import Guard
 from daemon.core.matches.running import Running
 from daemon.core.matches.settlement import Settler
 from daemon.core.matches.table import MatchTable
+from daemon.core.pairing.boosting import Guard
 from daemon.core.profiles import Profiles
 from daemon.core.queues.memos import Memos
 from daemon.core.queues.party_actions import PartyActions

@@ -4,8 +4,8 @@ import pytest
 
 from daemon.config import settings_from
 from daemon.core import api
-from daemon.core.events import MatchFound
-from daemon.core.storage import LoadMatch
+from daemon.core.model.events import MatchFound
+from daemon.core.model.storage import LoadMatch
 from daemon.lab.network import Network
 from plugin_protocol import messages as wire
 

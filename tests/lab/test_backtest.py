@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from daemon.config import settings_from
-from daemon.core.ratings.models import terms_of
-from daemon.core.ratings.outcomes import entries_for
-from daemon.core.storage import Request, Settle
+from daemon.core.model.storage import Request, Settle
+from daemon.core.rating.models import terms_of
+from daemon.core.rating.outcomes import entries_for
 from daemon.errors import KitqueueError
 from daemon.lab.backtest import backtest
 from daemon.lab.backtest_history import csv_history, own_history

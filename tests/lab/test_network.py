@@ -3,7 +3,7 @@
 import pytest
 
 from daemon.config import plain, settings_from
-from daemon.core.events import MatchClosed, MatchSuspended
+from daemon.core.model.events import MatchClosed, MatchSuspended
 from daemon.lab.network import Network
 from plugin_protocol.messages import MatchStart, MoveCoins
 

@@ -6,7 +6,7 @@ import random
 import time
 from collections import Counter
 
-from daemon.core.storage import LoadMatch
+from daemon.core.model.storage import LoadMatch
 from daemon.store import open_reader
 from daemon.store.reads import ReadProfile, Verify
 from plugin_protocol import messages as m

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from daemon.cli.main import main
-from daemon.core.ratings import seasons
-from daemon.core.storage import Settle
+from daemon.core.flows import rotating as seasons
+from daemon.core.model.storage import Settle
 from daemon.store import Store
 
 STEP, WHEN = sys.argv.pop(1), sys.argv.pop(1)

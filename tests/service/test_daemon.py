@@ -8,7 +8,7 @@ import pytest
 from daemon.config import load_settings
 from daemon.core import api
 from daemon.core.engine import Core
-from daemon.core.storage import LoadShared, TransferCoins
+from daemon.core.model.storage import LoadShared, TransferCoins
 from daemon.errors import KitqueueError
 from daemon.service.daemon import Daemon
 from daemon.service.limits import Limits

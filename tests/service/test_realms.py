@@ -3,7 +3,7 @@
 import aiohttp
 import pytest
 
-from daemon.core.storage import LoadShared
+from daemon.core.model.storage import LoadShared
 from daemon.store.reads import Verify
 from plugin_protocol import messages as m
 from tests.service.books import query, standing

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from daemon.core.storage import LoadShared
+from daemon.core.model.storage import LoadShared
 from daemon.store.reads import Verify
 from plugin_protocol import messages as m
 from tests.service.books import query, standing

@@ -9,7 +9,7 @@ import sys
 import aiohttp
 import pytest
 
-from daemon.core.storage import LoadMatch
+from daemon.core.model.storage import LoadMatch
 from plugin_protocol import messages as m
 from tests.service.books import query, standing
 from tests.service.crowd import Crowd

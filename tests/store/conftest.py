@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from daemon.core.storage import Request
+from daemon.core.model.storage import Request
 from daemon.store import SyncStore, open_store
 from daemon.store.reads import Verify
 from tests.support.postgres import postgres  # noqa: F401

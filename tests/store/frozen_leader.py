@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 
-from daemon.core.storage import Request, TransferCoins
+from daemon.core.model.storage import Request, TransferCoins
 from daemon.store import Deposed, StoreUnavailable, open_store, ops
 
 

@@ -4,8 +4,8 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
-from daemon.core.records import Entry, MatchRecord, Participant, Position, Terms
-from daemon.core.storage import Settle
+from daemon.core.model.records import Entry, MatchRecord, Participant, Position, Terms
+from daemon.core.model.storage import Settle
 
 
 def uuid(number):

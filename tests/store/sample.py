@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from daemon.core import storage
-from daemon.core.records import Notice, Position
+from daemon.core.model import storage
+from daemon.core.model.records import Notice, Position
 from tests.store.records import ANN, BOB, CAT, DAN, NAMES, claim, void, win
 
 STARTS = {"sumo": 1000.0, "archer": 1000.0}

@@ -2,8 +2,8 @@
 
 import random
 
-from daemon.core.records import Leaderboard, Placing, shown
-from daemon.core.storage import ReadLeaderboard, ReadStats
+from daemon.core.model.records import Leaderboard, Placing, shown
+from daemon.core.model.storage import ReadLeaderboard, ReadStats
 from daemon.store.reads import MAX_PAGE, ReadKits
 from tests.store.records import ANN, BOB, CAT, DAN, claim, uuid, win
 

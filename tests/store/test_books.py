@@ -8,8 +8,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from daemon.core import storage
-from daemon.core.records import OPEN_STATES
+from daemon.core.model import storage
+from daemon.core.model.records import OPEN_STATES
 from daemon.store import SyncStore
 from daemon.store.reads import ReadProfile
 from tests.store import sample

@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from daemon.core.records import Change, Standing
-from daemon.core.storage import (
+from daemon.core.model.records import Change, Standing
+from daemon.core.model.storage import (
     CoinsMoved,
     LoadMatch,
     LoadProfile,

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from daemon.core.api import Refresh
-from daemon.core.records import Notice, Profile, Rotation, Season, Shared, Standing
-from daemon.core.storage import LoadMatch, LoadShared, ReadHistory, ReadLeaderboard, Request
+from daemon.core.model.records import Notice, Profile, Rotation, Season, Shared, Standing
+from daemon.core.model.storage import LoadMatch, LoadShared, ReadHistory, ReadLeaderboard, Request
 from daemon.errors import KitqueueError
 from daemon.store import StoreUnavailable, SyncStore, migrations, open_reader, ops
 from daemon.store.drivers import connected, is_postgres, read_once, sqlite

@@ -1,8 +1,8 @@
 """The contract for profiles, the audit log, erasure, locks and seasons, on every driver."""
 
-from daemon.core import storage
-from daemon.core.records import Identity, Notice, Profile, Rotation, Season, Shared, Standing
-from daemon.core.storage import (
+from daemon.core.model import storage
+from daemon.core.model.records import Identity, Notice, Profile, Rotation, Season, Shared, Standing
+from daemon.core.model.storage import (
     MAX_NOTICES,
     MAX_OPPONENTS,
     BeginRotation,

@@ -11,7 +11,7 @@ import asyncpg
 import pytest
 
 from daemon.core.api import Refresh
-from daemon.core.storage import (
+from daemon.core.model.storage import (
     BeginRotation,
     ErasePlayer,
     FinishRotation,

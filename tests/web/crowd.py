@@ -6,7 +6,7 @@ import itertools
 import time
 from random import Random
 
-from daemon.core.records import Standing
+from daemon.core.model.records import Standing
 from daemon.store import SyncStore
 from tests.web.lobby import id_of
 

@@ -1,7 +1,7 @@
 """Events as the core would report them."""
 
-from daemon.core.events import MatchClosed, MatchFound
-from daemon.core.records import Change, MatchRecord, Participant, Position, Standing, Terms
+from daemon.core.model.events import MatchClosed, MatchFound
+from daemon.core.model.records import Change, MatchRecord, Participant, Position, Standing, Terms
 
 TERMS = Terms(True, "elo", 32, 1, 500, 1000, 1, 0, "forfeit")
 

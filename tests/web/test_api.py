@@ -1,6 +1,6 @@
 import pytest
 
-from daemon.core.events import SeasonBegan
+from daemon.core.model.events import SeasonBegan
 from daemon.store import StoreUnavailable
 from tests.web.lobby import id_of
 

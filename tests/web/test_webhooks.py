@@ -8,7 +8,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as LocalServer
 
 from daemon.config import settings_from
-from daemon.core.events import LockChanged, RotationBegan, SeasonBegan
+from daemon.core.model.events import LockChanged, RotationBegan, SeasonBegan
 from daemon.web.webhooks import sender
 from daemon.web.webhooks.outbox import Outbox
 from daemon.web.webhooks.payloads import DISCORD_LIMIT, discord_length

@@ -11,7 +11,7 @@ from daemon.cli.options import ConfigOption, JsonOption
 from daemon.errors import KitqueueError
 
 if TYPE_CHECKING:
-    from daemon.core.storage import Op
+    from daemon.core.model.storage import Op
 
 A = TypeVar("A")
 
@@ -69,7 +69,7 @@ def log(
     """
     from daemon.cli.screens import data
     from daemon.config.problems import printable, quoted
-    from daemon.core.storage import FindPlayer
+    from daemon.core.model.storage import FindPlayer
     from daemon.store.reads import ReadAudit
 
     known = None if player is None else _query(config, FindPlayer(player))

@@ -43,7 +43,7 @@ def backtest(
     from daemon.cli.screens import data
     from daemon.config import load_settings, settings_from
     from daemon.config.problems import quoted
-    from daemon.core.ratings.models import terms_of
+    from daemon.core.rating.models import terms_of
     from daemon.lab import backtest as lab
     from daemon.lab.backtest_history import csv_history, own_history
     from daemon.store import store_url

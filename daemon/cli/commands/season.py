@@ -82,7 +82,7 @@ def list_seasons(
     Example: `kitqueue season list`
     """
     from daemon.cli.screens import stored
-    from daemon.core.records import Season
+    from daemon.core.model.records import Season
     from daemon.web.views import Page
 
     page = connect(config).get(Page[Season], "seasons", limit=limit, offset=offset)
@@ -105,7 +105,7 @@ def show_season(
     Example: `kitqueue season show 1 --kit sumo`
     """
     from daemon.cli.screens import stored
-    from daemon.core.records import Season
+    from daemon.core.model.records import Season
     from daemon.web.views import Board
 
     remote = connect(config)

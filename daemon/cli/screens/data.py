@@ -8,7 +8,7 @@ from rich.console import Console, Group, RenderableType
 from rich.progress import Progress as ProgressBar
 
 from daemon.cli.screens.parts import NONE, Cell, count, date, duration, paged, table, text
-from daemon.core.records import shown
+from daemon.core.model.records import shown
 from daemon.lab.backtest import COIN_TOSS_BRIER, Backtest, Score
 from daemon.store.reads import AuditEntry, Suspects
 from daemon.store.transfer.copying import Restored

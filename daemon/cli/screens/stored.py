@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from daemon.cli.screens.parts import NONE, Cell, date, paged, table, text
-from daemon.core.records import Season
+from daemon.core.model.records import Season
 from daemon.web.views import Board, Match, Page, PlayedMatch, PlayerStats, Side, Standing
 
 _STANDING = (">Rating", "Rank", ">Won", ">Lost", ">Drawn", ">Kills", ">Deaths")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from daemon.core.catalogue import near_miss
-from daemon.core.display.phrases import say_plain
-from daemon.core.player import Player
+from daemon.core.model.phrases import say_plain
+from daemon.core.model.player import Player
 from daemon.core.world import World
 from plugin_protocol.messages import CommandSpec
 

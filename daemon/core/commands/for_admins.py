@@ -7,10 +7,10 @@ from daemon.core import api
 from daemon.core.admin import AdminDesk, Caller
 from daemon.core.commands.dispatch import Verb
 from daemon.core.commands.for_players import number
-from daemon.core.display.pages import Pages
-from daemon.core.display.phrases import duration, say
-from daemon.core.player import Player
-from daemon.core.ratings.seasons import Seasons
+from daemon.core.flows.rotating import Seasons
+from daemon.core.model.phrases import duration, say
+from daemon.core.model.player import Player
+from daemon.core.views.pages import Pages
 from daemon.core.world import World
 
 _LOCK, _RELOAD, _SEASON = "kitqueue.admin.lock", "kitqueue.admin.reload", "kitqueue.admin.season"

@@ -5,13 +5,13 @@ from functools import partial
 from itertools import islice
 
 from daemon.core.commands.dispatch import MAX_COMPLETIONS, Verb
-from daemon.core.display.menus import Menus
-from daemon.core.display.pages import Pages
-from daemon.core.display.waits import why_waiting
 from daemon.core.matches.section import MatchSection
-from daemon.core.player import Player
+from daemon.core.model.player import Player
 from daemon.core.queues.rules import Refusal
 from daemon.core.queues.section import QueueSection
+from daemon.core.views.menus import Menus
+from daemon.core.views.pages import Pages
+from daemon.core.views.waits import why_waiting
 from daemon.core.world import World
 
 _MAX_DIGITS = 6

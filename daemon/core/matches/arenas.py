@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from daemon.core.events import Alert, MatchStarted
 from daemon.core.matches.claims import Claim, Claims, Stage
 from daemon.core.matches.table import Match, MatchTable
-from daemon.core.player import Player
-from daemon.core.ratings.outcomes import sides_of
-from daemon.core.records import MatchRecord, Position
+from daemon.core.model.events import Alert, MatchStarted
+from daemon.core.model.player import Player
+from daemon.core.model.records import MatchRecord, Position
+from daemon.core.model.storage import SaveMatch, SaveSnapshots
+from daemon.core.rating.outcomes import sides_of
 from daemon.core.servers import Server
-from daemon.core.storage import SaveMatch, SaveSnapshots
 from daemon.core.world import World
 from plugin_protocol.messages import ArenaFailed, ArenaOrder, ArenaReady, Fighter, MatchStart
 

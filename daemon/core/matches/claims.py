@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import partial
 
-from daemon.core.display.phrases import duration
-from daemon.core.events import ClaimCancelled
 from daemon.core.matches.settlement import Settler
 from daemon.core.matches.table import Match
-from daemon.core.player import Activity, Player
+from daemon.core.model.events import ClaimCancelled
+from daemon.core.model.phrases import duration
+from daemon.core.model.player import Activity, Player, Ticket
+from daemon.core.model.records import MatchRecord
 from daemon.core.queues.entrance import places_of
 from daemon.core.queues.section import QueueSection
-from daemon.core.queues.ticket import Ticket
-from daemon.core.records import MatchRecord
 from daemon.core.timers import Timer
 from daemon.core.world import World
 from plugin_protocol.messages import MatchCancel

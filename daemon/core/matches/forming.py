@@ -5,19 +5,19 @@ from functools import partial
 from msgspec.structs import replace
 
 from daemon.config import Kit
-from daemon.core.display.phrases import duration, say
-from daemon.core.display.results import opponents_of
-from daemon.core.events import MatchFound
 from daemon.core.matches.arenas import Arenas
 from daemon.core.matches.claims import Claim, Claims, Stage
-from daemon.core.modes.base import Proposal
-from daemon.core.player import Player
+from daemon.core.model.events import MatchFound
+from daemon.core.model.phrases import duration, say
+from daemon.core.model.player import Player
+from daemon.core.model.records import MatchRecord, Participant, Position
+from daemon.core.model.storage import Reservation, ReserveStakes
+from daemon.core.pairing.pool import Proposal
 from daemon.core.profiles import Profiles
 from daemon.core.queues.board import Board
-from daemon.core.ratings.models import terms_of
-from daemon.core.ratings.outcomes import mean_rating, sides_of
-from daemon.core.records import MatchRecord, Participant, Position
-from daemon.core.storage import Reservation, ReserveStakes
+from daemon.core.rating.models import terms_of
+from daemon.core.rating.outcomes import mean_rating, sides_of
+from daemon.core.views.results import opponents_of
 from daemon.core.world import World
 from plugin_protocol.messages import Title
 

@@ -2,12 +2,12 @@
 
 import math
 
-from daemon.core.display.phrases import listing, painted, say
 from daemon.core.matches.arenas import Arenas
 from daemon.core.matches.claims import Claims
 from daemon.core.matches.forming import Forming
 from daemon.core.matches.table import Match, MatchTable
-from daemon.core.player import Player
+from daemon.core.model.phrases import listing, painted, say
+from daemon.core.model.player import Player
 from daemon.core.queues.section import QueueSection
 from daemon.core.world import World
 

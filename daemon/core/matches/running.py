@@ -9,11 +9,11 @@ from daemon.core.matches.claims import Claims
 from daemon.core.matches.settlement import Settler
 from daemon.core.matches.table import Match, MatchTable
 from daemon.core.matches.unfinished import Unfinished
-from daemon.core.player import Activity
+from daemon.core.model.player import Activity
+from daemon.core.model.records import MatchRecord, Position
+from daemon.core.model.storage import LoadMatch, SaveMatch
 from daemon.core.profiles import Profiles
-from daemon.core.records import MatchRecord, Position
 from daemon.core.servers import Server
-from daemon.core.storage import LoadMatch, SaveMatch
 from daemon.core.timers import Timer
 from daemon.core.world import World
 from plugin_protocol.messages import (

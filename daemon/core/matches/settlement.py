@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from daemon.core.display import results
-from daemon.core.events import MatchClosed
 from daemon.core.matches.table import MatchTable
+from daemon.core.model.events import MatchClosed
+from daemon.core.model.records import MatchRecord
+from daemon.core.model.storage import SaveNotice, Settle, Settlement
 from daemon.core.profiles import Profiles
-from daemon.core.ratings.outcomes import entries_for
-from daemon.core.ratings.stakes import payouts_for
-from daemon.core.records import MatchRecord
-from daemon.core.storage import SaveNotice, Settle, Settlement
+from daemon.core.rating.outcomes import entries_for
+from daemon.core.rating.stakes import payouts_for
+from daemon.core.views import results
 from daemon.core.world import World
 
 Then = Callable[[], None] | None

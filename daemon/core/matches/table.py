@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from daemon.core.player import Activity
-from daemon.core.records import MatchRecord
-from daemon.core.storage import LoadMatch
+from daemon.core.model.player import Activity
+from daemon.core.model.records import MatchRecord
+from daemon.core.model.storage import LoadMatch
 from daemon.core.timers import Timer
 from daemon.core.world import World
 

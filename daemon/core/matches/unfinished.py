@@ -4,17 +4,17 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from daemon.core.display.phrases import duration
-from daemon.core.display.results import opponents_of
-from daemon.core.events import MatchSuspended
 from daemon.core.matches.claims import Claims
-from daemon.core.matches.evaluator import first_side_chance
 from daemon.core.matches.settlement import Settler, Then
 from daemon.core.matches.table import Match, MatchTable
-from daemon.core.player import Player
+from daemon.core.model.events import MatchSuspended
+from daemon.core.model.phrases import duration
+from daemon.core.model.player import Player
+from daemon.core.model.records import MatchRecord, Position, Terms
+from daemon.core.model.storage import SaveMatch
 from daemon.core.profiles import Profiles
-from daemon.core.records import MatchRecord, Position, Terms
-from daemon.core.storage import SaveMatch
+from daemon.core.rating.evaluator import first_side_chance
+from daemon.core.views.results import opponents_of
 from daemon.core.world import World
 from plugin_protocol.messages import MatchCancel
 

@@ -7,10 +7,9 @@ from functools import partial
 from operator import attrgetter
 
 from daemon.config import Kit
-from daemon.core.modes import new_pool
-from daemon.core.modes.base import Pool, Wait
-from daemon.core.player import Activity, Player
-from daemon.core.queues.ticket import Ticket
+from daemon.core.model.player import Activity, Player, Ticket
+from daemon.core.pairing import new_pool
+from daemon.core.pairing.pool import Pool, Wait
 from daemon.core.world import World
 
 _ESTIMATE_WEIGHT = 0.1

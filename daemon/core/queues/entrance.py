@@ -10,12 +10,11 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from daemon.config import Kit, Voice
-from daemon.core.display.phrases import duration, listing, painted
-from daemon.core.player import Player
+from daemon.core.model.phrases import duration, listing, painted
+from daemon.core.model.player import Player, Ticket
 from daemon.core.queues.board import Board
 from daemon.core.queues.parties import Parties
 from daemon.core.queues.rules import JoinRules, Refusal
-from daemon.core.queues.ticket import Ticket
 from daemon.core.timers import Timer
 from daemon.core.world import World
 

@@ -1,7 +1,7 @@
 """What /queue, /quickqueue, /requeue and /leavequeue do."""
 
 from daemon.config import Kit
-from daemon.core.player import Player
+from daemon.core.model.player import Player
 from daemon.core.queues.board import Board
 from daemon.core.queues.entrance import Entrance
 from daemon.core.queues.parties import Parties

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from daemon.core.player import Player
+from daemon.core.model.player import Player
 from daemon.core.queues.entrance import Entrance, Place
 from daemon.core.queues.parties import Parties
 from daemon.core.queues.party_actions import PartyActions

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from daemon.core.player import Player
+from daemon.core.model.player import Player
 from daemon.core.world import World
 
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from daemon.core.display.phrases import duration, listing, say
-from daemon.core.player import Player
+from daemon.core.model.phrases import duration, listing, say
+from daemon.core.model.player import Player
 from daemon.core.queues.entrance import Entrance
 from daemon.core.queues.parties import Parties
 from daemon.core.timers import Timer

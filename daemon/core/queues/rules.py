@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from daemon.config import Kit
-from daemon.core.display.phrases import Phrase, duration, painted, phrase
-from daemon.core.events import Refused
 from daemon.core.matches.table import MatchTable
-from daemon.core.player import Player
+from daemon.core.model.events import Refused
+from daemon.core.model.phrases import Phrase, duration, painted, phrase
+from daemon.core.model.player import Player
+from daemon.core.model.records import MatchRecord
 from daemon.core.queues.cooldowns import Cooldowns
-from daemon.core.records import MatchRecord
 from daemon.core.world import World
 
 _MAX_OFFERED = 50

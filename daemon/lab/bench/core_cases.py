@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from functools import partial
 from statistics import fmean
 
-from daemon.core.arbiter import Arbiter
-from daemon.core.modes.base import Proposal
-from daemon.core.player import Player
+from daemon.core.model.player import Player
+from daemon.core.pairing.arbiter import Arbiter
+from daemon.core.pairing.pool import Proposal
 from daemon.lab.bench.figures import Sample, seconds
 from daemon.lab.bench.literal import Claim, LiteralPairing, plain_bars
 from daemon.lab.bench.workload import JOINED_KITS, KITS, KITS_EACH, ONE_IP, Bench

@@ -6,8 +6,8 @@ from operator import attrgetter
 
 from daemon.config import owner_plain
 from daemon.core.engine import Core
-from daemon.core.modes.base import Pool, Proposal, Reach, Wait
-from daemon.core.queues.ticket import SEQUENCE_BITS, Ticket, points
+from daemon.core.model.player import SEQUENCE_BITS, Ticket, points
+from daemon.core.pairing.pool import Pool, Proposal, Reach, Wait
 
 Claim = Callable[[Proposal, str], None]
 

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import astuple, replace
 
-from daemon.core.records import Entry, MatchRecord, Participant, Position, Terms
-from daemon.core.storage import Op, ReadLeaderboard, ReadStats, Request, Settle
+from daemon.core.model.records import Entry, MatchRecord, Participant, Position, Terms
+from daemon.core.model.storage import Op, ReadLeaderboard, ReadStats, Request, Settle
 from daemon.lab.bench.figures import Sample
 from daemon.store import SyncStore, open_store, ops
 from daemon.store.drivers.sqlite_file import SqliteSession, finish, open_file, open_memory

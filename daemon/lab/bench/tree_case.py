@@ -9,14 +9,13 @@ from math import dist
 from typing import NamedTuple
 
 from daemon.config import Kit, Settings, settings_from
-from daemon.core.boosting import Guard, parse_address
-from daemon.core.modes.base import Proposal
-from daemon.core.modes.lineup import Lineup
-from daemon.core.modes.priority_score import PriorityPool
-from daemon.core.modes.score import Widening, position
-from daemon.core.player import Player
-from daemon.core.queues.ticket import Ticket
-from daemon.core.records import Profile, Standing
+from daemon.core.model.player import Player, Ticket
+from daemon.core.model.records import Profile, Standing
+from daemon.core.pairing.boosting import Guard, parse_address
+from daemon.core.pairing.lineup import Lineup
+from daemon.core.pairing.pool import Proposal
+from daemon.core.pairing.priority_score import PriorityPool
+from daemon.core.pairing.score import Widening, position
 
 _NOW = 1.0
 Matches = list[tuple[Ticket, ...]]

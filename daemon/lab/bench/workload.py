@@ -12,9 +12,9 @@ import msgspec
 from daemon.config import settings_from
 from daemon.core import api
 from daemon.core.engine import Core
-from daemon.core.player import Player
-from daemon.core.records import Profile, Season, Shared, Standing, Stored
-from daemon.core.storage import Answer, LoadProfile
+from daemon.core.model.player import Player
+from daemon.core.model.records import Profile, Season, Shared, Standing, Stored
+from daemon.core.model.storage import Answer, LoadProfile
 from plugin_protocol import encode
 from plugin_protocol import messages as wire
 

@@ -6,7 +6,7 @@ from random import Random
 from statistics import fmean
 
 from daemon.config import Kit
-from daemon.core.ratings.models import terms_of, win_chance
+from daemon.core.rating.models import terms_of, win_chance
 from daemon.lab.network_server import Fight
 
 _LEAST_CHANCE = 1e-9

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from daemon.config import Kit, Settings
-from daemon.core.records import MatchRecord, Profile, Standing
+from daemon.core.model.records import MatchRecord, Profile, Standing
 from daemon.errors import KitqueueError
 from daemon.lab.simulation.population import (
     EXTREME_SHARE,

@@ -8,7 +8,7 @@ from statistics import NormalDist
 from typing import Literal, NamedTuple, Protocol
 
 from daemon.config import Kit
-from daemon.core.records import Standing
+from daemon.core.model.records import Standing
 
 Cohort = Literal["newcomers", "weakest", "strongest", "others"]
 """Newcomers are that whatever their skill."""

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from daemon.config import Settings
 from daemon.config.models import MAX_KITS
-from daemon.core.events import Event, MatchFound, MatchStarted, Refused
-from daemon.core.ratings.outcomes import sides_of
+from daemon.core.model.events import Event, MatchFound, MatchStarted, Refused
+from daemon.core.rating.outcomes import sides_of
 from daemon.lab.network import Network
 from daemon.lab.network_player import Player
 from daemon.lab.simulation.fights import Odds

@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
-from daemon.core import storage
-from daemon.core.storage import Answer, Op, Request
+from daemon.core.model import storage
+from daemon.core.model.storage import Answer, Op, Request
 from daemon.store import reads
 from daemon.store.ops import (
     audit,
@@ -15,6 +15,7 @@ from daemon.store.ops import (
     matches,
     players,
     ratings,
+    restrictions,
     seasons,
     settle,
     verify,
@@ -54,10 +55,12 @@ _WRITES: dict[type, Handler] = {
     storage.TransferCoins: coins.transfer_coins,
     storage.SaveRating: _singly(ratings.save_rating),
     storage.SaveBan: _singly(players.save_ban),
+    storage.SaveCooldown: restrictions.save_cooldowns,
     storage.SaveNotice: players.save_notices,
     storage.DeleteNotices: players.delete_notices,
     storage.SaveAudit: audit.save_audit,
     storage.ErasePlayer: _singly(erase.erase_player),
+    storage.SaveDrain: _singly(restrictions.save_drain),
     storage.SaveLock: _singly(seasons.save_lock),
     storage.BeginRotation: _singly(seasons.begin_rotation),
     storage.FinishRotation: _singly(seasons.finish_rotation),
@@ -89,15 +92,21 @@ def is_write(op: Op[Any]) -> bool:
 
 
 async def apply(db: Session, requests: Sequence[Request]) -> list[Answer]:
-    by_kind: dict[type, list[Request]] = {kind: [] for kind in _HANDLERS}
+    by_kind: dict[type, list[tuple[int | None, Op[Any]]]] = {kind: [] for kind in _HANDLERS}
     for request in requests:
-        by_kind[type(request.op)].append(request)
+        by_kind[type(request.op)].append((request.id, request.op))
+        for op in request.also:
+            by_kind[type(op)].append((None, op))
     answers: list[Answer] = []
     for kind, group in by_kind.items():
         for start in range(0, len(group), CHUNK):
             chunk = group[start : start + CHUNK]
-            values = await _HANDLERS[kind](db, [request.op for request in chunk])
-            answers += map(Answer, (r.id for r in chunk), values or [None] * len(chunk))
+            values = await _HANDLERS[kind](db, [op for _, op in chunk])
+            answers += (
+                Answer(asked, value)
+                for (asked, _), value in zip(chunk, values or [None] * len(chunk), strict=True)
+                if asked is not None
+            )
     return answers
 
 

@@ -1,14 +1,15 @@
 """The log of what admins did."""
 
-from daemon.core.storage import SaveAudit
+from daemon.core.model.storage import SaveAudit
 from daemon.store.ops.paging import window
-from daemon.store.ops.players import decode_detail
 from daemon.store.reads import AuditEntry, ReadAudit
-from daemon.store.session import Session, document
+from daemon.store.session import Session, decode_detail, document
 from daemon.store.tables import AUDIT, AuditRow
 
 
 async def save_audit(db: Session, ops: list[SaveAudit]) -> None:
+    if not ops:
+        return
     [(last,)] = await db.rows(tuple[int], "SELECT coalesce(max(serial), 0) FROM audit")
     rows = [
         AuditRow(serial, op.key, op.at, op.actor, op.action, op.player, document(op.detail))

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from zlib import crc32
 
-from daemon.core.records import Leaderboard, Placing, shown
-from daemon.core.storage import ReadLeaderboard, ReadStats
+from daemon.core.model.records import Leaderboard, Placing, shown
+from daemon.core.model.storage import ReadLeaderboard, ReadStats
 from daemon.store.ops.paging import window
 from daemon.store.reads import ReadKits
 from daemon.store.session import Session

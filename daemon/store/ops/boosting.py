@@ -5,7 +5,7 @@ from itertools import product
 from statistics import median
 from typing import Literal, NamedTuple
 
-from daemon.core.records import Identity
+from daemon.core.model.records import Identity
 from daemon.store.ops.matches import played_matches
 from daemon.store.ops.paging import window
 from daemon.store.ops.players import ERASED

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Self
 
-from daemon.core.storage import CoinsMoved, TransferCoins
+from daemon.core.model.storage import CoinsMoved, TransferCoins
+from daemon.store.ops.audit import save_audit
 from daemon.store.session import Session
 from daemon.store.tables import LEDGER, LedgerRow
 
@@ -61,8 +62,14 @@ class CoinBook:
 
 async def transfer_coins(db: Session, ops: list[TransferCoins]) -> list[CoinsMoved]:
     book = await CoinBook.open(db, (op.player for op in ops), [op.key for op in ops])
-    answers = [_transfer(book, op) for op in ops]
+    answers, audits = [], []
+    for op in ops:
+        is_repeat = bool(book.rows(op.key))
+        answers.append(_transfer(book, op))
+        if op.audit and answers[-1].outcome == "moved" and not is_repeat:
+            audits.append(op.audit)
     await book.save(db)
+    await save_audit(db, audits)
     return answers
 
 

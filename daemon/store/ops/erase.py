@@ -5,13 +5,14 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from daemon.core.records import MatchRecord, Position
-from daemon.core.storage import ErasePlayer
+from daemon.core.model.records import MatchRecord, Position
+from daemon.core.model.storage import ErasePlayer
 from daemon.store.ops import boards
+from daemon.store.ops.audit import save_audit
 from daemon.store.ops.matches import decode_match, open_matches
 from daemon.store.ops.paging import CHUNK, scan
-from daemon.store.ops.players import ERASED, decode_detail
-from daemon.store.session import Session, document
+from daemon.store.ops.players import ERASED
+from daemon.store.session import Session, decode_detail, document
 from daemon.store.tables import AUDIT, MATCHES, NOTICES, PLAYERS, MatchRow, PlayerRow
 
 NO_NAME = "?"
@@ -25,14 +26,15 @@ async def erase_player(db: Session, op: ErasePlayer) -> bool:
     alias = await _new_alias(db, known[0].coins if known else 0)
     names = await _erase_from_matches(db, player, alias) | {row.name for row in known}
     await _delete_ratings(db, player)
-    await db.execute("DELETE FROM players WHERE player = $1", player)
-    await db.execute("DELETE FROM notices WHERE player = $1", player)
+    for table in "players", "notices", "cooldowns":
+        await db.execute(f"DELETE FROM {table} WHERE player = $1", player)
     await db.execute("DELETE FROM meetings WHERE player = $1 OR opponent = $1", player)
     await db.execute(
         "UPDATE ledger SET player = $2, source = replace(source, $1, $2) WHERE player = $1",
         *(player, alias),
     )
     await _erase_mentions(db, _scrubber(player, alias, names))
+    await save_audit(db, [op.audit] if op.audit else [])
     db.announce([player])
     return True
 

@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 
 import msgspec
 
-from daemon.core.records import MatchRecord, PastMatch
-from daemon.core.storage import LoadMatch, ReadHistory, Reservation, ReserveStakes, SaveMatch
+from daemon.core.model.records import MatchRecord, PastMatch
+from daemon.core.model.storage import LoadMatch, ReadHistory, Reservation, ReserveStakes, SaveMatch
 from daemon.store.ops.coins import STAKE, CoinBook
 from daemon.store.ops.paging import scan, window
 from daemon.store.reads import ReadMatches

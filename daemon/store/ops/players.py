@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import msgspec
 
-from daemon.core.records import Identity, Notice, Profile, Standing
-from daemon.core.storage import (
+from daemon.core.model.records import Identity, Notice, Profile, Standing
+from daemon.core.model.storage import (
     MAX_NOTICES,
     MAX_OPPONENTS,
     DeleteNotices,
@@ -19,13 +19,12 @@ from daemon.core.storage import (
 from daemon.store.ops.paging import window
 from daemon.store.ops.ratings import CURRENT_SEASON
 from daemon.store.reads import ReadProfile, SearchPlayers
-from daemon.store.session import Session, document
+from daemon.store.session import Session, decode_detail, document
 from daemon.store.tables import MEETINGS, NOTICES, MeetingRow, NoticeRow
 
 ERASED = "erased-"
 """How the id that stands in for an erased player begins."""
 
-decode_detail = msgspec.json.Decoder(dict[str, str]).decode
 _decode_kits = msgspec.json.Decoder(tuple[str, ...]).decode
 
 _NAME = """INSERT INTO players (player, name, folded_name, seen_at)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
-from daemon.core.records import Change, Entry, Standing
-from daemon.core.storage import SaveRating
+from daemon.core.model.records import Change, Entry, Standing
+from daemon.core.model.storage import SaveRating
 from daemon.store.ops import boards
 from daemon.store.ops.paging import window
 from daemon.store.reads import Cause, RatingPoint, ReadRatingHistory

@@ -2,8 +2,14 @@
 
 import msgspec
 
-from daemon.core.records import Entry, Rotation, Season, Shared
-from daemon.core.storage import BeginRotation, FinishRotation, LoadShared, ReadSeasons, SaveLock
+from daemon.core.model.records import Entry, Rotation, Season, Shared
+from daemon.core.model.storage import (
+    BeginRotation,
+    FinishRotation,
+    LoadShared,
+    ReadSeasons,
+    SaveLock,
+)
 from daemon.store.ops.paging import scan
 from daemon.store.ops.ratings import Posting, RatingBook
 from daemon.store.session import Session, document

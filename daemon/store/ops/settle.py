@@ -4,8 +4,8 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 
-from daemon.core.records import OPEN_STATES, Change, Entry, MatchRecord, MatchState
-from daemon.core.storage import Settle, Settlement
+from daemon.core.model.records import OPEN_STATES, Change, Entry, MatchRecord, MatchState
+from daemon.core.model.storage import Settle, Settlement
 from daemon.store.ops.coins import STAKE, TRANSFER, CoinBook
 from daemon.store.ops.matches import match_row
 from daemon.store.ops.players import ERASED, introduce

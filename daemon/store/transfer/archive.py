@@ -13,7 +13,7 @@ import msgspec
 
 from daemon.config.problems import printable
 from daemon.config.text_files import wide_encoding
-from daemon.core.records import MatchRecord, Rotation
+from daemon.core.model.records import MatchRecord, Rotation
 from daemon.errors import KitqueueError
 from daemon.store.ops import boards
 from daemon.store.ops.paging import CHUNK, scan
@@ -21,7 +21,7 @@ from daemon.store.session import Session, document
 from daemon.store.tables import APPEARANCES, PLACES, TABLES, TIERS, PlayerRow, RatingRow, Table
 from daemon.store.transfer.problems import Progress, reading
 
-VERSION = 1
+VERSION = 2
 MAX_LINE = 2**20
 ARCHIVED = {table.name: table for table in TABLES if table not in (TIERS, PLACES)}
 

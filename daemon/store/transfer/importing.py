@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from daemon.config import Kit
-from daemon.core.records import Entry, Standing
-from daemon.core.storage import SaveAudit
+from daemon.core.model.records import Entry, Standing
+from daemon.core.model.storage import SaveAudit
 from daemon.errors import KitqueueError
 from daemon.store.drivers import connected
 from daemon.store.errors import NoDatabaseError

@@ -6,8 +6,8 @@ from msgspec import Meta
 
 from daemon.config import Settings
 from daemon.config.problems import quoted, suggest
-from daemon.core.records import Season
-from daemon.core.storage import LoadShared, ReadLeaderboard, ReadSeasons
+from daemon.core.model.records import Season
+from daemon.core.model.storage import LoadShared, ReadLeaderboard, ReadSeasons
 from daemon.errors import KitqueueError
 from daemon.store.reads import ReadKits
 from daemon.web.access import Role

@@ -6,7 +6,7 @@ from msgspec import Meta, structs
 
 from daemon.config.problems import quoted
 from daemon.core import reports
-from daemon.core.storage import LoadMatch
+from daemon.core.model.storage import LoadMatch
 from daemon.store.reads import ReadMatches
 from daemon.web.access import Role
 from daemon.web.api.boards import known_kit

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from daemon.config.problems import quoted
-from daemon.core.records import Identity
-from daemon.core.storage import FindPlayer, ReadHistory, ReadStats
+from daemon.core.model.records import Identity
+from daemon.core.model.storage import FindPlayer, ReadHistory, ReadStats
 from daemon.store import reads
 from daemon.web.access import Role
 from daemon.web.api.boards import ChosenSeason, choose_season, known_kit

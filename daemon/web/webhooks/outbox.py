@@ -6,7 +6,7 @@ import aiohttp
 
 from daemon.config import Settings
 from daemon.config.models import Webhook
-from daemon.core.events import Event
+from daemon.core.model.events import Event
 from daemon.web.webhooks.payloads import news_of
 from daemon.web.webhooks.sender import Report, Sender, Sleep
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from daemon.config import Settings
 from daemon.config.problems import printable
-from daemon.core.events import Event, MatchClosed, RotationBegan, SeasonBegan
-from daemon.core.records import shown
+from daemon.core.model.events import Event, MatchClosed, RotationBegan, SeasonBegan
+from daemon.core.model.records import shown
 from daemon.web.views import Match, MatchPlayer, Side, match_view
 
 DISCORD_LIMIT = 2000

@@ -5,8 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 from daemon.config import load_settings
-from daemon.core.records import Standing
-from daemon.core.storage import Request
+from daemon.core.model.records import Standing
+from daemon.core.model.storage import Request
 from daemon.errors import KitqueueError
 from daemon.lab.simulation.history import load_history
 from daemon.store import SyncStore

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daemon.config import settings_from
-from daemon.core.storage import LoadProfile, ReadLeaderboard, SaveRating
+from daemon.core.model.storage import LoadProfile, ReadLeaderboard, SaveRating
 from daemon.errors import KitqueueError
 from daemon.store import SyncStore
 from daemon.store.drivers import read_once
@@ -76,7 +76,7 @@ async def test_a_copy_refuses_a_running_daemon_and_a_used_target(network, url, t
         (lambda lines: lines[1:], "line 1: this is not the start"),
         (lambda lines: [*lines[:4], lines[4][:30], *lines[5:]], "line 5"),
         (lambda lines: [*lines[:4], lines[5], *lines[5:]], "a row of players twice"),
-        (lambda lines: [lines[0].replace("1", "2"), *lines[1:]], "newer kitqueue"),
+        (lambda lines: ['{"kitqueue_archive": 99}', *lines[1:]], "newer kitqueue"),
         (lambda lines: [x.replace('"coins":35', '"coins":9') for x in lines], "balance differs"),
         (lambda lines: [x.replace('"terms"', '"t"') for x in lines], "missing required field"),
     ],

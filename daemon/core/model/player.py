@@ -1,0 +1,129 @@
+"""A row of the player table, the one place that says what each player is doing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+
+from daemon.config import Kit, Voice
+from daemon.core.model.records import Profile, Standing
+from plugin_protocol.messages import Platform, PlayerState
+
+POINT = 1_000_000
+"""Ratings are compared in whole millionths, so that a gap of exactly the radius qualifies."""
+SEQUENCE_BITS = 48
+_SEQUENCE_MASK = (1 << SEQUENCE_BITS) - 1
+
+
+class Activity(Enum):
+    IDLE = "idle"
+    QUEUED = "queued"
+    CLAIMED = "claimed"
+    FIGHTING = "fighting"
+
+
+TRANSITIONS: dict[Activity, tuple[Activity, ...]] = {
+    # From idle, /resume claims a player, and a resync finds one in a running match.
+    Activity.IDLE: (Activity.QUEUED, Activity.CLAIMED, Activity.FIGHTING),
+    Activity.QUEUED: (Activity.IDLE, Activity.CLAIMED),
+    Activity.CLAIMED: (Activity.IDLE, Activity.FIGHTING),
+    Activity.FIGHTING: (Activity.IDLE,),
+}
+
+FREE_STATES = frozenset({"available", "pvp-zone"})
+_NEWCOMER = Standing()
+
+
+@dataclass(slots=True, eq=False)
+class Player:
+    id: str
+    name: str
+    server: str | None
+    """None on the way from one server to another."""
+    voice: Voice
+    locale: str = ""
+    address: int | None = None
+    """See `boosting.parse_address`."""
+    platform: Platform = "pc"
+    level: int = 0
+    ping: int = 0
+    pings: dict[str, int] | None = None
+    permissions: frozenset[str] | None = None
+    state: PlayerState = "available"
+    """What their server says, where `activity` is what the daemon has them doing."""
+    activity: Activity = Activity.IDLE
+    profile: Profile | None = None
+    """None until it is loaded."""
+    tickets: dict[str, Ticket] = field(default_factory=dict)
+    """By kit, in join order. The members of a party hold the same ones."""
+    held: Sequence[Ticket] = ()
+    """A leader's tickets from the claim until the fight, to return to if it never begins."""
+    is_guest: bool = False
+    """Brought to a server without a lobby for a match, and so owed the way back."""
+    travel_until: float = 0.0
+    """Until then they were sent to another server, so that a quit is no logout."""
+    memo_hash: int | None = None
+    """Of what their server was last told to remember."""
+    teaser_voice: Voice | None = None
+    """That of the boss bar whose viewer they are."""
+
+    def become(self, activity: Activity) -> None:
+        if activity not in TRANSITIONS[self.activity]:
+            raise AssertionError(f"{self.id} cannot go from {self.activity} to {activity}")
+        self.activity = activity
+
+    @property
+    def in_match(self) -> bool:
+        return self.activity is Activity.CLAIMED or self.activity is Activity.FIGHTING
+
+    @property
+    def free(self) -> bool:
+        return self.state in FREE_STATES and not self.in_match
+
+    def standing(self, kit: str) -> Standing:
+        return self.profile.standings.get(kit, _NEWCOMER) if self.profile else _NEWCOMER
+
+    def rating(self, kit: Kit) -> float:
+        rating = self.standing(kit.id).rating
+        return kit.elo.starting_rating if rating is None else rating
+
+    def latency(self, server: str) -> int:
+        """Without a figure for that server, the ping to their own is the best guess."""
+        return self.pings.get(server, self.ping) if self.pings else self.ping
+
+
+def points(rating: float) -> int:
+    return round(rating * POINT)
+
+
+class Ticket:
+    """Held by a solo player or by a whole party, whose leader is the first member."""
+
+    __slots__ = ("above", "below", "key", "kit", "members", "since")
+
+    def __init__(
+        self, kit: str, members: tuple[Player, ...], sequence: int, since: float, rating: float
+    ) -> None:
+        self.kit = kit
+        self.members = members
+        self.since = since
+        self.key = points(rating) << SEQUENCE_BITS | sequence
+        """Sorts as (rating, sequence) does, and compares twice as fast."""
+        # For `DuelPool` alone. A node of its own for each ticket would add a tenth to the memory.
+        self.below: Ticket | None = None
+        self.above: Ticket | None = None
+
+    @property
+    def sequence(self) -> int:
+        """Unique, and lower for an older ticket."""
+        return self.key & _SEQUENCE_MASK
+
+    @property
+    def rating(self) -> float:
+        """The members' mean."""
+        return (self.key >> SEQUENCE_BITS) / POINT
+
+    def rerate(self, rating: float) -> None:
+        """Only while it is out of its pool."""
+        self.key = points(rating) << SEQUENCE_BITS | self.sequence

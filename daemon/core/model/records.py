@@ -1,0 +1,225 @@
+"""What lasts: the values that the store keeps and returns. Times are Unix seconds."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Standing(Struct, frozen=True, gc=False):
+    """A player in one kit, as the rules see them. The counts span all seasons."""
+
+    rating: float | None = None
+    """In the current season; None until they have one."""
+    experience: int = 0
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
+    kills: int = 0
+    deaths: int = 0
+
+
+class Notice(Struct, frozen=True):
+    """A message kept for an offline player, to be rendered in their language."""
+
+    id: str
+    player: str
+    at: float
+    key: str
+    values: dict[str, str]
+
+
+class Profile(Struct):
+    """All that is loaded when a player logs in."""
+
+    standings: dict[str, Standing] = {}
+    coins: int = 0
+    """Free to spend. Below 0 it is a debt."""
+    snapshot: tuple[str, ...] = ()
+    """The kits for /requeue."""
+    opponents: dict[str, float] = {}
+    """When their last match against each recent opponent ended."""
+    banned: bool = False
+    notices: tuple[Notice, ...] = ()
+
+
+class Terms(Struct, frozen=True):
+    """A kit's settings as they stood at the claim."""
+
+    rated: bool
+    model: Literal["elo", "match-length"]
+    k_factor: float
+    newcomer_boost: float
+    newcomer_experience: int
+    starting_rating: float
+    rounds_to_win: int
+    stake: int
+    on_quit: Literal["forfeit", "suspend"]
+
+
+class Participant(Struct, frozen=True, gc=False):
+    """A player as they stood at the claim."""
+
+    player: str
+    name: str
+    side: int
+    rating: float
+    experience: int
+    party: int | None = None
+    """Equal for members of one party, within this match."""
+
+
+class Position(Struct, frozen=True):
+    """The last that is known of a match."""
+
+    score: tuple[int, ...]
+    health: dict[str, float] = {}
+    chance: float | None = None
+    """The first side's, if the bridge gave one."""
+    kills: dict[str, int] = {}
+    deaths: dict[str, int] = {}
+    out: tuple[str, ...] = ()
+    """Players who are out of this attempt for good, and free to play elsewhere."""
+
+
+MatchState = Literal[
+    "claimed", "running", "unfinished", "finished", "resolved", "cancelled", "voided"
+]
+OPEN_STATES: tuple[MatchState, ...] = ("claimed", "running", "unfinished")
+
+
+class MatchRecord(Struct, frozen=True):
+    """A match. `finished` was played out, `resolved` went by chance, `cancelled` never started."""
+
+    id: str
+    kit: str
+    season: int
+    state: MatchState
+    terms: Terms
+    participants: tuple[Participant, ...]
+    position: Position
+    claimed_at: float
+    server: str = ""
+    attempt: int = 0
+    """The last one that started, on `server`; 0 before the first."""
+    earlier: Position | None = None
+    """Holds the kills and deaths of the attempts before that one."""
+    started_at: float | None = None
+    ended_at: float | None = None
+    """When it closed or, while it is unfinished, when it was interrupted."""
+    deadline: float | None = None
+    """When an unfinished match is resolved."""
+    placings: tuple[int, ...] = ()
+    """By side, once finished: 1 is first, equal numbers are a draw."""
+    chance: float | None = None
+    """The first side's, by which it was resolved. None for more than two sides."""
+    confirmed: bool = True
+    """False from a start until its server shows that it heard of it."""
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """What one match adds to one player's journal."""
+
+    player: str
+    delta: float | None
+    """None in an unrated match, which gives nobody a rating."""
+    experience: int = 0
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
+    kills: int = 0
+    deaths: int = 0
+
+
+class Change(Struct, frozen=True, gc=False):
+    """What a write did to one player in one kit."""
+
+    player: str
+    before: float | None
+    """The rating in the season written to, as is `after`. Both are None if none was touched."""
+    after: float | None
+    standing: Standing
+    """As a profile loaded now would have it."""
+
+
+class Season(Struct, frozen=True):
+    number: int
+    started_at: float
+    ended_at: float | None = None
+
+
+class Rotation(Struct, frozen=True):
+    """A rotation under way. It locks every queue for as long as it exists."""
+
+    began_at: float
+    keep: float
+    starts: dict[str, float]
+    """Each kit's starting rating. A kit that is not named is reset fully."""
+
+
+class Shared(Struct, frozen=True):
+    """The state that all realms share and every core keeps a copy of."""
+
+    season: Season
+    rotation: Rotation | None = None
+    locked: bool = False
+    """An admin's lock on all kits."""
+    locked_kits: frozenset[str] = frozenset()
+
+
+class Cooldown(Struct, frozen=True):
+    """What a player has earned by leaving found matches."""
+
+    dodges: int
+    ends_at: float
+    forget_at: float
+    """From then on, their next dodge counts as a first one."""
+
+
+class Stored(Struct, frozen=True):
+    """What a core starts from."""
+
+    shared: Shared
+    matches: tuple[MatchRecord, ...] = ()
+    """This realm's open matches."""
+    cooldowns: dict[str, Cooldown] = {}
+    drained: frozenset[str] = frozenset()
+    """The names of servers."""
+
+
+class Identity(Struct, frozen=True):
+    player: str
+    name: str
+
+
+class Placing(Struct, frozen=True):
+    """A player in one kit and season. Equal shown ratings share a position."""
+
+    player: str
+    name: str
+    kit: str | None
+    """None is the global board: the mean rating over the kits played, and the sum of the counts."""
+    rating: float | None
+    position: int | None
+    wins: int
+    losses: int
+    draws: int
+    kills: int
+    deaths: int
+
+
+class Leaderboard(Struct, frozen=True):
+    total: int
+    rows: tuple[Placing, ...]
+
+
+class PastMatch(Struct, frozen=True):
+    """A closed match, with its net effect on one player."""
+
+    match: MatchRecord
+    delta: float | None
+    coins: int
+
+
+def shown(rating: float) -> int:
+    """A rating as everyone sees it. Halves round up, as they do in the store."""
+    return int((rating + 0.5) // 1)

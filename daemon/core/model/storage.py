@@ -1,0 +1,265 @@
+"""What the core asks of the store. `Op[A]` is answered with an `A`.
+
+A request is committed whole or not at all. The store applies a batch of them in one transaction,
+and the core hears the answers after the commit. The store groups a batch by kind of op, writes
+first, and returns the answers in the order in which it ran them. So an answer is never older
+than the one before it. A batch whose commit was in doubt is applied again: every write must then
+change nothing more, and answer as it did the first time.
+"""
+
+from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from daemon.core.model.records import (
+    Change,
+    Cooldown,
+    Entry,
+    Identity,
+    Leaderboard,
+    MatchRecord,
+    Notice,
+    PastMatch,
+    Placing,
+    Profile,
+    Season,
+    Shared,
+)
+
+A = TypeVar("A")
+
+MAX_NOTICES = 20
+"""Kept for one player; the oldest go first."""
+MAX_OPPONENTS = 256
+"""In a profile; the latest are loaded."""
+
+
+class Op(Struct, Generic[A], frozen=True):
+    pass
+
+
+class Request(Struct, frozen=True):
+    id: int
+    op: Op[Any]
+    also: tuple[Op[None], ...] = ()
+    """Writes that belong with `op`, and have no answer of their own."""
+
+
+class Answer(Struct, frozen=True):
+    id: int
+    value: Any
+
+
+class SaveAudit(Op[None], frozen=True):
+    """`player` is whom it concerns, so that erasing them can reach it."""
+
+    key: str
+    at: float
+    actor: str
+    action: str
+    player: str | None
+    detail: dict[str, str]
+
+
+# Matches.
+
+
+class Reservation(Struct, frozen=True):
+    short: tuple[str, ...]
+    """Those who lack the stake. If there is anyone, nothing was stored."""
+    balances: dict[str, int]
+
+
+class ReserveStakes(Op[Reservation], frozen=True):
+    """Stores a claimed match and moves every stake into its pot, or does neither."""
+
+    match: MatchRecord
+
+
+class SaveMatch(Op[None], frozen=True):
+    """Stores an open match. One that the store has as closed stays as it is."""
+
+    match: MatchRecord
+
+
+class SaveSnapshots(Op[None], frozen=True):
+    kits: dict[str, tuple[str, ...]]
+
+
+class NoteOpponents(Op[None], frozen=True):
+    """Each pair met until `at`, which both profiles remember. Meetings may be forgotten once
+    they are older than `forget_before`."""
+
+    pairs: tuple[tuple[str, str], ...]
+    at: float
+    forget_before: float
+
+
+class Settlement(Struct, frozen=True):
+    changes: tuple[Change, ...]
+    """For each player whose journal was touched; a reversal and its replacement are one."""
+    balances: dict[str, int]
+    """For each participant of a staked match."""
+
+
+class Settle(Op[Settlement], frozen=True):
+    """Closes a match: stores it, journals the entries in its season, and pays out its pot.
+
+    A closed match changes only from resolved to finished, or from either to voided. Then its
+    earlier entries and payouts are reversed first, even into debt. Any other `Settle` of a closed
+    match changes nothing. A rating starts from the terms' starting rating.
+    """
+
+    match: MatchRecord
+    entries: tuple[Entry, ...]
+    payouts: dict[str, int]
+    """They add up to the pot. Stakes are returned this way too."""
+
+
+# Players.
+
+
+class CoinsMoved(Struct, frozen=True):
+    outcome: Literal["moved", "insufficient", "key-reused"]
+    """A true repeat is `moved`. `key-reused` is the same key for another player or amount."""
+    balance: int
+
+
+class TransferCoins(Op[CoinsMoved], frozen=True):
+    """A deposit, or a withdrawal that cannot overdraw. An amount of 0 stores nothing."""
+
+    key: str
+    player: str
+    amount: int
+    at: float
+    audit: SaveAudit | None = None
+    """Stored if the transfer is made, and not for a repeat of it."""
+
+
+class SaveRating(Op[Change], frozen=True):
+    """Journals the difference that makes the current season's rating `rating`."""
+
+    key: str
+    player: str
+    kit: str
+    rating: float
+    starting_rating: float
+    at: float
+
+
+class SaveBan(Op[None], frozen=True):
+    player: str
+    banned: bool
+
+
+class SaveCooldown(Op[None], frozen=True):
+    player: str
+    cooldown: Cooldown | None
+    at: float
+
+
+class SaveNotice(Op[None], frozen=True):
+    notice: Notice
+
+
+class DeleteNotices(Op[None], frozen=True):
+    ids: tuple[str, ...]
+
+
+class ErasePlayer(Op[bool], frozen=True):
+    """Removes their UUID and name from everywhere; others' histories and the coins still add up.
+
+    Answers False, and erases nothing, while they are in an open match of any realm.
+    """
+
+    player: str
+    at: float
+    audit: SaveAudit | None = None
+    """Stored if they are erased."""
+
+
+# Locks and seasons.
+
+
+class SaveDrain(Op[None], frozen=True):
+    server: str
+    draining: bool
+
+
+class SaveLock(Op[Shared], frozen=True):
+    """No kit means all of them; unlocking all also lifts the locks on single kits."""
+
+    kit: str | None
+    locked: bool
+
+
+class BeginRotation(Op[Shared], frozen=True):
+    """Does nothing unless `season` is the current one and no rotation is under way."""
+
+    season: int
+    at: float
+    keep: float
+    starts: dict[str, float]
+
+
+class FinishRotation(Op[Shared], frozen=True):
+    """Archives `season`, opens the next with its ratings reset, and ends the rotation.
+
+    Does nothing unless that season is rotating nor, without `force`, while any realm has an open
+    match. A rating becomes start + keep × (rating − start); with a keep of 0 nobody has one.
+    """
+
+    season: int
+    at: float
+    force: bool
+
+
+# Reads.
+
+
+class LoadShared(Op[Shared], frozen=True):
+    pass
+
+
+class LoadProfile(Op[Profile], frozen=True):
+    """Also notes the player's current name."""
+
+    player: str
+    name: str
+    at: float
+
+
+class LoadMatch(Op[MatchRecord | None], frozen=True):
+    match: str
+
+
+class FindPlayer(Op[Identity | None], frozen=True):
+    """By UUID, or by name in any letter case: the last player seen with it."""
+
+    query: str
+
+
+class ReadStats(Op[tuple[Placing, ...]], frozen=True):
+    """The kits that they played in that season, rated or not, after their global row if any."""
+
+    player: str
+    season: int
+
+
+class ReadLeaderboard(Op[Leaderboard], frozen=True):
+    season: int
+    kit: str | None
+    offset: int
+    limit: int
+
+
+class ReadHistory(Op[tuple[PastMatch, ...]], frozen=True):
+    """Finished, resolved and voided matches, newest first."""
+
+    player: str
+    offset: int
+    limit: int
+
+
+class ReadSeasons(Op[tuple[Season, ...]], frozen=True):
+    """Newest first."""

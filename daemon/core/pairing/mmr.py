@@ -1,0 +1,214 @@
+"""`mode: mmr`, one against one: neighbours in rating order, closest first.
+
+A pair is looked at when it becomes adjacent, and again only at the moment when it can first be
+legal. So a tick costs what changed, however many wait. The SortedList finds a newcomer's place;
+from then on each ticket links to its neighbours, which saves a search for each of them.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
+from operator import attrgetter
+from typing import get_args
+
+from sortedcontainers import SortedKeyList
+
+from daemon.config import Kit
+from daemon.core.model.player import POINT, SEQUENCE_BITS, Ticket
+from daemon.core.pairing.boosting import NEVER
+from daemon.core.pairing.pool import ChooseServer, Pool, Proposal, Reach, Wait, WaitReason
+from daemon.core.pairing.radius import Radius
+from daemon.core.pairing.wakes import Wakes
+
+_PAIRS_PER_STEP = 250
+_BULK_SHARE = 4
+"""From a quarter of the list, sorting it anew is cheaper than inserting one by one."""
+_HOPE = get_args(WaitReason)
+
+_Step = Callable[[Ticket], Ticket | None]
+_KEY: Callable[[Ticket], int] = attrgetter("key")
+_BELOW: _Step = attrgetter("below")
+_ABOVE: _Step = attrgetter("above")
+
+
+def _gap(one: Ticket, other: Ticket) -> int:
+    return abs((one.key >> SEQUENCE_BITS) - (other.key >> SEQUENCE_BITS))
+
+
+class DuelPool(Pool):
+    def __init__(self, kit: Kit, choose_server: ChooseServer) -> None:
+        super().__init__(kit, choose_server)
+        self._radius = Radius(kit.elo)
+        self._look_past = kit.elo.matchmaking_look_past
+        self._order: SortedKeyList[Ticket, int] = SortedKeyList(key=_KEY)
+        self._arrivals: dict[Ticket, None] = {}
+        """Not in `_order` yet."""
+        self._departed: dict[Ticket, int] = {}
+        """Gone, but still in `_order`, under that key."""
+        self._stale: dict[Ticket, None] = {}
+        """Tickets whose pair with the one above must be looked at."""
+        self._wakes = Wakes()
+
+    def add(self, ticket: Ticket) -> None:
+        self._arrivals[ticket] = None
+        self._radius.note_join(ticket)
+
+    def remove(self, ticket: Ticket) -> None:
+        if ticket in self._arrivals:
+            del self._arrivals[ticket]
+            return
+        self._departed[ticket] = ticket.key
+        self._stale.pop(ticket, None)
+        self._wakes.cancel(ticket.key)
+        below, above = ticket.below, ticket.above
+        ticket.below = ticket.above = None
+        if below:
+            below.above = above
+        if above:
+            above.below = below
+        if below and above:
+            self._mark(below)
+        elif len(self._departed) == len(self._order):
+            self._update_order()
+
+    def propose(self, now: float) -> Iterator[Proposal | None]:
+        if self._arrivals:
+            self._update_order()
+            yield None
+        for key in self._wakes.due(now):
+            self._stale[next(self._order.irange_key(key))] = None
+        stale, self._stale = self._stale, {}
+        for count, lower in enumerate(stale, 1):
+            if (upper := lower.above) is None:
+                continue
+            wake_at = NEVER
+            for low, high in self._pairs(lower, upper, now):
+                legal_at = self._legal_at(low, high, now)
+                if legal_at <= now:
+                    yield Proposal(
+                        (low, high), (low.members, high.members), _gap(low, high) / POINT
+                    )
+                elif legal_at < wake_at:
+                    wake_at = legal_at
+            self._wakes.set(lower.key, wake_at)
+            if count % _PAIRS_PER_STEP == 0:
+                yield None
+
+    def decline(self, proposal: Proposal) -> None:
+        lower, upper = proposal.tickets
+        # Had either been claimed, `remove` would have marked the new neighbours already.
+        if lower.above and upper.below:
+            self._mark(lower)
+
+    def reach(self, ticket: Ticket, now: float) -> Reach:
+        return self._radius.reach(ticket, now)
+
+    def explain(self, ticket: Ticket, now: float) -> Wait:
+        self._update_order()
+        self._find_neighbours(ticket)
+        waits = [
+            self._wait_for(ticket, other, now)
+            for step in (_BELOW, _ABOVE)
+            for other in self._reachable(ticket, step, now)
+        ]
+        return min(
+            waits,
+            key=lambda wait: (_HOPE.index(wait.reason), wait.seconds or 0),
+            default=Wait("alone"),
+        )
+
+    def tickets(self) -> Iterator[Ticket]:
+        self._update_order()
+        return iter(self._order)
+
+    def _pairs(self, lower: Ticket, upper: Ticket, now: float) -> list[tuple[Ticket, Ticket]]:
+        """Two neighbours and, if they are refused, each with those just past the other."""
+        if not self._look_past or self.guard.refused_until(lower, upper) <= now:
+            return [(lower, upper)]
+        upward = [(lower, far) for far in self._reachable(lower, _ABOVE, now)]
+        downward = [(far, upper) for far in self._reachable(upper, _BELOW, now)]
+        return upward + downward[1:]
+
+    def _legal_at(self, low: Ticket, high: Ticket, now: float) -> float:
+        refused_until = self.guard.refused_until(low, high)
+        if refused_until == NEVER:
+            return NEVER
+        gap = _gap(low, high)
+        return max(
+            refused_until,
+            self._radius.covers_at(gap, low.since, high.since),
+            self._radius.held_until(gap, min(low.since, high.since), now),
+        )
+
+    def _reachable(self, ticket: Ticket, step: _Step, now: float) -> Iterator[Ticket]:
+        """Its neighbour on that side, and those whom it reaches by stepping over refusals."""
+        other = step(ticket)
+        for _ in range(self._look_past + 1):
+            if other is None:
+                return
+            yield other
+            if self.guard.refused_until(ticket, other) <= now:
+                return
+            other = step(other)
+
+    def _wait_for(self, ticket: Ticket, other: Ticket, now: float) -> Wait:
+        gap = _gap(ticket, other)
+        refused_until = self.guard.refused_until(ticket, other)
+        covered_at = self._radius.covers_at(gap, ticket.since, other.since)
+        if refused_until == NEVER:
+            return Wait("same-ip", other)
+        if covered_at == NEVER:
+            return Wait("out-of-range", other)
+        obstacles: list[tuple[float, WaitReason]] = [
+            (refused_until, "recent-opponent"),
+            (covered_at, "gap"),
+            (self._radius.held_until(gap, min(ticket.since, other.since), now), "hold"),
+        ]
+        until, reason = max(obstacles)
+        return Wait(reason, other, until - now) if until > now else Wait("ready", other)
+
+    def _mark(self, ticket: Ticket) -> None:
+        """The pair above it changed, and so did what the pairs within look-past can reach."""
+        self._stale[ticket] = None
+        if not self._look_past:
+            return
+        for step in (_BELOW, _ABOVE):
+            near = step(ticket)
+            for _ in range(self._look_past):
+                if near is None:
+                    break
+                self._stale[near] = None
+                near = step(near)
+
+    def _update_order(self) -> None:
+        """Brings the SortedList up to date with all who came and went since it was last needed."""
+        arrived, departed, order = self._arrivals, self._departed, self._order
+        self._arrivals, self._departed = {}, {}
+        if (len(arrived) + len(departed)) * _BULK_SHARE > len(order):
+            staying = (ticket for ticket in order if ticket not in departed)
+            self._order = SortedKeyList(chain(staying, arrived), key=_KEY)
+            self._stale = dict.fromkeys(self._order)
+            for below, above in pairwise(self._order):
+                below.above, above.below = above, below
+            return
+        for key in departed.values():
+            del order[order.bisect_key_left(key)]
+        for ticket in arrived:
+            self._insert(ticket)
+
+    def _insert(self, ticket: Ticket) -> None:
+        self._find_neighbours(ticket)
+        self._order.add(ticket)
+        if ticket.above:
+            ticket.above.below = ticket
+        if ticket.below:
+            ticket.below.above = ticket
+            self._mark(ticket.below)
+        self._mark(ticket)
+
+    def _find_neighbours(self, ticket: Ticket) -> None:
+        """Points one that is not listed at those who would be next to it."""
+        above = next(self._order.irange_key(ticket.key), None)
+        if above is None:
+            ticket.below = self._order[-1] if self._order else None
+        elif above is not ticket:
+            ticket.above, ticket.below = above, above.below

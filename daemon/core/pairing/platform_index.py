@@ -1,0 +1,71 @@
+"""One platform's tickets in a priority-score kit, and which of them have reason to search."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sortedcontainers import SortedList
+
+from daemon.config import Kit
+from daemon.core.model.player import Ticket
+from daemon.core.pairing.kdtree import Entry, KDTree, Label
+from daemon.core.pairing.lineup import CROWD, most_seated
+
+
+class PlatformIndex:
+    """Holds no ticket that is part of a proposal. An entry's label is its leader's `home`."""
+
+    def __init__(self, kit: Kit) -> None:
+        self.tree: KDTree[Ticket] = KDTree()
+        self.arrivals: dict[int, Entry[Ticket]] = {}
+        self.entries: dict[int, Entry[Ticket]] = {}
+        self.due: dict[int, Entry[Ticket]] = {}
+        """Those whose search may end differently than it last did."""
+        self.joined: SortedList[float] = SortedList()
+        """Kept only where a long wait allows a smaller match."""
+        self._times_matter = kit.priority_score.min_players is not None
+        self._team_size = kit.team_size
+        self._players_by_home: Counter[Label] = Counter()
+        """Parties count under None, as their members may face each other."""
+
+    def admit_arrivals(self) -> None:
+        arrivals, self.arrivals = self.arrivals, {}
+        for entry in arrivals.values() if self.tree.watched else ():
+            self._disturb(entry)
+        solo = [entry.label for entry in arrivals.values() if len(entry.item.members) == 1]
+        self._players_by_home.update(solo)
+        if in_parties := sum([len(entry.item.members) for entry in arrivals.values()]) - len(solo):
+            self._players_by_home[None] += in_parties
+        self.tree.insert(*arrivals.values())
+        self.entries |= arrivals
+        self.due |= arrivals
+        if self._times_matter:
+            self.joined.update([entry.item.since for entry in arrivals.values()])
+
+    def take_out(self, ticket: Ticket) -> Sequence[Entry[Ticket]]:
+        """Returns those who are due because of it."""
+        entry = self.entries.pop(ticket.sequence)
+        self.due.pop(entry.order, None)
+        self.tree.remove(entry)
+        size = len(ticket.members)
+        place = entry.label if size == 1 else None
+        if left := self._players_by_home.pop(place) - size:
+            self._players_by_home[place] = left
+        if self._times_matter:
+            self.joined.remove(ticket.since)
+        return self._disturb(entry) if self.tree.watched else ()
+
+    def could_seat(self, players: int) -> bool:
+        """False when too few wait, or too many of them share an address, for anyone to search."""
+        homes = self._players_by_home
+        return len(homes) >= players or most_seated(homes, self._team_size) >= players
+
+    def in_crowd(self, entry: Entry[Ticket]) -> bool:
+        return entry.label is not None and self._players_by_home[entry.label] > CROWD
+
+    def _disturb(self, entry: Entry[Ticket]) -> list[Entry[Ticket]]:
+        # Someone on their own address can only be a team-mate, and a crowd has enough of those.
+        spare = entry.label if self._team_size == 1 or self.in_crowd(entry) else None
+        alerted = self.tree.alert(entry.point, spare)
+        woken = {other.order: other for other in alerted if other.order not in self.due}
+        self.due |= woken
+        return list(woken.values())

@@ -1,0 +1,96 @@
+"""What a mode is: a pool of one kit's tickets that proposes matches and decides nothing."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from daemon.config import Kit
+from daemon.core.model.player import Player, Ticket
+from daemon.core.pairing.boosting import Guard
+
+ChooseServer = Callable[[Sequence[Player]], str | None]
+"""The cheapest server with room for a match of these players in the pool's kit, if any."""
+
+
+@dataclass(slots=True, eq=False)
+class Proposal:
+    tickets: tuple[Ticket, ...]
+    sides: tuple[tuple[Player, ...], ...]
+    gap: float = math.inf
+    """Among proposals with as many players, the least gap goes first, across kits. A mode that
+    does not rank by rating leaves it infinite, and is weighed by its oldest ticket."""
+    server: str | None = None
+    """Where it should be played if there is room; otherwise the cheapest server is taken."""
+
+
+class Reach(NamedTuple):
+    """The ratings that a ticket accepts, which hold at least until `until`."""
+
+    low: float = -math.inf
+    high: float = math.inf
+    until: float = math.inf
+
+
+WaitReason = Literal[
+    "ready",  # a match forms on the next tick
+    "hold",  # a distant pair waits `seconds` for someone closer
+    "gap",  # `other` comes within reach in `seconds`
+    "need-players",  # `needed` more are missing; with `seconds`, it then starts without them
+    "recent-opponent",  # `other` is refused for `seconds` more
+    "out-of-range",  # `other` is the nearest, and will never be within reach
+    "same-ip",  # `other` is the nearest, and is refused
+    "alone",  # nobody else waits whom this ticket could meet
+    "no-server",  # no server has room; like the next, said by the board and never by a pool
+    "pairing",  # a tick is under way, so the pool cannot be asked
+]
+"""From the most hopeful to the least."""
+
+
+class Wait(NamedTuple):
+    reason: WaitReason
+    other: Ticket | None = None
+    seconds: float | None = None
+    needed: int = 0
+
+
+class Pool(ABC):
+    """An index over one kit's tickets. It is rebuilt, oldest ticket first, when the kit changes."""
+
+    def __init__(self, kit: Kit, choose_server: ChooseServer) -> None:
+        self.kit = kit
+        self.guard = Guard(kit)
+        self.choose_server = choose_server
+
+    @abstractmethod
+    def add(self, ticket: Ticket) -> None:
+        """Never called while a tick pairs. The ticket may be an old one that comes back."""
+
+    @abstractmethod
+    def remove(self, ticket: Ticket) -> None:
+        """Its holder left, or was claimed here or in another kit."""
+
+    @abstractmethod
+    def propose(self, now: float) -> Iterator[Proposal | None]:
+        """The matches that have become possible since the last call. None only marks a pause.
+
+        Called at each tick, and again within it after any `remove` or `decline`, so it must cost
+        nothing when nothing is new. Proposals may overlap. By the end of the tick each one has
+        been claimed, which removes its tickets, or declined.
+        """
+
+    @abstractmethod
+    def decline(self, proposal: Proposal) -> None:
+        """It lost a ticket to another match, or no server had room. The rest still wait."""
+
+    @abstractmethod
+    def reach(self, ticket: Ticket, now: float) -> Reach: ...
+
+    @abstractmethod
+    def explain(self, ticket: Ticket, now: float) -> Wait:
+        """Why it waits. Also asked, by /quickqueue, of a ticket that was not added."""
+
+    @abstractmethod
+    def tickets(self) -> Iterator[Ticket]:
+        """All that the index holds, in any order."""

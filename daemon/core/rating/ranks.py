@@ -1,0 +1,55 @@
+"""The ladder of ranks and divisions."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import zip_longest
+from math import isfinite
+from statistics import fmean
+from typing import NamedTuple
+
+from daemon.config import Rank
+from daemon.core.model.records import Profile, shown
+
+_NUMERALS = ((10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I"))
+
+
+class Division(NamedTuple):
+    lowest: float
+    label: str
+    """With the owner's colour codes, as is `icon`."""
+    icon: str
+
+
+def _roman(number: int) -> str:
+    text = ""
+    for value, letters in _NUMERALS:
+        count, number = divmod(number, value)
+        text += letters * count
+    return text
+
+
+class Ladder:
+    def __init__(self, ranks: Sequence[Rank]) -> None:
+        self.divisions: list[Division] = []
+        width = 0.0
+        for rank, higher in zip_longest(ranks, ranks[1:]):
+            # The top rank has no upper edge, so its divisions are as wide as those below it.
+            width = (higher.lowest - rank.lowest) / rank.divisions if higher else width
+            for index in range(rank.divisions):
+                numeral = f" {_roman(index + 1)}" if rank.divisions > 1 else ""
+                label, icon = f"{rank.colour}{rank.name}{numeral}", f"{rank.colour}{rank.icon}"
+                self.divisions.append(Division(rank.lowest + index * width, label, icon))
+        self._edges = [division.lowest for division in self.divisions[1:]]
+
+    def division(self, rating: float) -> Division:
+        """By the rating as it is shown, so that the two never seem to disagree."""
+        return self.divisions[
+            bisect_right(self._edges, shown(rating) if isfinite(rating) else rating)
+        ]
+
+
+def global_rating(profile: Profile | None, starting_rating: float) -> float:
+    """The mean over the kits played."""
+    standings = profile.standings.values() if profile else ()
+    ratings = [each.rating for each in standings if each.rating is not None]
+    return fmean(ratings) if ratings else starting_rating

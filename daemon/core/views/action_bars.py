@@ -1,0 +1,138 @@
+"""The action bar. All of it but the clock is rendered once, and again only when it changes."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from sys import intern
+
+from daemon.config import Styled, Voice
+from daemon.core.matches.claims import Claims, Stage
+from daemon.core.model.phrases import clock, listing
+from daemon.core.model.player import Player
+from daemon.core.queues.board import Board
+from daemon.core.rating.ranks import Division
+from daemon.core.world import World
+from plugin_protocol.messages import ActionBars as BarsMessage
+
+_KITS_SHOWN = 3
+_BARS_PER_MESSAGE = 250
+"""Well inside a frame, even when every kit's name is a gradient."""
+_RENDERS_PER_STEP = 300
+_BARS_PER_STEP = 5000
+_CLOCK_MARK = Styled("\0")
+_CACHED_TEXTS = 16384
+
+_Line = tuple[str, float | None, str]
+"""The text before the clock, the time from which it counts (None: no clock), the text after."""
+
+
+class _Clocks(dict[int, str]):
+    def __missing__(self, seconds: int) -> str:
+        if len(self) >= _CACHED_TEXTS:
+            self.clear()
+        self[seconds] = clock(seconds)
+        return self[seconds]
+
+
+def _kit_list(voice: Voice, names: tuple[str, ...], more: int) -> str:
+    text = listing(map(voice.paint, names))(voice)
+    return voice.say("list.more", items=text, count=more) if more > 0 else text
+
+
+def _band(voice: Voice, low: Division, high: Division) -> str:
+    return voice.say("bar.band", low=voice.paint(low.label), high=voice.paint(high.label))
+
+
+class ActionBars:
+    def __init__(self, world: World, board: Board, claims: Claims) -> None:
+        self._world = world
+        self._board = board
+        self._claims = claims
+        self._lines: dict[str, dict[str, _Line]] = {}
+        """By server, then player."""
+        self._stale: dict[Player, None] = {}
+        self._widening: dict[int, list[Player]] = {}
+        """By the second at which their band may change."""
+        self._urgent: dict[str, dict[str, str]] = {}
+        self._clocks = _Clocks()
+        self._kit_list = lru_cache(_CACHED_TEXTS)(_kit_list)
+        self._band = lru_cache(_CACHED_TEXTS)(_band)
+
+    def update(self, player: Player) -> None:
+        """A waiting player's bar is drawn with the rest; any other change shows at once."""
+        if player.server is None:
+            return
+        if player.tickets:
+            self._stale[player] = None
+        elif claim := self._claims.of.get(player):
+            asked = claim.stage is Stage.READY_CHECK and player not in claim.accepted
+            text = player.voice.say("bar.ready-check" if asked else "bar.loading")
+            self._lines.setdefault(player.server, {})[player.id] = (text, None, "")
+            self._urgent.setdefault(player.server, {})[player.id] = text
+        elif self.forget(player):
+            self._urgent.setdefault(player.server, {})[player.id] = ""
+
+    def forget(self, player: Player) -> bool:
+        """Whether they had a bar on the server that they are on."""
+        self._stale.pop(player, None)
+        server = player.server or ""
+        lines = self._lines.get(server)
+        if lines is None or lines.pop(player.id, None) is None:
+            return False
+        if not lines:
+            del self._lines[server]
+        return True
+
+    def flush(self) -> None:
+        urgent, self._urgent = self._urgent, {}
+        for server, bars in urgent.items():
+            rows = iter(bars.items())
+            while batch := dict(islice(rows, _BARS_PER_MESSAGE)):
+                self._world.out.send(server, BarsMessage(bars=batch))
+
+    def draw(self) -> Iterator[None]:
+        for due in [each for each in self._widening if each <= self._world.now]:
+            self._stale |= dict.fromkeys(self._widening.pop(due))
+        # Inputs between the steps add to the stale ones, so the count is fixed here.
+        for count in range(1, len(self._stale) + 1):
+            if self._stale:
+                self._render(self._stale.popitem()[0])
+            if count % _RENDERS_PER_STEP == 0:
+                yield
+        self._stale = dict(self._stale)  # A dict never gives back the room of a burst.
+        drawn = 0
+        for server in list(self._lines):
+            drawn += self._draw_server(server)
+            if drawn >= _BARS_PER_STEP:
+                drawn = 0
+                yield
+
+    def _draw_server(self, server: str) -> int:
+        lines, clocks, now = self._lines.get(server, {}), self._clocks, self._world.now
+        rows = iter(lines.items())
+        while bars := {
+            player: head if since is None else f"{head}{clocks[int(now - since)]}{tail}"
+            for player, (head, since, tail) in islice(rows, _BARS_PER_MESSAGE)
+        }:
+            self._world.out.send(server, BarsMessage(bars=bars))
+        return len(lines)
+
+    def _render(self, player: Player) -> None:
+        if not player.tickets or player.server is None:
+            return
+        world, voice = self._world, player.voice
+        first = next(iter(player.tickets.values()))
+        reach = self._board.queues[first.kit].pool.reach(first, world.now)
+        if math.isinf(reach.low) and math.isinf(reach.high):
+            band: str = voice.say("bar.any-rank")
+        else:
+            band = self._band(voice, *map(world.ladder.division, (reach.low, reach.high)))
+        names = tuple([world.kits.name(kit) for kit in islice(player.tickets, _KITS_SHOWN)])
+        kits = self._kit_list(voice, names, len(player.tickets) - _KITS_SHOWN)
+        text = voice.say("bar.queued", kits=kits, clock=_CLOCK_MARK, band=band)
+        head, mark, tail = text.partition(_CLOCK_MARK)
+        line = intern(str(head)), first.since if mark else None, intern(tail.replace(mark, ""))
+        self._lines.setdefault(player.server, {})[player.id] = line
+        if reach.until < math.inf:
+            self._widening.setdefault(math.ceil(reach.until), []).append(player)
