@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from daemon.config import ConfigError, plain
 from daemon.core import api
 from daemon.core.model.events import MatchFound
-from daemon.core.model.records import Standing
+from daemon.core.model.records import COUNTS, Standing
 from daemon.lab.network import EPOCH, Network, fight_of
 from daemon.lab.network_player import ImpossibleError, Player
 from daemon.lab.replay_events import Happening, Recorder
@@ -56,7 +56,7 @@ def _populate(net: Network, scenario: Scenario) -> None:
 
 def _add_player(net: Network, name: str, spec: PlayerSpec) -> Player:
     ratings = {kit.lower(): rating for kit, rating in spec.ratings.items()}
-    counts = spec.model_dump(include={"experience", "wins", "losses", "kills", "deaths"})
+    counts = spec.model_dump(include=set(COUNTS))
     standings = {
         kit: Standing(rating=ratings.get(kit, spec.rating), **counts)
         for kit in {**net.settings.config.kits, **ratings}

@@ -8,9 +8,10 @@ from typing import Any, Literal, TypeVar
 import msgspec
 
 from daemon.store.dialects import Dialect
-from daemon.store.tables import Table, kinds_of
+from daemon.store.tables import Row, Table, kinds_of
 
 R = TypeVar("R")
+W = TypeVar("W", bound=Row)
 
 Access = Literal["read", "write", "serve"]
 """`write` is a command's, which may run beside a daemon. `serve` is the daemon's own. Both create
@@ -62,11 +63,11 @@ class Session(ABC):
         """Returns how many rows it changed."""
         return await self._execute(_compile(self.dialect, sql), [_bind(p) for p in parameters])
 
-    async def insert(self, table: Table[R], rows: Collection[R]) -> None:
+    async def insert(self, table: Table[W], rows: Collection[W]) -> None:
         if rows:
             await self.execute(table.insert, list(rows))
 
-    async def put(self, table: Table[R], rows: Collection[R]) -> None:
+    async def put(self, table: Table[W], rows: Collection[W]) -> None:
         """Inserts or replaces. No two of the rows may have one key."""
         if rows:
             await self.execute(table.upsert, list(rows))

@@ -73,9 +73,8 @@ async def _seed(
     await introduce(db, {player: name})
     book = await RatingBook.open(db, ((player, kit) for kit in standings))
     for kit, past in standings.items():
-        counts = past.experience, past.wins, past.losses, past.draws, past.kills, past.deaths
         posting = Posting(kit, book.season, past.rating or 0.0, 0.0, "import", "seed")
-        book.post(posting, Entry(player, None if past.rating is None else 0.0, *counts))
+        book.post(posting, Entry(player, None if past.rating is None else 0.0, **past.counts()))
     await book.save(db)
     if coins:
         key = f"seed:{player}"

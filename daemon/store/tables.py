@@ -1,14 +1,15 @@
 """The rows of each table. The migrations say what the columns mean."""
 
-from typing import Any, Generic, TypeVar, get_args, get_type_hints
+from typing import Any, Generic, TypeVar, get_args
 
 from msgspec import Struct
+from msgspec.structs import fields
 
-from daemon.core.model.records import MatchState
+from daemon.core.model.records import Counts, MatchState
 from daemon.store.dialects import Kind
 from daemon.store.reads import Cause
 
-R = TypeVar("R")
+R = TypeVar("R", bound="Row")
 
 ALL_KITS = ""
 """In place of a kit: the global board, or the lock on every kit."""
@@ -18,7 +19,7 @@ _KINDS: dict[object, Kind] = {int: "BIGINT", float: "FLOAT", bool: "BOOLEAN"}
 
 def kinds_of(shape: Any) -> list[Kind]:
     """The SQL type of each column of a tuple type or a `Row`."""
-    hints = get_args(shape) or get_type_hints(shape).values()
+    hints = get_args(shape) or [field.type for field in fields(shape)]
     return [_KINDS.get((get_args(hint) or [hint])[0], "TEXT") for hint in hints]
 
 
@@ -28,7 +29,7 @@ class Table(Generic[R]):
     def __init__(self, name: str, row: type[R], key_length: int) -> None:
         self.name = name
         self.row = row
-        self.fields = tuple(get_type_hints(row))
+        self.fields = row.__struct_fields__
         self.key = self.fields[:key_length]
         self.columns = ", ".join(self.fields)
         self.select = f"SELECT {self.columns} FROM {name}"
@@ -44,6 +45,10 @@ class Table(Generic[R]):
 
 class Row(Struct, array_like=True, gc=False):
     pass
+
+
+class CountedRow(Counts, Row, array_like=True):
+    """Its last columns are the counts."""
 
 
 class SeasonRow(Row):
@@ -112,7 +117,7 @@ class AppearanceRow(Row):
     coins: int
 
 
-class JournalRow(Row):
+class JournalRow(CountedRow):
     player: str
     kit: str
     season: int
@@ -122,15 +127,9 @@ class JournalRow(Row):
     source: str
     delta: float | None
     rating: float | None
-    experience: int
-    wins: int
-    losses: int
-    draws: int
-    kills: int
-    deaths: int
 
 
-class RatingRow(Row):
+class RatingRow(CountedRow):
     player: str
     kit: str
     season: int
@@ -138,12 +137,6 @@ class RatingRow(Row):
     rating: float | None = None
     place: int | None = None
     entries: int = 0
-    experience: int = 0
-    wins: int = 0
-    losses: int = 0
-    draws: int = 0
-    kills: int = 0
-    deaths: int = 0
 
 
 class TierRow(Row):

@@ -29,13 +29,13 @@ async def fund(db, **coins):
 async def test_a_result_moves_both_ratings(db):
     assert await db.do(win(claim("m"))) == Settlement(
         (
-            Change(ANN, 1000.0, 1016.0, Standing(1016.0, 1, wins=1, kills=1)),
-            Change(BOB, 1000.0, 984.0, Standing(984.0, 1, losses=1, deaths=1)),
+            Change(ANN, 1000.0, 1016.0, Standing(1016.0, experience=1, wins=1, kills=1)),
+            Change(BOB, 1000.0, 984.0, Standing(984.0, experience=1, losses=1, deaths=1)),
         ),
         {},
     )
     profile = await db.do(LoadProfile(ANN, "Annika", 61.0))
-    assert profile.standings == {"sumo": Standing(1016.0, 1, wins=1, kills=1)}
+    assert profile.standings == {"sumo": Standing(1016.0, experience=1, wins=1, kills=1)}
 
 
 async def test_ratings_and_times_are_stored_unrounded(db):
@@ -48,12 +48,16 @@ async def test_ratings_and_times_are_stored_unrounded(db):
 
 async def test_results_in_one_batch_build_on_each_other(db):
     _, second = await db.all(win(claim("a")), win(claim("b", (ANN, CAT)), delta=10.0))
-    assert second.changes[0] == Change(ANN, 1016.0, 1026.0, Standing(1026.0, 2, wins=2, kills=2))
+    assert second.changes[0] == Change(
+        ANN, 1016.0, 1026.0, Standing(1026.0, experience=2, wins=2, kills=2)
+    )
 
 
 async def test_an_unrated_result_counts_but_gives_no_rating(db):
     settled = await db.do(win(claim("m"), delta=None))
-    assert settled.changes[0] == Change(ANN, None, None, Standing(None, 1, wins=1, kills=1))
+    assert settled.changes[0] == Change(
+        ANN, None, None, Standing(None, experience=1, wins=1, kills=1)
+    )
 
 
 async def test_a_result_that_arrives_twice_counts_once(db):
@@ -122,7 +126,9 @@ async def test_a_played_result_replaces_an_automatic_one_even_into_debt(db):
     played = win(match, winner=1, at=90.0)
     settled = await db.do(played)
     assert settled.balances == {ANN: -150, BOB: 200}
-    assert settled.changes[0] == Change(ANN, 1004.0, 984.0, Standing(984.0, 1, losses=1, deaths=1))
+    assert settled.changes[0] == Change(
+        ANN, 1004.0, 984.0, Standing(984.0, experience=1, losses=1, deaths=1)
+    )
     [past] = await db.query(ReadHistory(ANN, 0, 10))
     assert (past.match, past.delta, past.coins) == (played.match, -16, -100)
     assert await db.query(ReadRatingHistory(ANN, "sumo", 1, 0, 2)) == (
@@ -135,7 +141,9 @@ async def test_voiding_reverses_one_match_and_keeps_later_ones(db):
     match = claim("a")
     await db.all(win(match, state="resolved", delta=3.0), win(match), win(claim("b"), delta=5.0))
     settled = await db.do(void(match))
-    assert settled.changes[0] == Change(ANN, 1021.0, 1005.0, Standing(1005.0, 1, wins=1, kills=1))
+    assert settled.changes[0] == Change(
+        ANN, 1021.0, 1005.0, Standing(1005.0, experience=1, wins=1, kills=1)
+    )
 
 
 @pytest.mark.parametrize(

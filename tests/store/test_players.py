@@ -170,7 +170,7 @@ async def test_a_rotation_waits_for_open_matches_and_happens_once(db):
     assert await db.query(ReadSeasons()) == (Season(2, 120.0), Season(1, 0.0, 120.0))
 
     late = (await db.do(win(claim("open")))).changes[0]
-    assert (late.after, late.standing) == (1032, Standing(None, 2, wins=2, kills=2))
+    assert (late.after, late.standing) == (1032, Standing(None, experience=2, wins=2, kills=2))
     assert (await db.query(ReadLeaderboard(1, "sumo", 0, 1))).rows[0].rating == 1032
     assert (await db.query(ReadLeaderboard(2, "sumo", 0, 1))).total == 0
 

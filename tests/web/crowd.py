@@ -37,7 +37,8 @@ def seed(folder, players, kits):
 def _standing(random, skill):
     games = random.randint(20, 120)
     wins = round(games * min(skill / 2300, 0.9))
-    return Standing(random.gauss(skill, 70), games, wins, games - wins, 0, wins, games - wins)
+    counts = {"wins": wins, "kills": wins, "losses": games - wins, "deaths": games - wins}
+    return Standing(random.gauss(skill, 70), experience=games, **counts)
 
 
 @contextlib.asynccontextmanager

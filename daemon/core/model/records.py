@@ -5,17 +5,33 @@ from typing import Literal
 from msgspec import Struct
 
 
-class Standing(Struct, frozen=True, gc=False):
-    """A player in one kit, as the rules see them. The counts span all seasons."""
+class Counts(Struct, kw_only=True, gc=False):
+    """What matches add up to, beside a rating.
 
-    rating: float | None = None
-    """In the current season; None until they have one."""
+    Each record and row that holds counts inherits them, and the store derives its SQL from them.
+    It is not frozen because the store sums in place; mypy alone objects to heirs that are.
+    """
+
     experience: int = 0
     wins: int = 0
     losses: int = 0
     draws: int = 0
     kills: int = 0
     deaths: int = 0
+
+    def counts(self) -> dict[str, int]:
+        """To pass on, as in `Standing(rating, **row.counts())`."""
+        return {count: getattr(self, count) for count in COUNTS}
+
+
+COUNTS = Counts.__struct_fields__
+
+
+class Standing(Counts, frozen=True):  # type: ignore[misc]
+    """A player in one kit, as the rules see them. The counts span all seasons."""
+
+    rating: float | None = None
+    """In the current season; None until they have one."""
 
 
 class Notice(Struct, frozen=True):
@@ -116,18 +132,12 @@ class MatchRecord(Struct, frozen=True):
     """False from a start until its server shows that it heard of it."""
 
 
-class Entry(Struct, frozen=True, gc=False):
+class Entry(Counts, frozen=True):  # type: ignore[misc]
     """What one match adds to one player's journal."""
 
     player: str
     delta: float | None
     """None in an unrated match, which gives nobody a rating."""
-    experience: int = 0
-    wins: int = 0
-    losses: int = 0
-    draws: int = 0
-    kills: int = 0
-    deaths: int = 0
 
 
 class Change(Struct, frozen=True, gc=False):
@@ -191,7 +201,7 @@ class Identity(Struct, frozen=True):
     name: str
 
 
-class Placing(Struct, frozen=True):
+class Placing(Counts, frozen=True):  # type: ignore[misc]
     """A player in one kit and season. Equal shown ratings share a position."""
 
     player: str
@@ -200,11 +210,6 @@ class Placing(Struct, frozen=True):
     """None is the global board: the mean rating over the kits played, and the sum of the counts."""
     rating: float | None
     position: int | None
-    wins: int
-    losses: int
-    draws: int
-    kills: int
-    deaths: int
 
 
 class Leaderboard(Struct, frozen=True):

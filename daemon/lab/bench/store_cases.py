@@ -63,7 +63,10 @@ def _duels(count: int, batch: int, players: int, seed: int) -> list[Batch]:
         kit, score = f"kit{rng.randrange(_KITS)}", Position((1, 0))
         match = MatchRecord(f"{number:012x}", kit, 1, "finished", _TERMS, sides, score, at - 65)
         match = replace(match, server="arena", started_at=at - 60, ended_at=at, placings=(1, 2))
-        entries = Entry(pair[0], delta, 1, wins=1), Entry(pair[1], -delta, 1, losses=1)
+        entries = (
+            Entry(pair[0], delta, experience=1, wins=1),
+            Entry(pair[1], -delta, experience=1, losses=1),
+        )
         requests.append(Request(number, Settle(match, entries, {})))
     return [requests[start : start + batch] for start in range(0, count, batch)]
 

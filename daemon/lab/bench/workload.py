@@ -76,7 +76,8 @@ class Bench:
         message = login(self.random, self._count, ip)
         self._count += 1
         self.core.receive(server, message, self.now)
-        standings = {} if is_new else {kit: Standing(rating(self.random), 9, 5, 4) for kit in kits}
+        past = {"experience": 9, "wins": 5, "losses": 4}
+        standings = {} if is_new else {kit: Standing(rating(self.random), **past) for kit in kits}
         # Through bytes, so that it shares no strings with other profiles, as a stored one does.
         data = msgspec.msgpack.encode(Profile(standings, snapshot=tuple(kits)))
         for request in self.core.take_effects().requests:

@@ -163,5 +163,4 @@ async def names_of(db: Session, players: Iterable[str]) -> dict[str, str]:
 
 def _placing(row: RatingRow, names: dict[str, str], position: int | None) -> Placing:
     name = names.get(row.player) or row.player
-    counts = row.wins, row.losses, row.draws, row.kills, row.deaths
-    return Placing(row.player, name, row.kit or None, row.rating, position, *counts)
+    return Placing(row.player, name, row.kit or None, row.rating, position, **row.counts())

@@ -5,9 +5,9 @@ from typing import Protocol, TypeVar
 
 from daemon.store.reads import MAX_PAGE
 from daemon.store.session import Session
-from daemon.store.tables import Table
+from daemon.store.tables import Row, Table
 
-R = TypeVar("R")
+R = TypeVar("R", bound=Row)
 
 CHUNK = 2000
 """Ops or rows handled at once. It bounds memory, and the time between two awaits."""

@@ -17,7 +17,7 @@ from daemon.core.model.storage import (
     SaveSnapshots,
 )
 from daemon.store.ops.paging import window
-from daemon.store.ops.ratings import CURRENT_SEASON
+from daemon.store.ops.ratings import CURRENT_SEASON, Totals, each_count
 from daemon.store.reads import ReadProfile, SearchPlayers
 from daemon.store.session import Session, decode_detail, document
 from daemon.store.tables import MEETINGS, NOTICES, MeetingRow, NoticeRow
@@ -56,13 +56,13 @@ async def read_profiles(db: Session, ops: Collection[LoadProfile | ReadProfile])
         profile = profiles[player]
         profile.coins, profile.banned, profile.snapshot = coins, banned, _decode_kits(snapshot)
     for row in await db.rows(
-        tuple[str, str, float | None, int, int, int, int, int, int],
+        Totals,
         f"""SELECT player, kit, max(CASE WHEN season = ({CURRENT_SEASON}) THEN rating END),
-            sum(experience), sum(wins), sum(losses), sum(draws), sum(kills), sum(deaths)
+            {each_count("sum({})")}
         FROM ratings WHERE player IN each($1) AND kit <> '' GROUP BY player, kit""",
         players,
     ):
-        profiles[row[0]].standings[row[1]] = Standing(*row[2:])
+        profiles[row.player].standings[row.kit] = Standing(row.rating, **row.counts())
     for met in await db.rows(
         MeetingRow,
         f"{MEETINGS.select} WHERE player IN each($1) ORDER BY at DESC, opponent",

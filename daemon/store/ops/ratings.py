@@ -3,15 +3,28 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
-from daemon.core.model.records import Change, Entry, Standing
+from daemon.core.model.records import COUNTS, Change, Entry, Standing
 from daemon.core.model.storage import SaveRating
 from daemon.store.ops import boards
 from daemon.store.ops.paging import window
 from daemon.store.reads import Cause, RatingPoint, ReadRatingHistory
 from daemon.store.session import Session
-from daemon.store.tables import ALL_KITS, JOURNAL, RATINGS, JournalRow, RatingRow
+from daemon.store.tables import ALL_KITS, JOURNAL, RATINGS, CountedRow, JournalRow, RatingRow
 
 CURRENT_SEASON = "SELECT coalesce(max(number), 1) FROM seasons"
+
+
+def each_count(sql: str, separator: str = ", ") -> str:
+    """That piece of SQL once for each count, whose column takes the place of `{}`."""
+    return separator.join(map(sql.format, COUNTS))
+
+
+class Totals(CountedRow):
+    """The sums of some rows of one player and kit."""
+
+    player: str
+    kit: str
+    rating: float | None
 
 
 class Posting(NamedTuple):
@@ -60,18 +73,11 @@ class RatingBook:
         return row.rating if row else None
 
     def standing(self, player: str, kit: str) -> Standing:
-        rating = None
-        experience = wins = losses = draws = kills = deaths = 0
+        counts = dict.fromkeys(COUNTS, 0)
         for row in self._seasons.get((player, kit), {}).values():
-            if row.season == self.season:
-                rating = row.rating
-            experience += row.experience
-            wins += row.wins
-            losses += row.losses
-            draws += row.draws
-            kills += row.kills
-            deaths += row.deaths
-        return Standing(rating, experience, wins, losses, draws, kills, deaths)
+            for count in COUNTS:
+                counts[count] += getattr(row, count)
+        return Standing(self.rating(player, kit, self.season), **counts)
 
     def post(self, posting: Posting, entry: Entry) -> tuple[float | None, float | None]:
         """Journals the entry. Returns the rating before and after it, unless it moves none."""
@@ -89,19 +95,13 @@ class RatingBook:
             row.rating = after
             overall.rating = after if overall.entries == 1 else (total + delta) / overall.entries
         row.entries += 1
-        for sums in row, overall:
-            sums.experience += entry.experience
-            sums.wins += entry.wins
-            sums.losses += entry.losses
-            sums.draws += entry.draws
-            sums.kills += entry.kills
-            sums.deaths += entry.deaths
+        gains = entry.counts()
+        for count, gain in gains.items():
+            if gain:
+                setattr(row, count, getattr(row, count) + gain)
+                setattr(overall, count, getattr(overall, count) + gain)
         self._journal.append(
-            JournalRow(
-                *(player, kit, season, row.entries, at, cause, source, delta, after),
-                *(entry.experience, entry.wins, entry.losses, entry.draws),
-                *(entry.kills, entry.deaths),
-            )
+            JournalRow(player, kit, season, row.entries, at, cause, source, delta, after, **gains)
         )
         return before, after
 
@@ -138,15 +138,14 @@ async def reversals(
 ) -> list[Entry]:
     """The entries that undo what stands of a match."""
     rows = await db.rows(
-        tuple[str, float | None, int, int, int, int, int, int],
-        """SELECT player, -sum(delta), -sum(experience), -sum(wins), -sum(losses), -sum(draws),
-            -sum(kills), -sum(deaths)
+        Totals,
+        f"""SELECT player, kit, -sum(delta), {each_count("-sum({})")}
         FROM journal WHERE player IN each($1) AND kit = $2 AND season = $3 AND source = $4
             AND cause IN ('match', 'reversal')
-        GROUP BY player ORDER BY player""",
+        GROUP BY player, kit ORDER BY player""",
         *(list(players), kit, season, match),
     )
-    return [Entry(*row) for row in rows]
+    return [Entry(row.player, row.rating, **row.counts()) for row in rows]
 
 
 async def save_rating(db: Session, op: SaveRating) -> Change:

@@ -2,14 +2,13 @@
 
 from daemon.store.ops.boards import SPREAD
 from daemon.store.ops.matches import open_matches
+from daemon.store.ops.ratings import each_count
 from daemon.store.reads import Verify
 from daemon.store.session import Session
 
 _EXAMPLES = 5
-_COUNTS = ("experience", "wins", "losses", "draws", "kills", "deaths")
-_PLUS = ", ".join(_COUNTS)
-_MINUS = ", ".join(f"-{count}" for count in _COUNTS)
-_DIFFER = " OR ".join(f"sum({count}) <> 0" for count in _COUNTS)
+_PLUS, _MINUS = each_count("{}"), each_count("-{}")
+_DIFFER = each_count("sum({}) <> 0", " OR ")
 _TIER = f"(place & {SPREAD - 1}) - place"  # A shown rating times SPREAD.
 
 # Most checks add one side to the negative of the other, and list the groups that leave a rest.

@@ -7,21 +7,22 @@ import math
 from collections.abc import AsyncIterator, Iterator
 from itertools import groupby, islice
 from pathlib import Path
-from typing import Any, TextIO, get_type_hints
+from typing import Any, TextIO
 
 import msgspec
 
 from daemon.config.problems import printable
 from daemon.config.text_files import wide_encoding
-from daemon.core.model.records import MatchRecord, Rotation
+from daemon.core.model.records import COUNTS, MatchRecord, Rotation
 from daemon.errors import KitqueueError
+from daemon.store import migrations
 from daemon.store.ops import boards
 from daemon.store.ops.paging import CHUNK, scan
 from daemon.store.session import Session, document
 from daemon.store.tables import APPEARANCES, PLACES, TABLES, TIERS, PlayerRow, RatingRow, Table
 from daemon.store.transfer.problems import Progress, reading
 
-VERSION = 2
+VERSION = migrations.latest()
 MAX_LINE = 2**20
 ARCHIVED = {table.name: table for table in TABLES if table not in (TIERS, PLACES)}
 
@@ -36,9 +37,12 @@ _LINES = {
     name: msgspec.defstruct(
         name,
         [
-            (field, _DOCUMENTS.get(field, hint))
-            for field, hint in get_type_hints(table.row).items()
-            if field not in _DERIVED
+            # An archive may be older than a count.
+            (field.name, int, 0)
+            if field.name in COUNTS
+            else (field.name, _DOCUMENTS.get(field.name, field.type))
+            for field in msgspec.structs.fields(table.row)
+            if field.name not in _DERIVED
         ],
         tag_field="table",
     )

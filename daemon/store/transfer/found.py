@@ -5,22 +5,26 @@ import unicodedata
 from collections.abc import Mapping
 from uuid import UUID
 
-from msgspec import Struct
-
 from daemon.config.problems import quoted
+from daemon.core.model import records
 from daemon.store.transfer.numbers import parse_number, parse_whole
 
 MAX_RATING = 100_000
 MAX_COUNT = 10**9
 MAX_NAME = 64
-COUNTS = ("wins", "losses", "draws", "kills", "deaths")
+COUNTS = tuple(count for count in records.COUNTS if count != "experience")
 
 _UUID = re.compile(r"\{?[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?", re.IGNORECASE)
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _BLANKS = ("", "-", "–", "—", "null", "none", "n/a", "na", "\\n")
 
 
-class Found(Struct, gc=False):
+class _StatedCounts(records.Counts, kw_only=True):
+    experience: int | None = None  # type: ignore[assignment]
+    """None if the source does not keep it."""
+
+
+class Found(_StatedCounts):
     place: str
     player: str
     name: str
@@ -29,12 +33,6 @@ class Found(Struct, gc=False):
     rating: float | None
     start: float | None = None
     """Where the source's ratings start, if it is known."""
-    experience: int | None = None
-    wins: int = 0
-    losses: int = 0
-    draws: int = 0
-    kills: int = 0
-    deaths: int = 0
 
     @property
     def is_blank(self) -> bool:

@@ -55,7 +55,7 @@ async def test_strikepractice(tmp_path, target):
     assert (await run(target, tmp_path)).source == "StrikePractice"
     assert await standings(target, ANN) == (
         "Annika",
-        {"nodebuff": Standing(1100, 1, wins=1), "sumo": Standing(1050)},
+        {"nodebuff": Standing(1100, experience=1, wins=1), "sumo": Standing(1050)},
     )
     assert await standings(target, BOB) == (None, {})
 
@@ -87,7 +87,10 @@ async def test_neptune_is_read_with_its_wal_and_left_as_it_was(tmp_path, target)
         assert len(before) == 3
         await run(target, tmp_path / "neptune.db")
         assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
-    assert await standings(target, ANN) == ("Annika", {"bridge": Standing(1064, 12, 3, 1, 0, 5, 2)})
+    assert await standings(target, ANN) == (
+        "Annika",
+        {"bridge": Standing(1064, experience=12, wins=3, losses=1, kills=5, deaths=2)},
+    )
 
 
 async def test_zonepractice_takes_names_from_the_servers_cache(tmp_path, target):
@@ -103,7 +106,10 @@ async def test_zonepractice_takes_names_from_the_servers_cache(tmp_path, target)
     await run(target, plugin, kits={"no": "nodebuff"})
     assert await standings(target, ANN) == (
         "Annika",
-        {"sumo": Standing(1130, 11, 9, 2, 0, 12, 4), "nodebuff": Standing(990, 1, losses=1)},
+        {
+            "sumo": Standing(1130, experience=11, wins=9, losses=2, kills=12, deaths=4),
+            "nodebuff": Standing(990, experience=1, losses=1),
+        },
     )
 
 
@@ -137,7 +143,10 @@ SPREADSHEETS = {
 async def test_csv_reads_alike_however_it_was_saved(tmp_path, target, saved_as):
     (tmp_path / "in.csv").write_bytes(SPREADSHEETS[saved_as])
     await run(target, tmp_path / "in.csv")
-    assert await standings(target, ANN) == ("Zoë", {"sumo": Standing(1234.5, 1200, wins=1200)})
+    assert await standings(target, ANN) == (
+        "Zoë",
+        {"sumo": Standing(1234.5, experience=1200, wins=1200)},
+    )
     assert await standings(target, BOB) == ("Bobby", {"sumo": Standing(1016)})
 
 
@@ -205,7 +214,9 @@ async def test_a_repeat_changes_nothing_even_after_play_and_a_rotation(tmp_path,
         await run(url, path)
     await db.do(FinishRotation(1, 80.0, False))
     assert (await run(url, path)).kept == 2
-    assert (await standings(url, ANN))[1]["sumo"] == Standing(None, 1201, wins=1201, kills=1)
+    assert (await standings(url, ANN))[1]["sumo"] == Standing(
+        None, experience=1201, wins=1201, kills=1
+    )
     assert len(await db.query(ReadAudit(0, 9))) == 1
 
 
@@ -214,7 +225,7 @@ async def test_overwriting_corrects_ratings_without_doubling_counts(tmp_path, ta
     await run(target, path)
     reports = [await run(target, path, offset=-100, overwrite=True) for _ in range(2)]
     assert [(report.replaced, report.kept) for report in reports] == [(2, 0), (0, 2)]
-    assert (await standings(target, ANN))[1]["sumo"] == Standing(1134.5, 1200, wins=1200)
+    assert (await standings(target, ANN))[1]["sumo"] == Standing(1134.5, experience=1200, wins=1200)
 
 
 async def test_an_import_that_is_interrupted_stores_nothing(tmp_path, url, monkeypatch):
