@@ -58,6 +58,7 @@ class Client:
         self._state = ServerState(status)
         self._session: Session | None = None
         self._task: asyncio.Task[None] | None = None
+        self._closed = False
         self._changed = asyncio.Condition()
         self._refusal: ProtocolError | None = None
         self._replies: dict[int, asyncio.Future[Reply]] = {}
@@ -82,14 +83,20 @@ class Client:
         return next(self._ids)
 
     def start(self) -> None:
+        self._closed = False
         self._task = self._task or asyncio.create_task(self._keep_connected())
 
     async def wait_connected(self) -> None:
-        """Raises ProtocolError if the daemon refuses for good, as it does a wrong secret."""
+        """Raises ProtocolError if the daemon refuses for good, as it does a wrong secret.
+
+        Raises ConnectionError if the client is closed, before or during the wait.
+        """
         async with self._changed:
-            await self._changed.wait_for(lambda: self._session or self._refusal)
+            await self._changed.wait_for(lambda: self._session or self._refusal or self._closed)
         if self._refusal:
             raise self._refusal
+        if self._closed:
+            raise ConnectionError("The client is closed.")
 
     def send(self, message: m.FromBridge) -> bool:
         """False if there is no connection: then only what a resync covers will ever arrive."""
@@ -118,6 +125,8 @@ class Client:
                 await self._session.drain()
 
     async def close(self) -> None:
+        self._closed = True
+        await self._announce()
         if self._task is not None:
             task, self._task = self._task, None
             task.cancel()

@@ -143,3 +143,18 @@ async def test_a_message_that_cannot_be_sent_is_not_kept_for_the_resync(daemons)
     client.send(RESULT)
     async with client:
         assert (await daemons[0].hear(3))[2] == RESULT
+
+
+async def test_waiting_for_a_connection_ends_when_the_client_is_closed(daemons):
+    daemons[0].frozen = True
+    client = Client(daemons[0].address, "lobby", SECRET)
+    client.start()
+    waiting = asyncio.create_task(client.wait_connected())
+    await asyncio.sleep(0)
+    await client.close()
+    for wait in (waiting, client.wait_connected()):
+        with pytest.raises(ConnectionError, match="closed"):
+            await asyncio.wait_for(wait, 5)
+    daemons[0].frozen = False
+    async with client:
+        assert client.connected
