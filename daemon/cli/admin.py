@@ -18,9 +18,11 @@ T = TypeVar("T")
 
 PlayerArgument = Annotated[str, typer.Argument(metavar="PLAYER", help="A name or a UUID.")]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")]
-LimitOption = Annotated[int, typer.Option(min=1, max=200, help="Rows to show, up to 200.")]
-OffsetOption = Annotated[int, typer.Option(min=0, help="Rows to skip.")]
-SeasonOption = Annotated[int | None, typer.Option(min=1, help="Default: the current season.")]
+LimitOption = Annotated[int, typer.Option(metavar="N", min=1, max=200, help="Rows to show.")]
+OffsetOption = Annotated[int, typer.Option(metavar="N", min=0, help="Rows to skip.")]
+SeasonOption = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="Default: the current season.")
+]
 
 
 def connect(config: Path | None) -> "Remote":

@@ -9,8 +9,11 @@ from typing import Annotated
 
 import typer
 
-from daemon.cli import commands, help_pages
+from daemon.cli import commands
 from daemon.errors import KitqueueError
+
+_LISTED_FIRST = ("run", "demo", "files", "operate", "players", "data")
+"""Help lists its panels and commands in the order in which their modules are added."""
 
 
 def _print_version(wanted: bool) -> None:
@@ -40,8 +43,9 @@ def build_app() -> typer.Typer:
         rich_markup_mode="markdown",
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-        app.add_typer(importlib.import_module(module.name).app)
+    found = (module.name for module in pkgutil.iter_modules(commands.__path__))
+    for name in dict.fromkeys([*_LISTED_FIRST, *found]):
+        app.add_typer(importlib.import_module(f"{commands.__name__}.{name}").app)
     return app
 
 
@@ -50,10 +54,8 @@ def main() -> None:
         # On Windows a redirected stream has a legacy code page, which lacks signs such as ⌚.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    command = typer.main.get_command(build_app())
-    help_pages.tidy(command)
     try:
-        command()
+        build_app()()
     except KitqueueError as error:
         print(error, file=sys.stderr)
         sys.exit(1)

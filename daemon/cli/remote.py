@@ -1,17 +1,20 @@
 """How a command reaches a running daemon: through its HTTP API, found from the config."""
 
+import asyncio
 import dataclasses
 import getpass
-import http.client
 import math
 import os
 from pathlib import Path
 from typing import Any, Self, TypeVar
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
 
+import aiohttp
 import msgspec
+from yarl import URL
 
 from daemon.config import ConfigError, Settings, load_settings
+from daemon.config.problems import printable
 from daemon.config.settings import load_section
 from daemon.errors import KitqueueError
 from daemon.secret_files import read_secret
@@ -23,11 +26,6 @@ T = TypeVar("T")
 
 TIMEOUT_SECONDS = 60
 MAX_REPLY_BYTES = 32 * 2**20
-
-_CONNECTIONS: dict[str, type[http.client.HTTPConnection]] = {
-    "http": http.client.HTTPConnection,
-    "https": http.client.HTTPSConnection,
-}
 
 
 class NoDaemonError(KitqueueError):
@@ -65,7 +63,7 @@ class Remote:
         return self.post(Done, *path, **body)
 
     def _request(self, reply: type[T], method: str, target: str, body: bytes | None) -> T:
-        status, data = self._exchange(method, target, body)
+        status, data = asyncio.run(self._exchange(method, target, body))
         try:
             if status == 200:
                 return msgspec.json.decode(data, type=reply)
@@ -76,55 +74,60 @@ class Remote:
                 "Check http.port, or restart the daemon if you have upgraded."
             ) from None
         if problem.code == "unauthorized":
-            source = self.token if isinstance(self.token, Path) else "KITQUEUE_TOKEN"
-            raise KitqueueError(
-                f"The daemon at {self.url} does not accept the token in {source}. "
-                "Name the config that it runs on with --config."
-            )
+            raise self._wrong_token()
         raise RefusedError(problem)
 
-    def _exchange(self, method: str, target: str, body: bytes | None) -> tuple[int, bytes]:
-        connection = self._connect()
+    async def _exchange(self, method: str, target: str, body: bytes | None) -> tuple[int, bytes]:
+        headers = {
+            "Authorization": f"Bearer {self._token_text()}",
+            "Content-Type": "application/json",
+            "Kitqueue-Actor": printable(f"cli:{_user()}"),
+        }
         try:
-            headers = {
-                "Authorization": f"Bearer {self._token_text()}".encode(errors="replace"),
-                "Content-Type": b"application/json",
-                "Kitqueue-Actor": f"cli:{_user()}".encode(errors="replace"),
-            }
-            connection.request(method, urlsplit(self.url).path.rstrip("/") + target, body, headers)
-            response = connection.getresponse()
-            return response.status, response.read(MAX_REPLY_BYTES)
-        except (OSError, http.client.HTTPException) as error:
+            async with aiohttp.request(
+                method,
+                URL(self.url.rstrip("/") + target, encoded=True),
+                data=body,
+                headers=headers,
+                allow_redirects=False,  # The token is for this address alone.
+                timeout=aiohttp.ClientTimeout(total=TIMEOUT_SECONDS),
+            ) as response:
+                try:
+                    return response.status, await response.content.readexactly(MAX_REPLY_BYTES)
+                except asyncio.IncompleteReadError as shorter:
+                    return response.status, shorter.partial
+        except aiohttp.ClientConnectorError as error:
+            if isinstance(error.os_error, ConnectionRefusedError):
+                raise _no_daemon(f"at {self.url}") from None
+            raise KitqueueError(f"Cannot reach {self.url}: {error.strerror}.") from None
+        except (ValueError, aiohttp.NonHttpUrlClientError):
+            raise KitqueueError(f"{self.url} is not a URL like http://127.0.0.1:7478.") from None
+        except (aiohttp.ClientError, TimeoutError) as error:
             doubt = " It may still have done it." if method == "POST" else ""
             message = f"The daemon at {self.url} did not answer ({type(error).__name__}).{doubt}"
             raise KitqueueError(message) from None
-        finally:
-            connection.close()
-
-    def _connect(self) -> http.client.HTTPConnection:
-        """Not through urllib, which would hand the token to a proxy or follow a redirect."""
-        try:
-            parts = urlsplit(self.url)
-            connection = _CONNECTIONS[parts.scheme](parts.netloc, timeout=TIMEOUT_SECONDS)
-            connection.connect()
-        except (KeyError, ValueError, OverflowError, http.client.InvalidURL):
-            raise KitqueueError(f"{self.url} is not a URL like http://127.0.0.1:7478.") from None
-        except ConnectionRefusedError:
-            raise _no_daemon(f"at {self.url}") from None
-        except OSError as error:
-            raise KitqueueError(f"Cannot reach {self.url}: {error.strerror or error}.") from None
-        return connection
 
     def _token_text(self) -> str:
-        if isinstance(self.token, Path) and not os.path.lexists(self.token):
-            raise KitqueueError(
-                f"Something answers at {self.url}, but there is no token in {self.token}. "
-                "If it is your daemon, name the config that it runs on with --config."
-            )
-        token = read_secret(self.token) if isinstance(self.token, Path) else self.token.strip()
+        """Empty without a file, so that the missing daemon is reported before the missing token."""
+        if isinstance(self.token, str):
+            token = self.token.strip()
+        else:
+            token = read_secret(self.token) if os.path.lexists(self.token) else ""
         if not token.isprintable():
             raise KitqueueError("The token must be one line of text.")
         return token
+
+    def _wrong_token(self) -> KitqueueError:
+        if isinstance(self.token, Path) and not os.path.lexists(self.token):
+            return KitqueueError(
+                f"Something answers at {self.url}, but there is no token in {self.token}. "
+                "If it is your daemon, name the config that it runs on with --config."
+            )
+        source = self.token if isinstance(self.token, Path) else "KITQUEUE_TOKEN"
+        return KitqueueError(
+            f"The daemon at {self.url} does not accept the token in {source}. "
+            "Name the config that it runs on with --config."
+        )
 
 
 def _http_settings(config: Path | None) -> Settings:

@@ -8,12 +8,12 @@ import json
 import logging
 import queue
 import re
-import sys
 import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from logging.handlers import QueueHandler, QueueListener
 
 from rich.console import Console
 from rich.text import Text
@@ -25,41 +25,41 @@ MAX_WAITING_LINES = 10_000
 LINES_PER_SECOND = {"text": 20, "json": 1000}
 """Of each kind."""
 
+_LAST_LINES_SECONDS = 2.0
 _GATHER_SECONDS = 0.05
-"""Waking this thread for each line would take the interpreter from the loop as often."""
+"""Waking the writing thread for each line would take the interpreter from the loop as often."""
 _STYLES = {"DEBUG": "dim", "INFO": "green", "WARNING": "yellow"}
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 # Controls, line separators and direction overrides: a name or a reason must not forge a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-class LogWriter(logging.Handler):
+class LogWriter(QueueHandler):
     """Writes on a thread of its own, so that a stalled terminal or pipe stalls nothing else."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self._format = "text"
-        self._console = Console(soft_wrap=True, highlight=False)
-        self._lines: queue.SimpleQueue[logging.LogRecord | None] = queue.SimpleQueue()
-        self._thread = threading.Thread(target=self._write_lines, name="log", daemon=True)
+        self._printer = _Printer()
+        super().__init__(self._printer.waiting)
         self._second = 0
         self._this_second: Counter[str] = Counter()
         self._left_out: Counter[str] = Counter()
 
     def configure(self, options: Log) -> None:
-        self._format = options.format
+        self._printer.format = options.format
         logging.getLogger("daemon").setLevel(options.level.upper())
 
     @contextlib.contextmanager
     def installed(self) -> Iterator[None]:
-        self._thread.start()
+        self._printer.start()
         logging.root.addHandler(self)
         try:
             yield
         finally:
             logging.root.removeHandler(self)
-            self._lines.put(None)
-            self._thread.join(timeout=2)
+            # stop() waits for the last line, which a stalled pipe never takes.
+            stopping = threading.Thread(target=self._printer.stop, daemon=True)
+            stopping.start()
+            stopping.join(_LAST_LINES_SECONDS)
 
     def emit(self, record: logging.LogRecord) -> None:
         if (second := int(record.created)) != self._second:
@@ -67,28 +67,32 @@ class LogWriter(logging.Handler):
             self._this_second.clear()
         kind = getattr(record, "event", record.name)
         self._this_second[kind] += 1
-        is_full = self._lines.qsize() >= MAX_WAITING_LINES
-        if is_full or self._this_second[kind] > LINES_PER_SECOND[self._format]:
+        is_full = self._printer.waiting.qsize() >= MAX_WAITING_LINES
+        if is_full or self._this_second[kind] > LINES_PER_SECOND[self._printer.format]:
             self._left_out[kind] += 1
             return
         if left_out := self._left_out.pop(kind, 0):
             record.left_out = left_out
-        self._lines.put_nowait(record)
+        self.enqueue(record)
 
-    def _write_lines(self) -> None:
-        while (record := self._lines.get()) is not None:
-            try:
-                if self._format == "json":
-                    sys.stdout.write(f"{_as_json(record)}\n")
-                else:
-                    self._console.print(_as_text(record))
-                if self._lines.empty():
-                    sys.stdout.flush()
-                    time.sleep(_GATHER_SECONDS)
-            except Exception:
-                self.handleError(record)
-        with contextlib.suppress(OSError, ValueError):
-            sys.stdout.flush()
+
+class _Printer(QueueListener):
+    def __init__(self) -> None:
+        self.format = "text"
+        self.waiting: queue.SimpleQueue[logging.LogRecord] = queue.SimpleQueue()
+        self._console = Console(soft_wrap=True, highlight=False)
+        super().__init__(self.waiting)
+
+    def handle(self, record: logging.LogRecord) -> None:
+        try:
+            if self.format == "json":
+                print(_as_json(record), flush=True)
+            else:
+                self._console.print(_as_text(record))
+        except Exception:
+            logging.NullHandler().handleError(record)
+        if self.waiting.empty():
+            time.sleep(_GATHER_SECONDS)
 
 
 def _as_text(record: logging.LogRecord) -> Text:

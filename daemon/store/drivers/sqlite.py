@@ -5,12 +5,12 @@ import sqlite3
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 
-import aiosqlite
 from filelock import FileLock, Timeout
 
 from daemon.core.api import Refresh
@@ -29,24 +29,29 @@ SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0005
 times, which at Python's own 5 ms would take longer than the writing. Windows waits in whole ms."""
 
 
-class _Worker(aiosqlite.Connection):
-    """Takes a whole transaction in one call, where aiosqlite would take a call a statement."""
+class _Worker:
+    """A connection on a thread of its own, which takes a whole transaction in one call."""
 
     def __init__(self, path: Path, access: Access) -> None:
-        super().__init__(partial(open_file, path, access), iter_chunk_size=64)
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
+        self._opening = self._thread.submit(open_file, path, access)
 
     async def __aenter__(self) -> Self:
         try:
-            await self
-        except KitqueueError:
-            # Its thread must end before the event loop does, or it prints a traceback.
-            self._thread.join()
+            await asyncio.wrap_future(self._opening)
+        except BaseException:
+            self._thread.shutdown(wait=False)
             raise
         return self
 
-    async def call(self, function: Callable[[sqlite3.Connection], R]) -> R:
-        result: R = await self._execute(function, self._conn)  # type: ignore[no-untyped-call]
-        return result
+    async def __aexit__(self, *_: object) -> None:
+        try:
+            await asyncio.shield(self.call(sqlite3.Connection.close))
+        finally:
+            self._thread.shutdown(wait=False)
+
+    def call(self, function: Callable[[sqlite3.Connection], R]) -> asyncio.Future[R]:
+        return asyncio.wrap_future(self._thread.submit(function, self._opening.result()))
 
     async def transact(self, work: Work[R], *, writing: bool) -> R:
         """Cancelling it, as Ctrl-C does, stops the thread at its next statement."""
