@@ -1,6 +1,5 @@
 """Secrets and tokens: one line of text, in a file that only its owner can read."""
 
-import codecs
 import csv
 import os
 import secrets
@@ -9,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from daemon.config.text_files import decode
 from daemon.errors import KitqueueError
 
 MIN_LENGTH = 16
@@ -20,13 +20,9 @@ def read_secret(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
-        # PowerShell's `>` writes UTF-16, and older Notepads add a BOM.
-        utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        secret = data.decode("utf-16" if utf16 else "utf-8-sig").strip()
     except OSError as error:
         raise KitqueueError(f"Cannot read the secret in {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise KitqueueError(f"{path} is not text. Delete it to have a secret generated.") from None
+    secret = decode(data, str(path)).strip()
     if len(secret) < MIN_LENGTH or len(data) > MAX_BYTES:
         raise KitqueueError(
             f"The secret in {path} must have from {MIN_LENGTH} to {MAX_BYTES} characters. "

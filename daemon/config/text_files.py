@@ -1,4 +1,4 @@
-"""Bytes as any editor saves them, to the clean text that YAML expects."""
+"""Owners' files as text: UTF-8, or what a byte-order mark declares. Nothing is guessed."""
 
 import codecs
 import re
@@ -9,12 +9,10 @@ from daemon.config.problems import ConfigError, Problem
 
 MAX_FILE_BYTES = 1024 * 1024
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_MARKS = {
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",  # PowerShell's `>` writes this.
+}
 _LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 # Text pasted from a web page or a chat brings spaces that look ordinary, or cannot be seen at all.
@@ -48,7 +46,7 @@ def clean_text(content: bytes, file: str) -> str:
         words = line.lstrip()
         if found := _CONTROL.search(line):
             message = f"it has the control character U+{ord(found[0]):04X}"
-            raise ConfigError([Problem(file, number, "", message, "Save the file as plain text.")])
+            raise ConfigError([Problem(file, number, "", message, "Save the file as UTF-8.")])
         if line.startswith("```"):
             problems.append(Problem(file, number, "", "``` is not YAML", "Remove this line."))
         elif words and not words.startswith("#") and "\t" in line[: -len(words)]:
@@ -59,32 +57,19 @@ def clean_text(content: bytes, file: str) -> str:
     return "\n".join(line.replace("\t", " ").rstrip() for line in lines)
 
 
+def declared_encoding(start: bytes) -> str:
+    return next((name for marks, name in _MARKS.items() if start.startswith(marks)), "utf-8-sig")
+
+
 def decode(content: bytes, file: str) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, with or without a BOM."""
-    encoding = wide_encoding(content)
-    if encoding is None:
-        lines = content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-        return "".join(map(_decode_line, lines))
+    encoding = declared_encoding(content)
     try:
         return content.decode(encoding)
-    except UnicodeDecodeError:
-        problem = Problem(file, 0, "", "it is not text", "Save the file as UTF-8.")
-        raise ConfigError([problem]) from None
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(encoding, "replace")
+        raise not_utf8(file, len(_LINE_END.findall(before)) + 1) from None
 
 
-def wide_encoding(content: bytes) -> str | None:
-    """The UTF-16 or UTF-32 that a file begins in, if it does."""
-    for mark, encoding in _BOMS:
-        if content.startswith(mark):
-            return encoding
-    if content[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if content[:1] == b"\0" else None
-
-
-def _decode_line(line: bytes) -> str:
-    # By line, since a file that two editors have touched can have both encodings.
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="replace")
+def not_utf8(file: str, line: int) -> ConfigError:
+    fix = 'Save the file as UTF-8: that is a choice under "Save as" in an editor or a spreadsheet.'
+    return ConfigError([Problem(file, line, "", "this line is not UTF-8 text", fix)])

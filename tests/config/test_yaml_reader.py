@@ -85,17 +85,30 @@ def test_a_key_or_section_twice_names_both_lines(problems):
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("utf-16-le"),
-        CLEAN.encode("utf-16-be"),
+        f"\ufeff{CLEAN}".encode("utf-16-be"),
         CLEAN.encode("utf-32"),
-        CLEAN.encode("cp1252"),
-        CLEAN.encode() + "# café\n".encode("cp1252"),
         f"---\n{CLEAN}...\n".encode(),
         f"{CLEAN}---\n".encode(),
     ],
 )
 def test_any_editors_file_reads_as_the_clean_one(load, content):
     assert load(content).config == load(CLEAN).config
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ("log: {}\r\n# Очередь\r\n".encode("cp1251"), 2),
+        ("log: {}\r\r# 排队\r".encode("gbk"), 3),
+        ("# é\n".encode("utf-8-sig") + "é: 1\n".encode("cp1252"), 2),
+        ("log: {}\nelo: {}".encode("utf-16")[:-1], 2),
+        ("log: {}".encode("utf-16-le"), 1),
+    ],
+)
+def test_an_encoding_that_no_mark_declares_is_refused_by_line(problems, content, line):
+    for name, found in ("config.yml", problems(content)), ("ru.yml", problems(ru=content)):
+        assert [(each.file.endswith(name), each.line) for each in found] == [(True, line)]
+        assert "Save the file as UTF-8" in found[0].fix
 
 
 @pytest.mark.parametrize("content", ["", "\n\n", "# nothing\n", "\ufeff", "---\n", "elo:\n"])

@@ -12,7 +12,7 @@ from typing import Any, TextIO
 import msgspec
 
 from daemon.config.problems import printable
-from daemon.config.text_files import wide_encoding
+from daemon.config.text_files import declared_encoding, not_utf8
 from daemon.core.model.records import COUNTS, MatchRecord, Rotation
 from daemon.errors import KitqueueError
 from daemon.store import migrations
@@ -62,10 +62,8 @@ def is_archive(path: Path) -> bool:
 
 
 def _open(path: Path, errors: str = "replace") -> TextIO:
-    # PowerShell saves redirected output as UTF-16.
     with path.open("rb") as file:
-        encoding = wide_encoding(file.read(4))
-    return path.open(encoding=encoding or "utf-8-sig", errors=errors)
+        return path.open(encoding=declared_encoding(file.read(4)), errors=errors)
 
 
 async def stored_rows(db: Session) -> AsyncIterator[Archived]:
@@ -97,7 +95,8 @@ async def write_archive(db: Session, file: TextIO, progress: Progress) -> int:
 def read_archive(path: Path) -> Iterator[Archived]:
     """Raises at the first bad line, and at the end if any row is missing."""
     count, end, number = -1, None, 0
-    with reading(path), _open(path, "strict") as file:
+    # A bad byte then fails as its line is parsed, and not as the block around it is read.
+    with reading(path), _open(path, "surrogateescape") as file:
         try:
             for number, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):  # noqa: B007
                 if not (text := text.strip("\ufeff\x1a \t\n")):
@@ -112,7 +111,7 @@ def read_archive(path: Path) -> Iterator[Archived]:
                     continue
                 count += 1
         except UnicodeError:
-            raise KitqueueError(f"{path} is not UTF-8 text, as an archive is.") from None
+            raise not_utf8(str(path), number) from None
         except (ValueError, RecursionError) as error:
             raise KitqueueError(printable(f"{path}, line {number}: {error}.")) from None
     if end != count:

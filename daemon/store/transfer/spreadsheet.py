@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from daemon.config.problems import printable
-from daemon.config.text_files import decode
+from daemon.config.text_files import decode, not_utf8
 from daemon.errors import KitqueueError
 from daemon.store.transfer.problems import Problems, read_bytes
 
@@ -49,6 +49,8 @@ class Sheet:
                     self._header_line = line
                     return
         first = printable(self._text.lstrip().partition("\n")[0].rstrip()[:120])
+        if "\0" in self._text:
+            raise not_utf8(str(path), 1)
         found = f"It begins: {first}" if first else "It is empty."
         raise KitqueueError(f"{path} needs a row of titles with {wanted}. {found}")
 

@@ -128,7 +128,7 @@ SPREADSHEETS = {
     "german": (
         f"sep=;\nRatings 2026;;\n;;\nUUID;Name;Kit;Elo;Wins;;\n"
         f"{ANN};Zoë;Sumo;1.234,5;1.200;;\n;;;;\n{BOB};Bobby;SUMO;1.016;-\n"
-    ).encode("cp1252"),
+    ).encode(),
     "formatted": (
         "Kit, Player UUID, Rating, Username, Wins\n"
         f'sumo, {ANN.upper()}, "1,234.50", Zoë\xa0, "1,200"\n'
@@ -196,6 +196,13 @@ async def test_a_bad_row_is_named_and_nothing_is_stored(tmp_path, target, row, c
 async def test_a_bad_file_gets_a_sentence(tmp_path, target, name, text, sentence):
     with pytest.raises(KitqueueError, match=sentence):
         await run(target, write(tmp_path / name, text))
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 2), ("utf-16-le", 1)])
+async def test_an_encoding_that_no_mark_declares_is_refused(tmp_path, target, encoding, line):
+    (tmp_path / "in.csv").write_bytes(CLEAN.replace("ë", "é" * (line - 1)).encode(encoding))
+    with pytest.raises(KitqueueError, match=rf"in\.csv:{line}: .* Save the file as UTF-8"):
+        await run(target, tmp_path / "in.csv")
 
 
 async def test_a_dry_run_creates_nothing(tmp_path, target):
