@@ -19,7 +19,7 @@ from daemon.config.settings import load_section
 from daemon.errors import KitqueueError
 from daemon.secret_files import read_secret
 from daemon.web.address import local_url, url_file
-from daemon.web.problems import Problem
+from daemon.web.problems import ProblemView
 from daemon.web.views import Done
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ class NoDaemonError(KitqueueError):
 
 
 class RefusedError(KitqueueError):
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: ProblemView) -> None:
         super().__init__("\n".join([*problem.details, problem.message]))
         self.problem = problem
 
@@ -67,7 +67,7 @@ class Remote:
         try:
             if status == 200:
                 return msgspec.json.decode(data, type=reply)
-            problem = msgspec.json.decode(data, type=Problem)
+            problem = msgspec.json.decode(data, type=ProblemView)
         except (msgspec.DecodeError, UnicodeError):
             raise KitqueueError(
                 f"What answers at {self.url} is not this version of kitqueue (status {status}). "

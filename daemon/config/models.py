@@ -181,12 +181,12 @@ class Queue(Section):
     hotbar_slot: Annotated[int, whole(0, 8)]
 
 
-class Party(Section):
+class PartyConfig(Section):
     max_size: Annotated[int, whole(1, MAX_MATCH_PLAYERS)]
     invite_seconds: Interval
 
 
-class Servers(Section):
+class ServersConfig(Section):
     load_weight_ms: Distance
     backoff_seconds: Annotated[tuple[Seconds, ...], list_of(100, 1)]
 
@@ -201,7 +201,7 @@ class Rank(Section):
     icon: Shown = Field(default="●", description="Its sign in the teaser.")
 
 
-class Unfinished(Section):
+class UnfinishedConfig(Section):
     silence_seconds: Interval
     staked_minutes: Minutes
     rated_days: Days
@@ -210,7 +210,7 @@ class Unfinished(Section):
     info_url: WebAddress | None
 
 
-class Season(Section):
+class SeasonConfig(Section):
     rotate_at: Moment | None
     every_days: Annotated[float, number(1, 3650)] | None
     keep: Annotated[float, number(0, 1)]
@@ -279,7 +279,7 @@ def _store_url(url: str) -> str:
     return url
 
 
-class Store(Section):
+class StoreConfig(Section):
     url: Annotated[str, text(1024, _store_url)]
     realm: Annotated[str, word(64, r"[\w.-]+", "a realm's name", "eu-west")]
 
@@ -308,14 +308,14 @@ class Config(Section):
     elo: Elo
     priority_score: PriorityScore
     groups: Groups
-    party: Party
-    servers: Servers
+    party: PartyConfig
+    servers: ServersConfig
     ranks: Annotated[tuple[Rank, ...], list_of(100, 1)]
-    unfinished: Unfinished
-    season: Season
+    unfinished: UnfinishedConfig
+    season: SeasonConfig
     bridge: Bridge
     http: Http
-    store: Store
+    store: StoreConfig
     webhooks: Annotated[tuple[Webhook, ...], list_of(20)]
     log: Log
 

@@ -1,6 +1,7 @@
 """The OpenAPI file, built from the routing table and its types."""
 
 import inspect
+import re
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import msgspec
 
 from daemon.web.access import Role
-from daemon.web.problems import Problem
+from daemon.web.problems import ProblemView
 from daemon.web.routing import Route
 
 Json = dict[str, Any]
@@ -21,13 +22,13 @@ _TOKENS = {
 
 def describe(routes: Sequence[Route]) -> Json:
     (problem, *replies), schemas = msgspec.json.schema_components(
-        [Problem, *(route.reply_type for route in routes)],
+        [ProblemView, *(route.reply_type for route in routes)],
         ref_template="#/components/schemas/{name}",
     )
     paths: dict[str, Json] = {}
     for route, reply in zip(routes, replies, strict=True):
         paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, reply, problem)
-    return {
+    document = {
         "openapi": "3.1.0",
         "info": {
             "title": "kitqueue",
@@ -43,6 +44,9 @@ def describe(routes: Sequence[Route]) -> Json:
             },
         },
     }
+    # MatchView is published as Match: generated clients name their types after these.
+    text = re.sub(r"(?<=[a-z])View(?![a-z])", "", msgspec.json.encode(document).decode())
+    return msgspec.json.decode(text, type=Json)
 
 
 def _operation(route: Route, reply: Json, problem: Json) -> Json:

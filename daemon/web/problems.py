@@ -38,7 +38,7 @@ STATUSES: dict[Code, int] = {
 }
 
 
-class Problem(Struct, frozen=True):
+class ProblemView(Struct, frozen=True):
     """The body of every refusal. `code` is for programs, `message` for people."""
 
     code: Code
@@ -55,6 +55,6 @@ class RefusalError(Exception):
         headers: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(message)
-        self.problem = Problem(code, message, tuple(details))
+        self.problem = ProblemView(code, message, tuple(details))
         self.status = STATUSES[code]
         self.headers = headers

@@ -25,7 +25,7 @@ from daemon.web.metrics import Metrics
 from daemon.web.pages import add_pages
 from daemon.web.routing import MAX_BODY_BYTES, Route
 from daemon.web.trends import Trends
-from daemon.web.webhooks.outbox import Outbox
+from daemon.web.webhooks.dispatcher import WebhookDispatcher
 
 MAX_CONNECTIONS = 512
 IDLE_SECONDS = 75
@@ -65,7 +65,7 @@ async def serve(daemon: Backend) -> AsyncIterator[str]:
             yield url
     finally:
         await runner.cleanup()
-        await console.outbox.close(SHUTDOWN_SECONDS)
+        await console.webhooks.close(SHUTDOWN_SECONDS)
 
 
 class Console:
@@ -74,7 +74,7 @@ class Console:
         self._gate = Gate(daemon)
         self._trends = Trends()
         self.metrics = Metrics()
-        self.outbox = Outbox(self.metrics.on_delivery)
+        self.webhooks = WebhookDispatcher(self.metrics.on_delivery)
         self.app = web.Application(
             middlewares=[answer_safely, self._guard_unrouted], client_max_size=MAX_BODY_BYTES
         )
@@ -85,7 +85,7 @@ class Console:
 
     def on_event(self, event: Event) -> None:
         self.metrics.on_event(event, self._daemon.settings.config.kits)
-        self.outbox.on_event(event, self._daemon.settings)
+        self.webhooks.on_event(event, self._daemon.settings)
         if isinstance(event, MatchFound):
             self._trends.add(event)
 

@@ -49,14 +49,14 @@ class KitName(Struct, frozen=True):
     name: str
 
 
-class Rank(Struct, frozen=True):
+class RankView(Struct, frozen=True):
     """`colour` is #rrggbb."""
 
     name: str
     colour: str
 
 
-class Standing(Struct, frozen=True):
+class StandingView(Struct, frozen=True):
     """A player in one kit and season or, with a null `kit`, over all the kits they played.
 
     Without a rated match, `rating`, `rank` and `position` are null.
@@ -68,7 +68,7 @@ class Standing(Struct, frozen=True):
     kit_name: str | None
     position: int | None
     rating: int | None
-    rank: Rank | None
+    rank: RankView | None
     wins: int
     losses: int
     draws: int
@@ -76,7 +76,7 @@ class Standing(Struct, frozen=True):
     deaths: int
 
 
-class Board(Page[Standing], frozen=True):
+class BoardView(Page[StandingView], frozen=True):
     """A page of a leaderboard, with the `kits` that have one in its season."""
 
     season: int
@@ -93,7 +93,7 @@ class PlayerStats(Struct, frozen=True):
     season: int
     coins: int
     banned: bool
-    standings: list[Standing]
+    standings: list[StandingView]
 
 
 class MatchPlayer(Struct, frozen=True):
@@ -112,7 +112,7 @@ class Side(Struct, frozen=True):
     placing: int | None
 
 
-class Match(Struct, frozen=True):
+class MatchView(Struct, frozen=True):
     """An unfinished match is resolved at `deadline`, by the first side's `chance` of winning."""
 
     id: str
@@ -135,7 +135,7 @@ class Match(Struct, frozen=True):
 class PlayedMatch(Struct, frozen=True):
     """A closed match, and what it did to one player, who was on `match.sides[side]`."""
 
-    match: Match
+    match: MatchView
     side: int
     outcome: Outcome
     rating_change: float | None
@@ -159,10 +159,10 @@ def kit_name(kit: str, settings: Settings) -> str:
     return owner_plain(known.name) if known else kit
 
 
-def match_view(record: MatchRecord, settings: Settings) -> Match:
+def match_view(record: MatchRecord, settings: Settings) -> MatchView:
     players = [[MatchPlayer(p.player, p.name, p.rating) for p in side] for side in sides_of(record)]
     scores, placings = record.position.score, dict(enumerate(record.placings))
-    return Match(
+    return MatchView(
         id=record.id,
         kit=record.kit,
         kit_name=kit_name(record.kit, settings),
@@ -194,14 +194,14 @@ def played_view(past: PastMatch, player: str, settings: Settings) -> PlayedMatch
     return PlayedMatch(match_view(record, settings), side, outcome, past.delta, past.coins)
 
 
-def standing_views(placings: Sequence[Placing], settings: Settings) -> list[Standing]:
+def standing_views(placings: Sequence[Placing], settings: Settings) -> list[StandingView]:
     ladder = Ladder(settings.config.ranks)
     return [_standing_view(placing, ladder, settings) for placing in placings]
 
 
-def _standing_view(placing: Placing, ladder: Ladder, settings: Settings) -> Standing:
+def _standing_view(placing: Placing, ladder: Ladder, settings: Settings) -> StandingView:
     rating = placing.rating
-    return Standing(
+    return StandingView(
         player=placing.player,
         name=placing.name,
         kit=placing.kit,
@@ -218,7 +218,7 @@ def _standing_view(placing: Placing, ladder: Ladder, settings: Settings) -> Stan
 
 
 @lru_cache(maxsize=256)
-def _rank_view(label: str) -> Rank:
+def _rank_view(label: str) -> RankView:
     colours = (piece.style.colour for piece in parse_markup(label))
     colour = next((each for each in colours if each is not None), _GREY)
-    return Rank(owner_plain(label), f"#{colour:06x}")
+    return RankView(owner_plain(label), f"#{colour:06x}")

@@ -6,7 +6,7 @@ import asyncpg
 import pytest
 
 from daemon.store import StoreUnavailable
-from daemon.store.drivers.postgres_link import Link, label_of
+from daemon.store.drivers.postgres_link import PostgresLink, label_of
 
 
 @pytest.mark.parametrize(
@@ -30,5 +30,5 @@ async def test_a_refused_certificate_is_an_outage_and_not_a_bad_address(monkeypa
 
     monkeypatch.setattr(asyncpg, "connect", refuse)
     with pytest.raises(StoreUnavailable, match="certificate has expired"):
-        async with Link("postgresql://127.0.0.1/kq", "test", None).use():
+        async with PostgresLink("postgresql://127.0.0.1/kq", "test", None).use():
             pass

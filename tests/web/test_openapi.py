@@ -25,7 +25,7 @@ async def test_it_is_valid_and_describes_all_that_the_router_serves_but_pages(si
 
     console = Console(site.daemon)
     routed = {(route.method, route.resource.canonical) for route in console.app.router.routes()}
-    await console.outbox.close(0)
+    await console.webhooks.close(0)
     pages = re.compile(r"/|/leaderboard|/static/.+")
     served = {(verb, path) for verb, path in routed if verb != "HEAD" and not pages.fullmatch(path)}
     assert operations(openapi) == served

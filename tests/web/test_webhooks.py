@@ -10,7 +10,7 @@ from aiohttp.test_utils import TestServer as LocalServer
 from daemon.config import settings_from
 from daemon.core.model.events import LockChanged, RotationBegan, SeasonBegan
 from daemon.web.webhooks import sender
-from daemon.web.webhooks.outbox import Outbox
+from daemon.web.webhooks.dispatcher import WebhookDispatcher
 from daemon.web.webhooks.payloads import DISCORD_LIMIT, discord_length
 from tests.web.records import closed
 
@@ -33,11 +33,13 @@ class Receiver:
         async def sleep(seconds):
             self.pauses.append(seconds)
 
-        outbox = Outbox(lambda outcome, count: self.outcomes.update({outcome: count}), sleep)
+        webhooks = WebhookDispatcher(
+            lambda outcome, count: self.outcomes.update({outcome: count}), sleep
+        )
         settings = settings_from({"webhooks": [{"url": self.url, **hook}]})
         for event in events:
-            outbox.on_event(event, settings)
-        await outbox.close(grace=60)
+            webhooks.on_event(event, settings)
+        await webhooks.close(grace=60)
 
     @property
     def lines(self):
@@ -160,8 +162,8 @@ async def test_a_flood_drops_the_oldest_results_but_no_season(receiver, monkeypa
 
 
 async def test_a_hook_that_a_reload_removed_hears_no_more(receiver):
-    outbox = Outbox(lambda *_: None)
-    outbox.on_event(closed(), settings_from({"webhooks": [{"url": receiver.url}]}))
-    outbox.on_event(closed(), settings_from({}))
-    await outbox.close(grace=60)
+    webhooks = WebhookDispatcher(lambda *_: None)
+    webhooks.on_event(closed(), settings_from({"webhooks": [{"url": receiver.url}]}))
+    webhooks.on_event(closed(), settings_from({}))
+    await webhooks.close(grace=60)
     assert receiver.bodies == []

@@ -70,10 +70,10 @@ def leaderboard(
     Example: `kitqueue leaderboard sumo --season 1`
     """
     from daemon.cli.screens import stored
-    from daemon.web.views import Board
+    from daemon.web.views import BoardView
 
     remote = connect(config)
-    board = remote.get(Board, "leaderboard", kit=kit, season=season, limit=limit, offset=offset)
+    board = remote.get(BoardView, "leaderboard", kit=kit, season=season, limit=limit, offset=offset)
     show(board, as_json, stored.leaderboard)
 
 
@@ -90,7 +90,7 @@ def matches(
     Example: `kitqueue matches --state unfinished`
     """
     from daemon.cli.screens import stored
-    from daemon.web.views import Match, Page
+    from daemon.web.views import MatchView, Page
 
-    page = connect(config).get(Page[Match], "matches", state=state, limit=limit, offset=offset)
+    page = connect(config).get(Page[MatchView], "matches", state=state, limit=limit, offset=offset)
     show(page, as_json, stored.matches)

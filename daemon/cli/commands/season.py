@@ -106,9 +106,9 @@ def show_season(
     """
     from daemon.cli.screens import stored
     from daemon.core.model.records import Season
-    from daemon.web.views import Board
+    from daemon.web.views import BoardView
 
     remote = connect(config)
-    board = remote.get(Board, "leaderboard", season=season, kit=kit, limit=limit, offset=offset)
+    board = remote.get(BoardView, "leaderboard", season=season, kit=kit, limit=limit, offset=offset)
     dates = remote.get(Season, "seasons", str(board.season))
     show({"season": dates, "leaderboard": board}, as_json, lambda _: stored.season(dates, board))

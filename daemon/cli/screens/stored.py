@@ -7,7 +7,15 @@ from rich.text import Text
 
 from daemon.cli.screens.parts import NONE, Cell, date, paged, table, text
 from daemon.core.model.records import Season
-from daemon.web.views import Board, Match, Page, PlayedMatch, PlayerStats, Side, Standing
+from daemon.web.views import (
+    BoardView,
+    MatchView,
+    Page,
+    PlayedMatch,
+    PlayerStats,
+    Side,
+    StandingView,
+)
 
 _STANDING = (">Rating", "Rank", ">Won", ">Lost", ">Drawn", ">Kills", ">Deaths")
 _OUTCOME_STYLES = {"win": "green", "loss": "red", "voided": "dim"}
@@ -25,7 +33,7 @@ def stats(player: PlayerStats) -> RenderableType:
     return Group(title, Text(), table(("Kit", ">#", *_STANDING), rows))
 
 
-def leaderboard(board: Board) -> RenderableType:
+def leaderboard(board: BoardView) -> RenderableType:
     kit = next((kit.name for kit in board.kits if kit.id == board.kit), board.kit or "Global")
     title = text(f"{kit} · season {board.season} · {board.total:,} ranked", "bold")
     rows = ([row.position, row.name, *_standing(row)] for row in board.items)
@@ -49,7 +57,7 @@ def history(page: Page[PlayedMatch]) -> RenderableType:
     return paged(page, table(titles, rows), "No matches to show.")
 
 
-def matches(page: Page[Match]) -> RenderableType:
+def matches(page: Page[MatchView]) -> RenderableType:
     rows = (
         [
             match.id,
@@ -72,13 +80,13 @@ def seasons(page: Page[Season]) -> RenderableType:
     return paged(page, table((">Season", "Began", "Ended"), rows), "No seasons to show.")
 
 
-def season(shown: Season, board: Board) -> RenderableType:
+def season(shown: Season, board: BoardView) -> RenderableType:
     end = f"ended on {date(shown.ended_at)}" if shown.ended_at else "is under way"
     title = Text(f"Season {shown.number} began on {date(shown.started_at)} and {end}.\n")
     return Group(title, leaderboard(board))
 
 
-def _standing(row: Standing) -> list[Cell]:
+def _standing(row: StandingView) -> list[Cell]:
     rank = text(row.rank.name, row.rank.colour) if row.rank else None
     rating = NONE if row.rating is None else str(row.rating)
     return [rating, rank, row.wins, row.losses, row.draws, row.kills, row.deaths]

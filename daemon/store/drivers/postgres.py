@@ -17,7 +17,13 @@ from daemon.errors import KitqueueError
 from daemon.store import migrations
 from daemon.store.drivers.base import BUSY_SECONDS
 from daemon.store.drivers.postgres_lease import LEASE_NAME, LEASE_SECONDS, Lease, lock_key, publish
-from daemon.store.drivers.postgres_link import SCHEMA, Connection, Link, PostgresSession, label_of
+from daemon.store.drivers.postgres_link import (
+    SCHEMA,
+    Connection,
+    PostgresLink,
+    PostgresSession,
+    label_of,
+)
 from daemon.store.errors import StoreUnavailable
 from daemon.store.session import Access, Session, Work
 from daemon.store.term import Term
@@ -47,14 +53,16 @@ class PostgresDatabase:
     def __init__(self, url: str, access: Access) -> None:
         self.label = label_of(url)
         self._sender = secrets.token_hex(8)
-        self._reader = Link(
+        self._reader = PostgresLink(
             url, "kitqueue reader", _STATEMENT_SECONDS if access == "serve" else None
         )
         self._lease = Lease(url, self._sender)
-        self._writer = Link(url, "kitqueue command", None, **_WRITER_SETTINGS)
+        self._writer = PostgresLink(url, "kitqueue command", None, **_WRITER_SETTINGS)
         if access == "serve":
             idle = {"idle_in_transaction_session_timeout": str(round(LEASE_SECONDS * 1000))}
-            self._writer = Link(url, _DAEMON_NAME, _STATEMENT_SECONDS, **_WRITER_SETTINGS, **idle)
+            self._writer = PostgresLink(
+                url, _DAEMON_NAME, _STATEMENT_SECONDS, **_WRITER_SETTINGS, **idle
+            )
 
     @classmethod
     async def open(cls, url: str, access: Access) -> Self:

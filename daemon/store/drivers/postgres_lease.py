@@ -15,7 +15,7 @@ from contextlib import suppress
 import msgspec
 
 from daemon.core.api import Refresh
-from daemon.store.drivers.postgres_link import Connection, Link, PostgresSession
+from daemon.store.drivers.postgres_link import Connection, PostgresLink, PostgresSession
 from daemon.store.errors import Deposed, StoreUnavailable
 from daemon.store.session import News, document
 from daemon.store.term import Term
@@ -51,7 +51,7 @@ async def publish(connection: Connection, sender: str, news: News) -> None:
 class Lease:
     def __init__(self, url: str, sender: str) -> None:
         timeout = str(round(LEASE_SECONDS * 1000))
-        self._link = Link(url, LEASE_NAME, LEASE_SECONDS, idle_session_timeout=timeout)
+        self._link = PostgresLink(url, LEASE_NAME, LEASE_SECONDS, idle_session_timeout=timeout)
         self._sender = sender
         self._holder: Connection | None = None
         self._keeper: asyncio.Task[None] | None = None

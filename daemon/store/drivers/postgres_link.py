@@ -56,7 +56,7 @@ class PostgresSession(Session):
         return int(count) if count.isdigit() else 0
 
 
-class Link:
+class PostgresLink:
     def __init__(self, url: str, name: str, seconds: float | None, **settings: str) -> None:
         """`seconds` is how long a statement may take before the connection counts as lost."""
         self._url = url

@@ -20,7 +20,7 @@ class OfKits(Args, frozen=True):
     kit: Annotated[KitField | None, Meta(description="Left out, every kit.")] = None
 
 
-class Rotation(Args, frozen=True):
+class RotationOptions(Args, frozen=True):
     season: Annotated[
         SeasonField | None, Meta(description="The season to end. With it, a repeat is harmless.")
     ] = None
@@ -82,7 +82,7 @@ async def reload(call: Call, args: NoArgs) -> Reloaded:
 
 
 @routes.post("/api/v1/seasons/rotate")
-async def rotate_season(call: Call, args: Rotation) -> Done:
+async def rotate_season(call: Call, args: RotationOptions) -> Done:
     """Begin a season rotation.
 
     It goes on after the answer: it is over when the status shows the next season.

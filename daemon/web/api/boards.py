@@ -15,7 +15,7 @@ from daemon.web.api.fields import KitField, Paging, SeasonField
 from daemon.web.backend import Call
 from daemon.web.problems import RefusalError
 from daemon.web.routing import Args, Routes
-from daemon.web.views import Board, KitName, Page, kit_name, standing_views
+from daemon.web.views import BoardView, KitName, Page, kit_name, standing_views
 
 routes = Routes("Seasons")
 
@@ -48,7 +48,7 @@ async def get_season(call: Call, args: OfSeason) -> Season:
 
 
 @routes.get("/api/v1/leaderboard", Role.READ)
-async def get_leaderboard(call: Call, args: BoardPage) -> Board:
+async def get_leaderboard(call: Call, args: BoardPage) -> BoardView:
     """A leaderboard, best first."""
     settings = call.daemon.settings
     season, current = await choose_season(call, args.season)
@@ -58,7 +58,7 @@ async def get_leaderboard(call: Call, args: BoardPage) -> Board:
     kit = args.kit and known_kit(args.kit, [*kits, *settings.config.kits])
     board = await call.daemon.read(ReadLeaderboard(season, kit, *args.window))
     page = args.page(standing_views(board.rows, settings))
-    return Board(
+    return BoardView(
         items=page.items,
         offset=page.offset,
         limit=page.limit,
@@ -72,7 +72,7 @@ async def get_leaderboard(call: Call, args: BoardPage) -> Board:
 
 
 @routes.get("/leaderboard.json", Role.ANYONE)
-async def get_public_leaderboard(call: Call, args: BoardPage) -> Board:
+async def get_public_leaderboard(call: Call, args: BoardPage) -> BoardView:
     """A leaderboard, for anyone. It is `unknown` unless `http.public-leaderboard` is on."""
     require_public(call.daemon.settings)
     try:

@@ -15,7 +15,7 @@ from daemon.web.backend import Backend, Call
 from daemon.web.problems import RefusalError
 from daemon.web.routing import Args, Routes
 from daemon.web.trends import Trend
-from daemon.web.views import Match, Page, match_view
+from daemon.web.views import MatchView, Page, match_view
 
 routes = Routes("Live")
 
@@ -72,7 +72,7 @@ async def get_trend(call: Call, args: TrendQuery) -> Trend:
 
 
 @routes.get("/api/v1/matches", Role.READ)
-async def list_matches(call: Call, args: MatchesPage) -> Page[Match]:
+async def list_matches(call: Call, args: MatchesPage) -> Page[MatchView]:
     """Matches in one state, newest first."""
     daemon, total = call.daemon, None
     if args.state == "closed":
@@ -86,7 +86,7 @@ async def list_matches(call: Call, args: MatchesPage) -> Page[Match]:
 
 
 @routes.get("/api/v1/matches/{match}", Role.READ)
-async def get_match(call: Call, args: OfMatch) -> Match:
+async def get_match(call: Call, args: OfMatch) -> MatchView:
     """One match, as it was last stored."""
     record = await call.daemon.read(LoadMatch(args.match))
     if record is None:

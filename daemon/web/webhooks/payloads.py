@@ -9,7 +9,7 @@ from daemon.config import Settings
 from daemon.config.problems import printable
 from daemon.core.model.events import Event, MatchClosed, RotationBegan, SeasonBegan
 from daemon.core.model.records import shown
-from daemon.web.views import Match, MatchPlayer, Side, match_view
+from daemon.web.views import MatchPlayer, MatchView, Side, match_view
 
 DISCORD_LIMIT = 2000
 """Characters in one message, counted in UTF-16 to be safe."""
@@ -28,7 +28,7 @@ class ResultNews(Struct, frozen=True):
     event: str
     """match.finished, match.resolved or match.voided."""
     at: float
-    match: Match
+    match: MatchView
     ratings: list[RatingChange]
 
 

@@ -13,7 +13,7 @@ from daemon.web.webhooks.sender import Report, Sender, Sleep
 POST_SECONDS = 10
 
 
-class Outbox:
+class WebhookDispatcher:
     def __init__(self, report: Report, sleep: Sleep = asyncio.sleep) -> None:
         self._report, self._sleep = report, sleep
         self._senders: dict[Webhook, Sender] = {}
