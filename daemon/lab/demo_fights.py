@@ -27,20 +27,19 @@ class Brawl:
         alive = self._alive()
         for _ in range(len(alive) // 2 if self._beat % 2 else 0):
             self.strike(self._random.choice(alive))
-        if self._is_running() and self._is_under_way() and self._beat % BEATS_PER_SECOND == 0:
+        if self.fight.is_running and self._is_under_way() and self._beat % BEATS_PER_SECOND == 0:
             self.fight.server.progress(self.fight)
 
     def strike(self, attacker: str) -> None:
         fight, alive = self.fight, self._alive()
-        if not (self._is_running() and self._is_under_way() and attacker in alive):
+        if not (self.fight.is_running and self._is_under_way() and attacker in alive):
             return
         side = fight.side_of(attacker)
         victim = self._random.choice([each for each in alive if fight.side_of(each) != side])
         fight.health[victim] = max(0.0, fight.health[victim] - self._random.uniform(*_BLOW))
         if fight.health[victim] > 0:
             return
-        fight.kills[attacker] = fight.kills.get(attacker, 0) + 1
-        fight.deaths[victim] = fight.deaths.get(victim, 0) + 1
+        fight.kill(attacker, victim)
         self._fallen.append(victim)
         if all(fight.side_of(each) == side for each in self._alive()):
             self._end_round(side)
@@ -62,9 +61,6 @@ class Brawl:
 
     def _alive(self) -> list[str]:
         return [player for player, health in self.fight.health.items() if health > 0]
-
-    def _is_running(self) -> bool:
-        return self.fight.server.fights.get(self.fight.order.match) is self.fight
 
     def _is_under_way(self) -> bool:
         titles = max(map(len, self.fight.start.countdown.values()), default=0)

@@ -30,6 +30,10 @@ class Fight:
     def sides(self) -> list[list[str]]:
         return [[fighter.player for fighter in side] for side in self.order.sides]
 
+    @property
+    def is_running(self) -> bool:
+        return self.server.fights.get(self.order.match) is self
+
     def side_of(self, player: str) -> int:
         return next(index for index, side in enumerate(self.sides) if player in side)
 
@@ -49,6 +53,10 @@ class Fight:
 
         merits = [merit(side) for side in range(len(self.order.sides))]
         return [1 + sum(other > own for other in merits) for own in merits]
+
+    def kill(self, killer: str, victim: str) -> None:
+        self.kills[killer] = self.kills.get(killer, 0) + 1
+        self.deaths[victim] = self.deaths.get(victim, 0) + 1
 
     def report(self) -> dict[str, Any]:
         return {
@@ -163,26 +171,27 @@ class GameServer:
         fight.score[side] = fight.order.rounds_to_win
         for index, members in enumerate(fight.sides):
             for loser in () if index == side else [m for m in members if m not in fight.out]:
-                fight.deaths[loser] = fight.deaths.get(loser, 0) + 1
-                fight.kills[winner] = fight.kills.get(winner, 0) + 1
+                fight.kill(winner, loser)
         self.finish(fight, fight.placings([side]))
 
-    def finish(self, fight: Fight, placings: Sequence[int]) -> None:
+    def finish(self, fight: Fight, placings: Sequence[int]) -> Ending:
         request = next(self.request_ids)
-        self._end(fight, wire.MatchResult(id=request, placings=list(placings), **fight.report()))
+        result = wire.MatchResult(id=request, placings=list(placings), **fight.report())
+        return self._end(fight, result)
 
-    def interrupt(self, fight: Fight, chance: float | None = None) -> None:
+    def interrupt(self, fight: Fight, chance: float | None = None) -> Ending:
         """`chance` is the first side's."""
         position = fight.report()
         position.update(health=dict(fight.health), chance=chance)
-        self._end(fight, wire.MatchInterrupted(id=next(self.request_ids), **position))
+        return self._end(fight, wire.MatchInterrupted(id=next(self.request_ids), **position))
 
     def _progress(self, fight: Fight) -> wire.MatchProgress:
         return wire.MatchProgress(health=dict(fight.health), out=list(fight.out), **fight.report())
 
-    def _end(self, fight: Fight, ending: Ending) -> None:
+    def _end(self, fight: Fight, ending: Ending) -> Ending:
         self.unacknowledged[ending.id] = ending
         self.send(ending, *self._close(fight))
+        return ending
 
     def _close(self, fight: Fight) -> list[wire.PlayerUpdate]:
         del self.fights[fight.order.match]
@@ -196,7 +205,7 @@ class GameServer:
         return [wire.PlayerUpdate(player=player.id, state="available") for player in returning]
 
     def _quit_fight(self, fight: Fight, player: str) -> None:
-        if self.fights.get(fight.order.match) is not fight:
+        if not fight.is_running:
             return
         if fight.order.on_quit == "suspend":
             self.interrupt(fight)

@@ -1,8 +1,8 @@
 """What a store holds, read from outside the daemon."""
 
+from daemon.lab.network_player import player_id
 from daemon.store import open_reader
 from daemon.store.reads import ReadProfile
-from tests.service.game_server import player_id
 
 
 async def query(daemon, op):

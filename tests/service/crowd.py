@@ -7,16 +7,17 @@ import time
 from collections import Counter
 
 from daemon.core.model.storage import LoadMatch
+from daemon.lab.network_player import player_id
 from daemon.store import open_reader
 from daemon.store.reads import ReadProfile, Verify
 from plugin_protocol import messages as m
-from tests.service.game_server import GameServer, player_id
+from tests.service.game_server import GameServer
 from tests.support.daemon_process import PATIENCE
 
 
 class BusyServer(GameServer):
     def __init__(self, crowd, daemons, name):
-        super().__init__(*daemons, name=name)
+        super().__init__(*daemons, name=name, proxy=crowd.proxy)
         self.crowd = crowd
         self.connections = 0
         self.first_order_at = {}
@@ -29,21 +30,16 @@ class BusyServer(GameServer):
                 self.connections += 1
             case m.ArenaOrder():
                 self.first_order_at.setdefault(self.connections, time.monotonic())
-            case m.Transfer() if message.player in self.players:
-                name = self.players[message.player].name
-                self.send(m.PlayerQuit(player=message.player))
-                self.crowd.servers[message.server].send(
-                    m.PlayerJoin(player=message.player, name=name)
-                )
             case m.MatchStart():
                 self.crowd.begin(self, message)
             case m.MatchCancel():
-                self.crowd.cancel(self, message.match)
+                self.crowd.cancel(message.match)
         self.crowd.changed.set()
 
 
 class Crowd:
     def __init__(self, daemons, servers=3, players=60):
+        self.proxy = {}
         names = [f"server-{number}" for number in range(servers)]
         self.servers = {name: BusyServer(self, daemons, name) for name in names}
         self.names = {player_id(f"P{number}"): f"P{number}" for number in range(players)}
@@ -108,7 +104,7 @@ class Crowd:
     async def assert_nothing_lost_or_doubled(self, url):
         self._requeuing.cancel()
         for server in self.servers.values():
-            server.send(m.ServerStatus(lobby_spawn=True, capacity=0))
+            server.game.set_status(capacity=0)
         for server in self.servers.values():
             await server.settle()
         await self.until(lambda: not self.fights)
@@ -129,11 +125,10 @@ class Crowd:
                 self.faults.append(f"{start.match} shares a player with {other.match}")
         self.fights[start.match] = start, asyncio.create_task(self._fight(server, start))
 
-    def cancel(self, server, match):
+    def cancel(self, match):
         if match in self.fights and match not in self.reported:
-            start, fight = self.fights.pop(match)
+            _, fight = self.fights.pop(match)
             fight.cancel()
-            server.set_state(start.countdown, "available")
 
     async def _fight(self, server, start):
         await asyncio.sleep(self._random.uniform(0, 0.6))
@@ -154,7 +149,7 @@ class Crowd:
         while True:
             await asyncio.sleep(0.25)
             for server in self.servers.values():
-                for player in server.players.values():
-                    if player.state == "available" and self.played[player.player]:
-                        server.type(player.name, "/requeue")
+                for player in server.game.players.values():
+                    if player.state == "available" and self.played[player.id]:
+                        player.type("/requeue")
                 server.heard.clear()

@@ -1,11 +1,13 @@
-"""A game server for real-process tests: a `Client` that provides arenas and keeps what it hears."""
+"""The lab's game server for real-process tests, keeping all that it hears."""
 
 import asyncio
 import re
 import uuid
 
 from daemon.config import plain
-from plugin_protocol import Client
+from daemon.lab import network_server
+from daemon.lab.network_client import GameClient
+from daemon.lab.network_player import Player, player_id
 from plugin_protocol import messages as m
 from tests.support.daemon_process import PATIENCE
 
@@ -15,24 +17,16 @@ QUICK = {
 }
 
 
-def player_id(name):
-    return str(uuid.uuid5(uuid.NAMESPACE_OID, name))
-
-
-class GameServer(Client):
-    def __init__(self, *daemons, name="lobby", **options):
-        addresses = [daemon.address for daemon in daemons]
-        super().__init__(addresses, name, daemons[0].secret, on_message=self.hear, **options)
+class GameServer(GameClient):
+    def __init__(self, *daemons, name="lobby", proxy=None, tls=None):
+        proxy = {} if proxy is None else proxy
+        proxy[name] = network_server.GameServer(name, m.ServerStatus(lobby_spawn=True), proxy)
+        super().__init__(proxy[name], [each.address for each in daemons], daemons[0].secret, tls)
         self.heard = []
-        self.sides = {}
         self._news = asyncio.Event()
 
     def hear(self, message):
-        if isinstance(message, m.ArenaOrder):
-            self.sides[message.match] = [[each.player for each in side] for side in message.sides]
-            self.send(m.ArenaReady(match=message.match, attempt=message.attempt))
-        elif isinstance(message, m.MatchStart):
-            self.set_state(message.countdown, "fighting")
+        super().hear(message)
         self.heard.append(message)
         self._news.set()
 
@@ -49,13 +43,8 @@ class GameServer(Client):
     async def join(self, *names, **facts):
         """Returns once their stats have loaded."""
         for name in names:
-            self.send(m.PlayerJoin(player=player_id(name), name=name, **facts))
+            self.game.admit(Player(name, **facts))
         await self.settle()
-
-    async def settle(self):
-        """Balances are read in the store's order, and the second in a commit of its own."""
-        for _ in range(2):
-            await self.coins("nobody")
 
     async def coins(self, name, amount=0):
         key, player = uuid.uuid4().hex, player_id(name)
@@ -89,15 +78,11 @@ class GameServer(Client):
             self.type(name, f"/queue {kit}")
         return await self.expect(m.MatchStart)
 
-    def result(self, start, winner):
-        placings = [1 if player_id(winner) in side else 2 for side in self.sides[start.match]]
-        attempt = {"match": start.match, "attempt": start.attempt}
-        return m.MatchResult(id=self.next_id(), placings=placings, **attempt)
+    def finish(self, start, winner):
+        """Sends the result, and returns it."""
+        fight = self.game.fights[start.match]
+        return self.game.finish(fight, fight.placings([fight.side_of(player_id(winner))]))
 
     async def win(self, start, winner):
-        await self.request(self.result(start, winner))
-        self.set_state(start.countdown, "available")
-
-    def set_state(self, players, state):
-        for player in players:
-            self.send(m.PlayerUpdate(player=player, state=state))
+        await self.stored(result := self.finish(start, winner))
+        return result

@@ -9,8 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from daemon.lab.network_player import player_id
 from plugin_protocol import messages as m
-from tests.service.game_server import QUICK, GameServer, player_id
+from tests.service.game_server import QUICK, GameServer
 from tests.support.daemon_process import DaemonProcess
 
 WAVE = 5000
@@ -38,8 +39,8 @@ async def wave(daemon, first):
             starts.append(await server.expect(m.MatchStart))
             server.heard = [each for each in server.heard if isinstance(each, m.MatchStart)]
         await asyncio.gather(*(server.win(each, names[min(each.countdown)]) for each in starts))
-        for player in names:
-            server.send(m.PlayerQuit(player=player))
+        for player in list(server.game.players.values()):
+            player.quit()
         await server.settle()
 
 

@@ -10,12 +10,13 @@ from daemon.core import api
 from daemon.core.engine import Core
 from daemon.core.model.storage import LoadShared, TransferCoins
 from daemon.errors import KitqueueError
+from daemon.lab.network_player import player_id
 from daemon.service.daemon import Daemon
 from daemon.service.limits import Limits
 from daemon.store import StoreUnavailable
 from plugin_protocol import ProtocolError
 from plugin_protocol import messages as m
-from tests.service.game_server import QUICK, GameServer, player_id
+from tests.service.game_server import QUICK, GameServer
 from tests.support.daemon_process import DaemonProcess
 
 
@@ -194,7 +195,7 @@ async def test_a_reply_to_an_earlier_connection_never_reaches_the_next(
         return await real_apply(batch)
 
     monkeypatch.setattr(daemon.store, "apply", slow)
-    lobby.send(lobby.result(start, "Ann"))
+    lobby.finish(start, "Ann")
     lobby.send(m.MoveCoins(id=lobby.next_id(), key="old", player=player_id("Ann"), amount=7))
     await held.wait()
     await lobby.close()

@@ -4,10 +4,11 @@ import aiohttp
 import pytest
 
 from daemon.core.model.storage import LoadShared
+from daemon.lab.network_player import player_id
 from daemon.store.reads import Verify
 from plugin_protocol import messages as m
 from tests.service.books import query, standing
-from tests.service.game_server import GameServer, player_id
+from tests.service.game_server import GameServer
 from tests.service.pair import daemon_on
 
 
@@ -67,7 +68,7 @@ async def test_one_stake_is_not_spent_twice(daemons, lobbies):
         await lobby.expect(m.MatchStart | m.ActionBars, is_a_start_or_a_wait)
     assert await us.coins("Ann") == 0
     assert sorted([await us.coins("Bob"), await us.coins("Cat")]) == [0, 100]
-    assert len(eu.sides) + len(us.sides) == 1
+    assert sum(isinstance(each, m.ArenaOrder) for each in eu.heard + us.heard) == 1
     assert await query(daemons[0], Verify()) == ()
 
 

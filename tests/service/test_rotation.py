@@ -8,7 +8,6 @@ import pytest
 
 from daemon.core.model.storage import LoadShared
 from daemon.store.reads import Verify
-from plugin_protocol import messages as m
 from tests.service.books import query, standing
 from tests.service.game_server import QUICK, GameServer
 from tests.support.daemon_process import PATIENCE, DaemonProcess
@@ -28,9 +27,7 @@ async def test_it_is_finished_once_after_a_restart(tmp_path, step, when):
         await lobby.join("Ann", "Bob", "Cid", "Dee")
         await lobby.join("Op", permissions=["kitqueue.help", "kitqueue.admin.season"])
         left = await lobby.fight("Ann", "Bob")
-        await lobby.request(
-            m.MatchInterrupted(id=lobby.next_id(), match=left.match, attempt=1, chance=0.75)
-        )
+        await lobby.stored(lobby.game.interrupt(lobby.game.fights[left.match], chance=0.75))
         running = await lobby.fight("Cid", "Dee")
         lobby.type("Op", ROTATE)
         result = asyncio.create_task(lobby.win(running, "Cid"))

@@ -8,12 +8,14 @@ import sys
 
 import aiohttp
 import pytest
+from msgspec.structs import replace
 
 from daemon.core.model.storage import LoadMatch
+from daemon.lab.network_player import player_id
 from plugin_protocol import messages as m
 from tests.service.books import query, standing
 from tests.service.crowd import Crowd
-from tests.service.game_server import QUICK, GameServer, player_id
+from tests.service.game_server import QUICK, GameServer
 from tests.service.raw import Raw
 from tests.support.daemon_process import COMMAND, DaemonProcess
 
@@ -71,25 +73,25 @@ async def test_kill_9_costs_no_queue_wait_party_or_match(daemon, lobby):
     await daemon.kill()
     result = asyncio.create_task(lobby.win(start, "Ann"))
     await daemon.start()
-    await result
+    sent = await result
 
     bar, seconds = await lobby.bar("Cat")
     assert "Boxing, Archer" in bar
     assert seconds > waited
     assert "Doubles" in (await lobby.bar("Eve"))[0]
     assert "Eve" in await lobby.ask("Dan", "/party list")
-    await lobby.request(lobby.result(start, "Ann"))
+    await lobby.request(replace(sent, id=lobby.next_id()))
     assert (await standing(daemon, "Ann")).rating == 1016
 
 
 async def test_a_claim_does_not_outlive_a_kill_9(daemon, lobby):
     await lobby.join("Ann", "Bob")
-    lobby.on_message = lobby.heard.append  # No arena comes.
+    lobby.game.arena = "silent"
     lobby.type("Ann", "/queue sumo")
     lobby.type("Bob", "/queue sumo")
     await daemon.logged("match-found")
     await daemon.kill()
-    lobby.on_message = lobby.hear
+    lobby.game.arena = "ready"
     await daemon.start()
     start = await lobby.expect(m.MatchStart)
     assert start.countdown.keys() == {player_id("Ann"), player_id("Bob")}

@@ -7,8 +7,8 @@ import time
 from random import Random
 
 from daemon.core.model.records import Standing
+from daemon.lab.network_player import player_id
 from daemon.store import SyncStore
-from tests.web.lobby import id_of
 
 _FIRST = (
     "Axe Blaze Cobble Dusk Ender Flint Gravel Husk Iron Kelp Lava Moss Nether Quartz Slime Vine"
@@ -31,7 +31,7 @@ def seed(folder, players, kits):
         for name in players:
             skill = random.gauss(1150, 260)
             standings = {kit: _standing(random, skill) for kit in kits}
-            store.seed(id_of(name), name, standings=standings, coins=10_000)
+            store.seed(player_id(name), name, standings=standings, coins=10_000)
 
 
 def _standing(random, skill):

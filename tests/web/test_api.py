@@ -1,8 +1,8 @@
 import pytest
 
 from daemon.core.model.events import SeasonBegan
+from daemon.lab.network_player import player_id
 from daemon.store import StoreUnavailable
-from tests.web.lobby import id_of
 
 
 async def test_locking_empties_a_queue_and_shows_in_the_status(site):
@@ -47,7 +47,7 @@ async def test_a_result_shows_everywhere_until_it_is_voided(site):
     assert rows == [(1, "Ann", 1016), (2, "Bob", 984)]
     assert board["items"][0]["rank"] == {"name": "Gold I", "colour": "#ffaa00"}
     assert (await site.get("players/ann"))["standings"][1] == board["items"][0]
-    (played,) = (await site.get(f"players/{id_of('Bob')}/matches"))["items"]
+    (played,) = (await site.get(f"players/{player_id('Bob')}/matches"))["items"]
     assert (played["outcome"], played["rating_change"]) == ("loss", -16)
     assert played["match"] == await site.get(f"matches/{match}")
     assert (await site.get("matches", state="closed"))["items"] == [played["match"]]
@@ -64,7 +64,7 @@ async def test_a_result_shows_everywhere_until_it_is_voided(site):
 
 async def test_an_unfinished_match_is_listed_and_resolved(site):
     await site.lobby.join("Ann", "Bob")
-    order = await site.lobby.start("Ann", "Bob")
+    order = await site.lobby.fight("Ann", "Bob")
     assert [match["id"] for match in (await site.get("matches"))["items"]] == [order.match]
 
     await site.lobby.interrupt(order)
@@ -125,7 +125,7 @@ async def test_repairs_take_effect_and_are_audited(site):
     await site.lobby.quit("Ann")
     await site.post("players/Ann/erase")
     assert (await site.call("GET", "/api/v1/players/Ann"))[0] == 404
-    assert id_of("Ann") not in str(await site.get("audit"))
+    assert player_id("Ann") not in str(await site.get("audit"))
 
 
 async def test_draining(site):

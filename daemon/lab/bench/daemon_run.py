@@ -23,7 +23,7 @@ _CHUNK = 1 << 16
 
 
 @dataclass(frozen=True)
-class Running:
+class LiveDaemon:
     address: str
     url: str
     secret_file: Path
@@ -74,13 +74,13 @@ async def process(*command: str) -> AsyncIterator[asyncio.StreamReader]:
 
 
 @asynccontextmanager
-async def daemon(config: Path) -> AsyncIterator[Running]:
+async def daemon(config: Path) -> AsyncIterator[LiveDaemon]:
     async with process(*KITQUEUE, "run", "--config", str(config)) as output:
         async with asyncio.timeout(_START_SECONDS):
             address, url = await _addresses(output)
         discarding = asyncio.create_task(_discard(output))
         try:
-            yield Running(address, url, config.parent / "data" / "bridge.secret")
+            yield LiveDaemon(address, url, config.parent / "data" / "bridge.secret")
         finally:
             discarding.cancel()
             await asyncio.wait([discarding])

@@ -5,11 +5,12 @@ import random
 import time
 from collections import deque
 from dataclasses import dataclass, field
-from functools import partial
 
-from daemon.lab.bench.daemon_run import Running
+from daemon.lab.bench.daemon_run import LiveDaemon
 from daemon.lab.bench.workload import replies
-from plugin_protocol import Client
+from daemon.lab.network_client import GameClient
+from daemon.lab.network_player import Player
+from daemon.lab.network_server import Fight, GameServer
 from plugin_protocol import messages as wire
 
 FIGHT_SECONDS = 10
@@ -17,12 +18,18 @@ _REST_SECONDS = 2
 """After a fight, for the way back to the lobby."""
 
 
-@dataclass(slots=True)
-class Person:
-    login: wire.PlayerJoin
-    kits: list[str]
-    server: Client | None = None
-    asked_at: float | None = None
+class Bot(Player):
+    """A player who always queues for the same kits."""
+
+    def __init__(self, login: wire.PlayerJoin, kits: list[str]) -> None:
+        super().__init__(login.name, login.ip, login.locale, login.client_version, ping=login.ping)
+        self.id, self.kits = login.player, kits
+        self.asked_at: float | None = None
+
+    def queue(self) -> None:
+        self.asked_at = time.perf_counter()
+        for kit in self.kits:
+            self.type(f"/queue {kit}")
 
 
 @dataclass(slots=True)
@@ -37,96 +44,81 @@ class Tally:
 
 
 class Fleet:
-    def __init__(self, running: Running, servers: int, rng: random.Random) -> None:
+    def __init__(self, daemon: LiveDaemon, servers: int, rng: random.Random) -> None:
         self.tally = Tally()
-        self.idle: deque[tuple[float, Person]] = deque()
+        self.idle: deque[tuple[float, Bot]] = deque()
         """With the time from which each may queue."""
         self._random = rng
         self._joined = replies("queue.joined")
-        self._people: dict[str, Person] = {}
-        self._orders: dict[str, wire.ArenaOrder] = {}
-        self._fights: deque[tuple[float, Client, wire.ArenaOrder]] = deque()
+        self._bots: dict[str, Bot] = {}
+        self._fights: deque[tuple[float, Fight]] = deque()
         self._unacknowledged: dict[tuple[str, int], float] = {}
-        self.servers: dict[str, Client] = {}
-        for number in range(servers):
-            client = Client(running.address, f"server{number}", running.secret)
-            client.on_message, client.on_disconnect = partial(self._hear, client), self._note_loss
-            self.servers[client.server] = client
+        proxy: dict[str, GameServer] = {}
+        for name in (f"server{number}" for number in range(servers)):
+            proxy[name] = GameServer(name, wire.ServerStatus(lobby_spawn=True), proxy)
+        self.clients = [_FleetClient(self, game, daemon) for game in proxy.values()]
 
     async def connect(self) -> None:
-        for client in self.servers.values():
+        for client in self.clients:
             client.start()
             await client.wait_connected()
 
     async def close(self) -> None:
-        await asyncio.gather(*(client.close() for client in self.servers.values()))
+        await asyncio.gather(*(client.close() for client in self.clients))
 
-    async def log_in(self, client: Client, people: list[Person]) -> None:
+    async def log_in(self, client: GameClient, bots: list[Bot]) -> None:
         """Returns once their stats are loaded."""
-        for person in people:
-            self._people[person.login.player] = person
-            self._move(person, client)
-        player = people[-1].login.player
-        # The second answer about coins comes from a later commit than the last profile.
-        for _ in range(2):
-            ask = wire.MoveCoins(id=client.next_id(), key="bench", player=player, amount=0)
-            await client.request(ask)
-
-    def queue(self, person: Person) -> None:
-        assert person.server
-        person.asked_at = time.perf_counter()
-        for kit in person.kits:
-            person.server.send(wire.Command(player=person.login.player, line=f"/queue {kit}"))
+        for bot in bots:
+            self._bots[bot.id] = bot
+            client.game.admit(bot)
+        await client.settle()
 
     def end_fights(self) -> None:
         now = time.perf_counter()
         while self._fights and self._fights[0][0] <= now:
-            _, client, order = self._fights.popleft()
-            request, placings = client.next_id(), self._random.choice(([1, 2], [2, 1]))
-            self._unacknowledged[client.server, request] = now
-            client.send(
-                wire.MatchResult(
-                    id=request, match=order.match, attempt=order.attempt, placings=placings
-                )
-            )
-            for (fighter,) in order.sides:
-                client.send(wire.PlayerUpdate(player=fighter.player, state="available"))
-                self.idle.append((now + _REST_SECONDS, self._people[fighter.player]))
+            _, fight = self._fights.popleft()
+            if fight.is_running:
+                result = fight.server.finish(fight, self._random.choice(([1, 2], [2, 1])))
+                self._unacknowledged[fight.server.name, result.id] = now
+            self.idle.extend((now + _REST_SECONDS, self._bots[each]) for (each,) in fight.sides)
 
-    def _hear(self, client: Client, message: wire.FromDaemon) -> None:
+    def hear(self, game: GameServer, message: wire.FromDaemon) -> None:
+        """What players see is counted but not drawn, which would take the daemon's CPU."""
         match message:
             case wire.Chat():
-                self._hear_reply(self._people[message.player], message.text)
+                self._hear_reply(self._bots[message.player], message.text)
             case wire.ActionBars():
                 self.tally.bars += len(message.bars)
-            case wire.ArenaOrder():
-                self._orders[message.match] = message
-                client.send(wire.ArenaReady(match=message.match, attempt=message.attempt))
-            case wire.Transfer():
-                self._move(self._people[message.player], self.servers[message.server])
-            case wire.MatchStart() if order := self._orders.pop(message.match, None):
-                self._fights.append((time.perf_counter() + FIGHT_SECONDS, client, order))
-                for (fighter,) in order.sides:
-                    client.send(wire.PlayerUpdate(player=fighter.player, state="fighting"))
-            case wire.Ack() if sent := self._unacknowledged.pop((client.server, message.id), None):
+            case wire.ArenaOrder() | wire.Transfer() | wire.MatchCancel():
+                game.receive(message)
+            case wire.MatchStart():
+                game.receive(message)
+                if fight := game.fights.get(message.match):
+                    self._fights.append((time.perf_counter() + FIGHT_SECONDS, fight))
+            case wire.Ack() if sent := self._unacknowledged.pop((game.name, message.id), None):
                 self.tally.ack_seconds.append(time.perf_counter() - sent)
+                game.receive(message)
 
-    def _hear_reply(self, person: Person, text: str) -> None:
-        if person.asked_at is not None:
+    def _hear_reply(self, bot: Bot, text: str) -> None:
+        if bot.asked_at is not None:
             now = time.perf_counter()
-            self.tally.reply_seconds.append(now - person.asked_at)
-            person.asked_at = None
+            self.tally.reply_seconds.append(now - bot.asked_at)
+            bot.asked_at = None
             if text in self._joined:
                 self.tally.joins += 1
             else:
                 self.tally.refused += 1
-                self.idle.append((now + _REST_SECONDS, person))
+                self.idle.append((now + _REST_SECONDS, bot))
 
-    def _move(self, person: Person, client: Client) -> None:
-        if person.server:
-            person.server.send(wire.PlayerQuit(player=person.login.player))
-        person.server = client
-        client.send(person.login)
 
-    def _note_loss(self, cause: Exception) -> None:
-        self.tally.disconnects += 1
+class _FleetClient(GameClient):
+    def __init__(self, fleet: Fleet, game: GameServer, daemon: LiveDaemon) -> None:
+        super().__init__(game, daemon.address, daemon.secret)
+        self._fleet = fleet
+
+    def hear(self, message: wire.FromDaemon) -> None:
+        self._fleet.hear(self.game, message)
+
+    def lose(self, cause: Exception) -> None:
+        super().lose(cause)
+        self._fleet.tally.disconnects += 1

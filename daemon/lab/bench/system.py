@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from daemon.errors import KitqueueError
 from daemon.lab.bench import daemon_run, probe, workload
-from daemon.lab.bench.fleet import FIGHT_SECONDS, Fleet, Person, Tally
+from daemon.lab.bench.fleet import FIGHT_SECONDS, Bot, Fleet, Tally
 from daemon.store import open_store
 from daemon.store.reads import SearchPlayers
 
@@ -63,27 +63,27 @@ class Outcome(Struct, frozen=True):
 def measure(load: Load, report: Callable[[str], object]) -> list[Outcome]:
     rng = random.Random(0)
     standing = int(load.players * _STANDING_SHARE)
-    people = [_person(rng, number, number < standing) for number in range(load.players)]
-    rng.shuffle(people)
+    bots = [_bot(rng, number, number < standing) for number in range(load.players)]
+    rng.shuffle(bots)
     with TemporaryDirectory() as folder:
         config = daemon_run.write_config(Path(folder), load.store)
         if load.store:
             asyncio.run(_expect_empty(load.store))
         report("storing ratings")
-        _store_ratings(config, people, rng)
+        _store_ratings(config, bots, rng)
         # A pause of the fleet's own would be blamed on the daemon.
         gc.disable()
         try:
-            return asyncio.run(_run(config, load, people, rng, report))
+            return asyncio.run(_run(config, load, bots, rng, report))
         finally:
             gc.enable()
 
 
-def _person(rng: random.Random, number: int, is_standing: bool) -> Person:
+def _bot(rng: random.Random, number: int, is_standing: bool) -> Bot:
     if is_standing:
         kits = rng.sample(workload.STANDING_KITS, workload.KITS_EACH)
-        return Person(workload.login(rng, number, workload.ONE_IP), kits)
-    return Person(workload.login(rng, number), [rng.choice(workload.JOINED_KITS)])
+        return Bot(workload.login(rng, number, workload.ONE_IP), kits)
+    return Bot(workload.login(rng, number), [rng.choice(workload.JOINED_KITS)])
 
 
 async def _expect_empty(url: str) -> None:
@@ -96,16 +96,14 @@ async def _expect_empty(url: str) -> None:
             )
 
 
-def _store_ratings(config: Path, people: list[Person], rng: random.Random) -> None:
+def _store_ratings(config: Path, bots: list[Bot], rng: random.Random) -> None:
     path = config.with_name("ratings.csv")
     with path.open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file)
         table.writerow(["uuid", "name", "kit", "rating"])
-        for person in people:
-            for kit in person.kits:
-                table.writerow(
-                    [person.login.player, person.login.name, kit, f"{workload.rating(rng):.2f}"]
-                )
+        for bot in bots:
+            for kit in bot.kits:
+                table.writerow([bot.id, bot.name, kit, f"{workload.rating(rng):.2f}"])
     command = [*daemon_run.KITQUEUE, "import", str(path), "--config", str(config)]
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
     if done.returncode:
@@ -115,7 +113,7 @@ def _store_ratings(config: Path, people: list[Person], rng: random.Random) -> No
 async def _run(
     config: Path,
     load: Load,
-    people: list[Person],
+    bots: list[Bot],
     rng: random.Random,
     report: Callable[[str], object],
 ) -> list[Outcome]:
@@ -124,19 +122,19 @@ async def _run(
         try:
             report("logging players in")
             await fleet.connect()
-            for number, client in enumerate(fleet.servers.values()):
-                await fleet.log_in(client, people[number :: load.servers])
-                for person in people[number :: load.servers]:
-                    if person.login.ip == workload.ONE_IP:
-                        fleet.queue(person)
-            fleet.idle.extend((0, each) for each in people if each.login.ip != workload.ONE_IP)
+            for number, client in enumerate(fleet.clients):
+                await fleet.log_in(client, bots[number :: load.servers])
+                for bot in bots[number :: load.servers]:
+                    if bot.ip == workload.ONE_IP:
+                        bot.queue()
+            fleet.idle.extend((0, each) for each in bots if each.ip != workload.ONE_IP)
             return await _run_rates(running, fleet, load, report)
         finally:
             await fleet.close()
 
 
 async def _run_rates(
-    running: daemon_run.Running, fleet: Fleet, load: Load, report: Callable[[str], object]
+    running: daemon_run.LiveDaemon, fleet: Fleet, load: Load, report: Callable[[str], object]
 ) -> list[Outcome]:
     async def note_times(lines: asyncio.StreamReader) -> None:
         async for line in lines:
@@ -159,13 +157,13 @@ async def _play(fleet: Fleet, rate: int, seconds: float) -> None:
         due = int((now - began) * rate)
         for _ in range(due - sent):
             if fleet.idle and fleet.idle[0][0] <= now:
-                fleet.queue(fleet.idle.popleft()[1])
+                fleet.idle.popleft()[1].queue()
         sent = due
         fleet.end_fights()
         await asyncio.sleep(_PACE_SECONDS)
 
 
-async def _observe(running: daemon_run.Running, fleet: Fleet, rate: int, load: Load) -> Outcome:
+async def _observe(running: daemon_run.LiveDaemon, fleet: Fleet, rate: int, load: Load) -> Outcome:
     playing = asyncio.create_task(_play(fleet, rate, load.seconds))
     before = await running.metrics()
     tally = fleet.tally = Tally()

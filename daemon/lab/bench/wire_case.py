@@ -59,7 +59,7 @@ async def _measure(folder: Path, commands: int, repeats: int) -> list[Sample]:
             return samples
 
 
-async def _connect(running: daemon_run.Running, logins: list[wire.PlayerJoin]) -> _Socket:
+async def _connect(running: daemon_run.LiveDaemon, logins: list[wire.PlayerJoin]) -> _Socket:
     reader, writer = await Address.parse(running.address).connect(None)
     connection = BridgeConnection("bench", running.secret)
     while connection.state is not State.OPEN:

@@ -46,9 +46,7 @@ class Odds:
         sides, ahead = fight.sides, list[str]()
         for side in order:
             for loser in sides[side] if ahead else ():
-                killer = rng.choice(ahead)
-                fight.kills[killer] = fight.kills.get(killer, 0) + 1
-                fight.deaths[loser] = 1
+                fight.kill(rng.choice(ahead), loser)
             ahead += sides[side]
         fight.score[order[0]] = fight.order.rounds_to_win
         fight.server.finish(fight, [1 + order.index(side) for side in range(len(order))])

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.web.lobby import id_of
+from daemon.lab.network_player import player_id
 
 DESTRUCTIVE = [
     "lock",
@@ -67,7 +67,7 @@ async def test_a_match_is_reported_and_repaired(site, kitqueue):
     await kitqueue("void", match)
     assert "voided" in row(await kitqueue("matches", "--state", "closed"), match)
 
-    order = await site.lobby.start("Ann", "Bob")
+    order = await site.lobby.fight("Ann", "Bob")
     await site.lobby.interrupt(order)
     assert "until" in row(await kitqueue("matches", "--state", "unfinished"), order.match)
     await kitqueue("resolve", order.match)
@@ -99,7 +99,7 @@ async def test_coins(site, kitqueue):
     assert (await kitqueue("coins", "withdraw", "Ann", "9999")).code == 1
     assert (await kitqueue("coins", "balance", "ann")).out == "Ann has 1,400 coins.\n"
     balance = (await kitqueue("coins", "balance", "ann", "--json")).json
-    assert balance == {"player": id_of("Ann"), "name": "Ann", "coins": 1400}
+    assert balance == {"player": player_id("Ann"), "name": "Ann", "coins": 1400}
 
 
 async def test_release_ban_erase_and_drain(site, kitqueue):

@@ -2,7 +2,8 @@ import re
 
 from playwright.async_api import expect
 
-from tests.web.lobby import Lobby, id_of
+from daemon.lab.network_player import player_id
+from tests.web.lobby import Lobby
 
 HOSTILE = "<img src=x onerror=alert(1)>&amp;\"'</svg>#/?%" + "W" * 19
 PHONE = {"width": 360, "height": 740}
@@ -88,7 +89,7 @@ async def test_the_keyboard_keeps_its_place_while_the_page_changes(admin, lobby)
 async def test_repairing_a_player_and_their_matches(admin, lobby):
     await lobby.join("Ann", "Bob")
     await lobby.play("Ann", "Bob")
-    await lobby.interrupt(await lobby.start("Ann", "Bob"))
+    await lobby.interrupt(await lobby.fight("Ann", "Bob"))
     await admin.goto("/#/matches?state=unfinished")
     await act(admin, card(admin, "Unfinished"), "Resolve")
     await expect(admin.get_by_text("There are no unfinished matches.")).to_be_visible()
@@ -116,7 +117,7 @@ async def test_repairing_a_player_and_their_matches(admin, lobby):
     await expect(admin.get_by_role("heading", name="Ann Banned")).to_be_visible()
     await lobby.quit("Ann")
     await act(admin, admin, "Erase")
-    await expect(card(admin, "Everyone")).not_to_contain_text(id_of("Ann"))
+    await expect(card(admin, "Everyone")).not_to_contain_text(player_id("Ann"))
 
 
 async def test_trouble_is_shown_with_its_fix(admin, daemon):
@@ -145,7 +146,7 @@ async def test_a_hostile_name_stays_text_on_every_page_and_fits_a_phone(admin, d
     await act(admin, admin, "Reload")
     await lobby.join(HOSTILE, "Bob")
     await lobby.play(HOSTILE, "Bob")
-    await admin.goto(f"/#/players/{id_of(HOSTILE)}")
+    await admin.goto(f"/#/players/{player_id(HOSTILE)}")
     await act(admin, admin, "Release")
     await lobby.type("/queue sumo", HOSTILE)
 
@@ -154,7 +155,7 @@ async def test_a_hostile_name_stays_text_on_every_page_and_fits_a_phone(admin, d
         "/#/": "<script>x</script>",
         "/#/kits/sumo": HOSTILE,
         "/#/players?prefix=%3Cimg": HOSTILE,
-        f"/#/players/{id_of('Bob')}": HOSTILE,
+        f"/#/players/{player_id('Bob')}": HOSTILE,
         "/#/matches?state=closed": HOSTILE,
         "/#/seasons?kit=sumo": HOSTILE,
         "/#/audit": "release",
