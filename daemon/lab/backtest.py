@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from daemon.core.model.records import Terms
 from daemon.core.rating.models import newcomer_factor, rating_change, win_chance
-from daemon.lab.backtest_history import History
+from daemon.lab.backtest_history import MatchLog
 
 K_FACTORS = (8.0, 16.0, 24.0, 32.0, 40.0, 48.0, 64.0, 96.0)
 COIN_TOSS_BRIER = 0.25
@@ -49,7 +49,7 @@ class Backtest:
     """Whether `best` beats `configured` by more than two standard errors."""
 
 
-def backtest(history: History, k_factors: Iterable[float] = K_FACTORS) -> Backtest:
+def backtest(history: MatchLog, k_factors: Iterable[float] = K_FACTORS) -> Backtest:
     configured, its_errors = _run(history, lambda terms: terms)
     runs = [_run(history, _as_elo(k_factor)) for k_factor in sorted(set(k_factors))]
     best, errors = min(runs, key=lambda run: run[0].brier)
@@ -72,7 +72,7 @@ def _as_elo(k_factor: float) -> Callable[[Terms], Terms]:
     return adjust
 
 
-def _run(history: History, adjust: Callable[[Terms], Terms]) -> tuple[Score, Sequence[float]]:
+def _run(history: MatchLog, adjust: Callable[[Terms], Terms]) -> tuple[Score, Sequence[float]]:
     ratings = [seat.rating for seat in history.seats]
     experience = [seat.experience for seat in history.seats]
     chances, outcomes, models = array("d"), array("d"), set()

@@ -37,17 +37,17 @@ class Seat(NamedTuple):
     experience: int
 
 
-class Game(NamedTuple):
+class LoggedMatch(NamedTuple):
     terms: Terms
     sides: tuple[tuple[int, ...], ...]
-    """Indexes into `History.seats`."""
+    """Indexes into `MatchLog.seats`."""
     scores: tuple[tuple[int, int, float], ...]
     """Two sides, and what the first scored against the second."""
 
 
-class History:
+class MatchLog:
     def __init__(self) -> None:
-        self.games: list[Game] = []
+        self.games: list[LoggedMatch] = []
         self.seats: list[Seat] = []
         self._indexes: dict[tuple[str, Hashable], int] = {}
 
@@ -62,7 +62,7 @@ class History:
         return index
 
 
-async def own_history(db: Session, kits: Mapping[str, Kit], only: str | None) -> History:
+async def own_history(db: Session, kits: Mapping[str, Kit], only: str | None) -> MatchLog:
     """Rated matches that were played out, under today's settings for their kits."""
 
     @cache
@@ -70,7 +70,7 @@ async def own_history(db: Session, kits: Mapping[str, Kit], only: str | None) ->
         today = terms_of(kits[kit]) if kit in kits else played
         return replace(today, rounds_to_win=played.rounds_to_win)
 
-    history = History()
+    history = MatchLog()
     async for match in played_matches(db):
         if not match.terms.rated or only not in (None, match.kit):
             continue
@@ -88,7 +88,7 @@ async def own_history(db: Session, kits: Mapping[str, Kit], only: str | None) ->
                 )
                 for side in sides
             )
-            history.games.append(Game(terms_today(match.kit, match.terms), seats, scores))
+            history.games.append(LoggedMatch(terms_today(match.kit, match.terms), seats, scores))
     if not history.games:
         raise KitqueueError(
             f"No rated match has been played{f' in {only}' if only else ''} yet. "
@@ -97,7 +97,7 @@ async def own_history(db: Session, kits: Mapping[str, Kit], only: str | None) ->
     return history
 
 
-def csv_history(path: Path, columns: str, terms: Terms) -> History:
+def csv_history(path: Path, columns: str, terms: Terms) -> MatchLog:
     """`columns` names two players and the first one's result. Rows are rated in file order."""
     titles = [title_of(title) for title in columns.split(",")]
     if len(titles) != 3 or len(set(titles) - {""}) != 3:
@@ -105,7 +105,7 @@ def csv_history(path: Path, columns: str, terms: Terms) -> History:
     wanted = f"{', '.join(titles)} (or name others with --columns)"
     sheet = Sheet(path, set(titles).issubset, wanted)
     indexes = [sheet.column(title) or 0 for title in titles]
-    history, problems = History(), Problems()
+    history, problems = MatchLog(), Problems()
     for line, cells in sheet.rows(problems):
         *names, result = (cells[index] for index in indexes)
         with problems.at(sheet.place(line)):
@@ -116,7 +116,7 @@ def csv_history(path: Path, columns: str, terms: Terms) -> History:
             if one == other:
                 raise ValueError(f"{quoted(names[0])} is on both sides")
             score = _score(result, titles[2])
-            history.games.append(Game(terms, ((one,), (other,)), ((0, 1, score),)))
+            history.games.append(LoggedMatch(terms, ((one,), (other,)), ((0, 1, score),)))
     problems.raise_any("Nothing was rated.")
     if not history.games:
         raise KitqueueError(f"{path} has no results under its titles.")

@@ -25,7 +25,7 @@ _WARM_UP_SECONDS = FIGHT_SECONDS + 6
 """Until results flow at the rate that the joins set."""
 
 
-class Load(Struct, frozen=True):
+class Traffic(Struct, frozen=True):
     players: int
     servers: int
     joins: Sequence[int]
@@ -34,7 +34,7 @@ class Load(Struct, frozen=True):
     store: str | None
 
 
-class Outcome(Struct, frozen=True):
+class Measurement(Struct, frozen=True):
     """Rates are per second, and times in milliseconds as the game servers saw them."""
 
     offered_joins: int
@@ -60,21 +60,21 @@ class Outcome(Struct, frozen=True):
     fleet_cpu: float
 
 
-def measure(load: Load, report: Callable[[str], object]) -> list[Outcome]:
+def measure(traffic: Traffic, report: Callable[[str], object]) -> list[Measurement]:
     rng = random.Random(0)
-    standing = int(load.players * _STANDING_SHARE)
-    bots = [_bot(rng, number, number < standing) for number in range(load.players)]
+    standing = int(traffic.players * _STANDING_SHARE)
+    bots = [_bot(rng, number, number < standing) for number in range(traffic.players)]
     rng.shuffle(bots)
     with TemporaryDirectory() as folder:
-        config = daemon_run.write_config(Path(folder), load.store)
-        if load.store:
-            asyncio.run(_expect_empty(load.store))
+        config = daemon_run.write_config(Path(folder), traffic.store)
+        if traffic.store:
+            asyncio.run(_expect_empty(traffic.store))
         report("storing ratings")
         _store_ratings(config, bots, rng)
         # A pause of the fleet's own would be blamed on the daemon.
         gc.disable()
         try:
-            return asyncio.run(_run(config, load, bots, rng, report))
+            return asyncio.run(_run(config, traffic, bots, rng, report))
         finally:
             gc.enable()
 
@@ -112,43 +112,43 @@ def _store_ratings(config: Path, bots: list[Bot], rng: random.Random) -> None:
 
 async def _run(
     config: Path,
-    load: Load,
+    traffic: Traffic,
     bots: list[Bot],
     rng: random.Random,
     report: Callable[[str], object],
-) -> list[Outcome]:
+) -> list[Measurement]:
     async with daemon_run.daemon(config) as running:
-        fleet = Fleet(running, load.servers, rng)
+        fleet = Fleet(running, traffic.servers, rng)
         try:
             report("logging players in")
             await fleet.connect()
             for number, client in enumerate(fleet.clients):
-                await fleet.log_in(client, bots[number :: load.servers])
-                for bot in bots[number :: load.servers]:
+                await fleet.log_in(client, bots[number :: traffic.servers])
+                for bot in bots[number :: traffic.servers]:
                     if bot.ip == workload.ONE_IP:
                         bot.queue()
             fleet.idle.extend((0, each) for each in bots if each.ip != workload.ONE_IP)
-            return await _run_rates(running, fleet, load, report)
+            return await _run_rates(running, fleet, traffic, report)
         finally:
             await fleet.close()
 
 
 async def _run_rates(
-    running: daemon_run.LiveDaemon, fleet: Fleet, load: Load, report: Callable[[str], object]
-) -> list[Outcome]:
+    running: daemon_run.LiveDaemon, fleet: Fleet, traffic: Traffic, report: Callable[[str], object]
+) -> list[Measurement]:
     async def note_times(lines: asyncio.StreamReader) -> None:
         async for line in lines:
             fleet.tally.probe_seconds.append(float(line))
 
     command = sys.executable, "-m", probe.__name__, running.address, str(running.secret_file)
     async with daemon_run.process(*command) as output, asyncio.TaskGroup() as tasks:
-        noting, outcomes = tasks.create_task(note_times(output)), []
-        for rate in load.joins:
+        noting, measurements = tasks.create_task(note_times(output)), []
+        for rate in traffic.joins:
             report(f"{rate:,} joins a second")
             await _play(fleet, rate, _WARM_UP_SECONDS)
-            outcomes.append(await _observe(running, fleet, rate, load))
+            measurements.append(await _observe(running, fleet, rate, traffic))
         noting.cancel()
-    return outcomes
+    return measurements
 
 
 async def _play(fleet: Fleet, rate: int, seconds: float) -> None:
@@ -163,8 +163,10 @@ async def _play(fleet: Fleet, rate: int, seconds: float) -> None:
         await asyncio.sleep(_PACE_SECONDS)
 
 
-async def _observe(running: daemon_run.LiveDaemon, fleet: Fleet, rate: int, load: Load) -> Outcome:
-    playing = asyncio.create_task(_play(fleet, rate, load.seconds))
+async def _observe(
+    running: daemon_run.LiveDaemon, fleet: Fleet, rate: int, traffic: Traffic
+) -> Measurement:
+    playing = asyncio.create_task(_play(fleet, rate, traffic.seconds))
     before = await running.metrics()
     tally = fleet.tally = Tally()
     began, began_cpu = time.perf_counter(), time.process_time()
@@ -174,7 +176,7 @@ async def _observe(running: daemon_run.LiveDaemon, fleet: Fleet, rate: int, load
     after = await running.metrics()
     grown = {name: value - before.get(name, 0) for name, value in after.items()}
     cpu = grown.get("process_cpu_seconds_total")
-    return Outcome(
+    return Measurement(
         offered_joins=rate,
         joins=tally.joins / seconds,
         refused=tally.refused / seconds,

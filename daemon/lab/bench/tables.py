@@ -7,7 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from daemon.lab.bench.figures import Figure
-from daemon.lab.bench.system import Outcome
+from daemon.lab.bench.system import Measurement
 
 
 def _time(seconds: float) -> str:
@@ -64,12 +64,12 @@ _ROWS = (
 )
 
 
-def system_table(outcomes: Sequence[Outcome]) -> Table:
+def system_table(measurements: Sequence[Measurement]) -> Table:
     table = Table(
-        "Joins offered", *(f"{each.offered_joins:,}" for each in outcomes), box=box.SIMPLE_HEAD
+        "Joins offered", *(f"{each.offered_joins:,}" for each in measurements), box=box.SIMPLE_HEAD
     )
     for label, field, form, divisor in _ROWS:
-        values = (getattr(outcome, field) for outcome in outcomes)
+        values = (getattr(measurement, field) for measurement in measurements)
         table.add_row(
             label, *("-" if each is None else form.format(each / divisor) for each in values)
         )

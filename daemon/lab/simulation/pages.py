@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, tostring
 from daemon.lab.simulation import plots, tables
 from daemon.lab.simulation.charts import Chart, element, figure
 from daemon.lab.simulation.simulate import Simulation
-from daemon.lab.simulation.tables import Table
+from daemon.lab.simulation.tables import ReportTable
 from daemon.lab.simulation.tune import Tuning
 
 
@@ -47,14 +47,14 @@ def _page(title: str, *parts: Element) -> str:
     return f"<!doctype html>\n{tostring(page, encoding='unicode', method='html')}\n"
 
 
-def _section(table: Table, *charts: Chart) -> Element:
+def _section(table: ReportTable, *charts: Chart) -> Element:
     section = element("section", element("h2", table.title), _table(table))
     if charts:
         section.append(element("div", *map(figure, charts), class_="charts"))
     return section
 
 
-def _table(table: Table) -> Element:
+def _table(table: ReportTable) -> Element:
     def row(tag: str, cells: list[str]) -> Element:
         labels = (element(tag, cell, class_="label") for cell in cells[: table.labels])
         return element("tr", *labels, *(element(tag, cell) for cell in cells[table.labels :]))

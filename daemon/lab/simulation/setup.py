@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import reduce
 
 from daemon.config import Kit, Settings, settings_from
+from daemon.config.problems import suggest
 from daemon.config.tree import Node
 from daemon.errors import KitqueueError
 
@@ -51,9 +51,7 @@ def open_kits(settings: Settings, names: Sequence[str]) -> list[Kit]:
 
 def _known_kit(place: str, name: str, kits: Collection[str]) -> str:
     if name.lower() not in kits:
-        near = get_close_matches(name.lower(), kits, 1)
-        hint = f"Did you mean {near[0]}?" if near else f"The kits are {', '.join(kits)}."
-        raise KitqueueError(f"{place}: there is no such kit. {hint}")
+        raise KitqueueError(f"{place}: there is no such kit. {suggest(name, kits)}")
     return name.lower()
 
 

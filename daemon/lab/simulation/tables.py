@@ -18,7 +18,7 @@ _NOTHING = "–"
 _PERCENTILES = "50 / 90 / 99%"
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     title: str
     headers: list[str]
     rows: list[list[str]]
@@ -37,7 +37,7 @@ def about_simulation(simulation: Simulation) -> str:
     )
 
 
-def overview(simulation: Simulation) -> Table:
+def overview(simulation: Simulation) -> ReportTable:
     headers = ["Online", "Joins\n/ min", "Mean\nwait", f"Wait, s\n{_PERCENTILES}", "Gave\nup"]
     headers += ["Mean\ngap", f"Rating gap\n{_PERCENTILES}", "Favourite"]
     rows = []
@@ -45,10 +45,10 @@ def overview(simulation: Simulation) -> Table:
         of = load.everyone
         row = [f"{load.online:,}", f"{load.joins_per_minute:,.0f}", *_waits(of)]
         rows.append([*row, _mean(of.gap, "{:.0f}"), _percentiles(of.gap), _percent(of.favourite)])
-    return Table("From quiet to busy", headers, rows, FAVOURITE, labels=0)
+    return ReportTable("From quiet to busy", headers, rows, FAVOURITE, labels=0)
 
 
-def cohorts(simulation: Simulation) -> Table:
+def cohorts(simulation: Simulation) -> ReportTable:
     headers = ["Online", "Players", "Joins", "Mean\nwait", f"Wait, s\n{_PERCENTILES}", "Gave\nup"]
     rows = []
     for load in simulation.loads:
@@ -56,10 +56,10 @@ def cohorts(simulation: Simulation) -> Table:
             row = ["" if index else f"{load.online:,}", COHORTS[cohort], f"{of.joins:,}"]
             rows.append([*row, *_waits(of), _percent(of.own_chance)])
     note = "Own chance: their true chance to finish ahead of an opponent."
-    return Table("Newcomers and extremes", [*headers, "Own\nchance"], rows, note, labels=2)
+    return ReportTable("Newcomers and extremes", [*headers, "Own\nchance"], rows, note, labels=2)
 
 
-def kits(load: Load) -> Table:
+def kits(load: Load) -> ReportTable:
     headers = ["Kit", "Joins", "Mean\nwait", f"Wait, s\n{_PERCENTILES}", "Gave\nup", "Mean\ngap"]
     headers += ["Favourite", "Comes\nfirst", "Match\nsize"]
     rows = []
@@ -67,7 +67,7 @@ def kits(load: Load) -> Table:
         row = [kit, f"{of.joins:,}", *_waits(of), _mean(of.gap, "{:.0f}"), _percent(of.favourite)]
         rows.append([*row, _percent(of.favourite_outright), _number(of.match_size, "{:.1f}")])
     note = "Comes first: the best side's true chance to win outright."
-    return Table(f"Each kit with {load.online:,} online", headers, rows, note)
+    return ReportTable(f"Each kit with {load.online:,} online", headers, rows, note)
 
 
 def about_tuning(tuning: Tuning) -> str:
@@ -77,7 +77,7 @@ def about_tuning(tuning: Tuning) -> str:
     )
 
 
-def candidates(tuning: Tuning, most: int | None = None) -> Table:
+def candidates(tuning: Tuning, most: int | None = None) -> ReportTable:
     shown = [("Current", tuning.current)]
     for place, candidate in enumerate(tuning.candidates[:most], 1):
         shown.append(("Pick" if is_pick(tuning, candidate) else str(place), candidate))
@@ -88,7 +88,7 @@ def candidates(tuning: Tuning, most: int | None = None) -> Table:
     return _candidate_table(f"The search, on seed {tuning.seeds[0]}", tuning, shown, note)
 
 
-def check(tuning: Tuning) -> Table:
+def check(tuning: Tuning) -> ReportTable:
     done = tuning.check
     title = f"The check, on unseen seeds {done.seeds[0]} to {done.seeds[-1]}"
     shown = [("Current", done.current), ("Pick", done.pick)]
@@ -114,7 +114,7 @@ def is_pick(tuning: Tuning, candidate: Candidate) -> bool:
 
 def _candidate_table(
     title: str, tuning: Tuning, shown: list[tuple[str, Candidate]], note: str
-) -> Table:
+) -> ReportTable:
     knobs = TARGETS[tuning.target].knobs
     headers = ["", *(knob.label for knob in knobs), "Mean\nwait", "Gave\nup", "Favourite", "Cost"]
     rows = []
@@ -123,7 +123,7 @@ def _candidate_table(
         row = [name, *(f"{values[knob.key]:g}" if values else "varies" for knob in knobs)]
         row += [_mean(of.wait, "{:.1f} s"), _percent(of.gave_up), _percent(of.favourite)]
         rows.append([*row, f"{candidate.cost:.1f}"])
-    return Table(title, headers, rows, note)
+    return ReportTable(title, headers, rows, note)
 
 
 def _waits(of: Summary) -> list[str]:

@@ -2,13 +2,13 @@
 
 from rich import box
 from rich.console import Console
-from rich.table import Table as RichTable
+from rich.table import Table
 from rich.text import Text
 
 from daemon.lab.simulation import plots, tables
 from daemon.lab.simulation.charts import Chart
 from daemon.lab.simulation.simulate import Simulation
-from daemon.lab.simulation.tables import Table
+from daemon.lab.simulation.tables import ReportTable
 from daemon.lab.simulation.tune import Tuning
 
 _CANDIDATES_SHOWN = 6
@@ -34,8 +34,8 @@ def show_tuning(console: Console, tuning: Tuning) -> None:
     console.print(Text(tuning.config), soft_wrap=True, end="")
 
 
-def _show_table(console: Console, table: Table) -> None:
-    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+def _show_table(console: Console, table: ReportTable) -> None:
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, header in enumerate(table.headers):
         is_label = index < table.labels
         drawn.add_column(Text(header), justify="left" if is_label else "right", overflow="fold")

@@ -10,6 +10,7 @@ import pytest
 
 from daemon.config import settings_from
 from daemon.errors import KitqueueError
+from daemon.lab.network_server import Fight
 from daemon.lab.simulation.charts import Axis
 from daemon.lab.simulation.fights import Odds
 from daemon.lab.simulation.measures import Spread, spread
@@ -120,9 +121,9 @@ def test_fights_end_as_often_as_the_odds_say():
     assert odds.outright == pytest.approx(10 / 12)
     rng, results = Random(0), []
     server = SimpleNamespace(finish=lambda _, placings: results.append(placings))
+    order = SimpleNamespace(sides=[[SimpleNamespace(player=p)] for p in "abc"], rounds_to_win=1)
     for _ in range(3000):
-        fight = SimpleNamespace(sides=["a", "b", "c"], score=[0] * 3, kills={}, deaths={})
-        fight.server, fight.order = server, SimpleNamespace(rounds_to_win=1)
+        fight = Fight(order, None, server, [0] * 3)
         odds.play(fight, rng)
         assert sum(fight.kills.values()) == sum(fight.deaths.values()) == 2
     assert sum(b == 1 for _, b, _ in results) / 3000 == pytest.approx(10 / 12, abs=0.02)
