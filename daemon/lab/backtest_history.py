@@ -17,7 +17,7 @@ from daemon.core.rating.models import terms_of
 from daemon.core.rating.outcomes import are_partners, score_against, sides_of
 from daemon.errors import KitqueueError
 from daemon.store.ops.matches import played_matches
-from daemon.store.session import Session
+from daemon.store.transaction import Transaction
 from daemon.store.transfer.numbers import parse_number
 from daemon.store.transfer.problems import Problems
 from daemon.store.transfer.spreadsheet import Sheet, title_of
@@ -62,7 +62,7 @@ class MatchLog:
         return index
 
 
-async def own_history(db: Session, kits: Mapping[str, Kit], only: str | None) -> MatchLog:
+async def own_history(db: Transaction, kits: Mapping[str, Kit], only: str | None) -> MatchLog:
     """Rated matches that were played out, under today's settings for their kits."""
 
     @cache

@@ -14,9 +14,9 @@ from daemon.store.ops.coins import TRANSFER, CoinBook
 from daemon.store.ops.players import introduce
 from daemon.store.ops.ratings import Posting, RatingBook
 from daemon.store.reads import Verify
-from daemon.store.session import Session, Work
 from daemon.store.tables import LedgerRow
 from daemon.store.term import Term
+from daemon.store.transaction import Transaction, Work
 
 A = TypeVar("A")
 
@@ -68,7 +68,7 @@ class SyncStore:
 
 
 async def _seed(
-    db: Session, player: str, name: str, standings: Mapping[str, Standing], coins: int
+    db: Transaction, player: str, name: str, standings: Mapping[str, Standing], coins: int
 ) -> None:
     await introduce(db, {player: name})
     book = await RatingBook.open(db, ((player, kit) for kit in standings))

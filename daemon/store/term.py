@@ -10,7 +10,7 @@ from daemon.store.errors import Deposed
 from daemon.store.ops.matches import open_matches
 from daemon.store.ops.restrictions import load_cooldowns, load_drains
 from daemon.store.ops.seasons import ensure_first_season, load_shared
-from daemon.store.session import Session
+from daemon.store.transaction import Transaction
 
 
 class _Batch(NamedTuple):
@@ -27,7 +27,7 @@ class Term:
         self._recent: list[_Batch] = []
         """The last batch, whose commit may be in doubt, after any committed part of it."""
 
-    async def begin(self, db: Session, now: float) -> Stored:
+    async def begin(self, db: Transaction, now: float) -> Stored:
         """Once this commits, no earlier leader can write."""
         await db.execute(
             """INSERT INTO realms VALUES ($1, 1, 0)
@@ -43,13 +43,13 @@ class Term:
             await load_drains(db, self.realm),
         )
 
-    async def confirm(self, db: Session) -> None:
+    async def confirm(self, db: Transaction) -> None:
         """Raises `Deposed` if a later term has begun."""
         epoch, _ = await self._stored(db)
         if 0 < self.epoch < epoch:
             raise Deposed(self.realm)
 
-    async def apply(self, db: Session, requests: Sequence[Request]) -> list[Answer]:
+    async def apply(self, db: Transaction, requests: Sequence[Request]) -> list[Answer]:
         """Requests that turn out to be committed already are answered from memory."""
         done = await self._committed_part(db, requests)
         self._batches += 1
@@ -63,13 +63,13 @@ class Term:
             self._recent.append(_Batch(self._batches, list(requests), answers))
         return answers
 
-    async def _committed_part(self, db: Session, requests: Sequence[Request]) -> _Batch:
+    async def _committed_part(self, db: Transaction, requests: Sequence[Request]) -> _Batch:
         for batch in self._recent:
             repeated = list(requests[: len(batch.requests)]) == batch.requests
             if repeated and await self._stored(db) == (self.epoch, batch.number):
                 return batch
         return _Batch(0, [], [])
 
-    async def _stored(self, db: Session) -> tuple[int, int]:
+    async def _stored(self, db: Transaction) -> tuple[int, int]:
         sql = "SELECT epoch, batch FROM realms WHERE realm = $1"
         return next(iter(await db.rows(tuple[int, int], sql, self.realm)), (0, 0))

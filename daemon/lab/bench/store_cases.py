@@ -18,11 +18,11 @@ from daemon.core.model.records import Entry, MatchRecord, Participant, Position,
 from daemon.core.model.storage import Op, ReadLeaderboard, ReadStats, Request, Settle
 from daemon.lab.bench.figures import Sample
 from daemon.store import SyncStore, open_store, ops
-from daemon.store.drivers.sqlite_file import SqliteSession, finish, open_file, open_memory
+from daemon.store.drivers.sqlite_file import SqliteTransaction, finish, open_file, open_memory
 from daemon.store.ops import boards
 from daemon.store.ops.seasons import ensure_first_season
-from daemon.store.session import Parameter, Session
 from daemon.store.tables import RATINGS, TABLES, RatingRow, Row
+from daemon.store.transaction import Parameter, Transaction
 
 _KITS = 20
 _BATCH = 500
@@ -93,7 +93,7 @@ async def _spin() -> None:
         await asyncio.sleep(0)
 
 
-class _Recorder(SqliteSession):
+class _Recorder(SqliteTransaction):
     writes: Writes
 
     async def execute(self, sql: str, *parameters: Parameter) -> int:
@@ -109,7 +109,7 @@ class _Recorder(SqliteSession):
 def _rows_written(batches: list[Batch]) -> list[Writes]:
     transactions = []
     with closing(open_memory()) as connection:
-        finish(partial(ensure_first_season, now=0.0), SqliteSession(connection))
+        finish(partial(ensure_first_season, now=0.0), SqliteTransaction(connection))
         for requests in batches:
             recorder = _Recorder(connection)
             recorder.writes = []
@@ -169,7 +169,7 @@ def _read_board(size: int, repeats: int, seed: int) -> dict[str, float]:
         }
 
 
-async def _fill(db: Session, players: list[str], rng: random.Random) -> None:
+async def _fill(db: Transaction, players: list[str], rng: random.Random) -> None:
     for start in range(0, len(players), 20_000):
         rows = []
         for player in players[start : start + 20_000]:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from daemon.errors import KitqueueError
 from daemon.store.drivers.base import Database
 from daemon.store.drivers.sqlite import SqliteDatabase
-from daemon.store.session import Access, Work
+from daemon.store.transaction import Access, Work
 
 R = TypeVar("R")
 

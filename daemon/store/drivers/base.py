@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 from typing import Protocol, TypeVar
 
 from daemon.core.api import Refresh
-from daemon.store.session import Work
 from daemon.store.term import Term
+from daemon.store.transaction import Work
 
 R = TypeVar("R")
 

@@ -21,12 +21,12 @@ from daemon.store.drivers.postgres_link import (
     SCHEMA,
     Connection,
     PostgresLink,
-    PostgresSession,
+    PostgresTransaction,
     label_of,
 )
 from daemon.store.errors import StoreUnavailable
-from daemon.store.session import Access, Session, Work
 from daemon.store.term import Term
+from daemon.store.transaction import Access, Transaction, Work
 
 R = TypeVar("R")
 
@@ -79,17 +79,17 @@ class PostgresDatabase:
     async def read(self, work: Work[R]) -> R:
         async with self._reader.use() as connection:
             await connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            result = await work(PostgresSession(connection))
+            result = await work(PostgresTransaction(connection))
             await connection.execute("COMMIT")
         return result
 
     async def write(self, work: Work[R]) -> R:
         async with self._writer.use() as connection:
             await self._take_turn(connection)
-            session = PostgresSession(connection)
-            result = await work(session)
-            if session.news:
-                await publish(connection, self._sender, session.news)
+            db = PostgresTransaction(connection)
+            result = await work(db)
+            if db.news:
+                await publish(connection, self._sender, db.news)
             await connection.execute("COMMIT")
         return result
 
@@ -120,12 +120,12 @@ class PostgresDatabase:
         await self._lease.release()
 
 
-async def _tables(db: Session) -> list[str]:
+async def _tables(db: Transaction) -> list[str]:
     sql = "SELECT tablename FROM pg_tables WHERE schemaname = $1"
     return [name for (name,) in await db.rows(tuple[str], sql, SCHEMA)]
 
 
-async def _format(db: Session, where: str) -> int:
+async def _format(db: Transaction, where: str) -> int:
     tables = await _tables(db)
     if not tables:
         return 0
@@ -138,7 +138,7 @@ async def _format(db: Session, where: str) -> int:
     return version
 
 
-async def _upgrade(db: Session, where: str) -> None:
+async def _upgrade(db: Transaction, where: str) -> None:
     version = await _format(db, where)  # Another daemon may have got here first.
     if not migrations.due(version, where, "serve"):
         return
@@ -158,7 +158,7 @@ async def _upgrade(db: Session, where: str) -> None:
     await migrations.migrate(db, version)
 
 
-async def _has_daemons(db: Session) -> bool:
+async def _has_daemons(db: Transaction) -> bool:
     sql = """SELECT 1 FROM pg_stat_activity
         WHERE datname = current_database() AND application_name = $1"""
     return bool(await db.rows(tuple[int], sql, LEASE_NAME))

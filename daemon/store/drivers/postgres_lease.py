@@ -15,10 +15,10 @@ from contextlib import suppress
 import msgspec
 
 from daemon.core.api import Refresh
-from daemon.store.drivers.postgres_link import Connection, PostgresLink, PostgresSession
+from daemon.store.drivers.postgres_link import Connection, PostgresLink, PostgresTransaction
 from daemon.store.errors import Deposed, StoreUnavailable
-from daemon.store.session import News, document
 from daemon.store.term import Term
+from daemon.store.transaction import News, document
 
 LEASE_SECONDS = 3.0
 BEAT_SECONDS = 0.25
@@ -94,7 +94,7 @@ class Lease:
                     await connection.add_listener(_CHANNEL, self._hear)
                     self._holder = connection
                     self._note(None)  # Nobody listened until now.
-            await term.confirm(PostgresSession(connection))
+            await term.confirm(PostgresTransaction(connection))
             return connection is self._holder
 
     async def _keep(self, term: Term) -> None:

@@ -11,7 +11,7 @@ import asyncpg
 from daemon.errors import KitqueueError
 from daemon.store.dialects import POSTGRES
 from daemon.store.errors import StoreUnavailable
-from daemon.store.session import Session
+from daemon.store.transaction import Transaction
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record]
@@ -40,7 +40,7 @@ def label_of(url: str) -> str:
     return f"{parts.scheme}://{after.partition('?')[0]}"
 
 
-class PostgresSession(Session):
+class PostgresTransaction(Transaction):
     dialect = POSTGRES
 
     def __init__(self, connection: Connection) -> None:

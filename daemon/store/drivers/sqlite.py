@@ -17,8 +17,8 @@ from daemon.core.api import Refresh
 from daemon.errors import KitqueueError
 from daemon.store.drivers.sqlite_file import open_file, transact
 from daemon.store.files import make_folder
-from daemon.store.session import Access, Work
 from daemon.store.term import Term
+from daemon.store.transaction import Access, Work
 
 R = TypeVar("R")
 

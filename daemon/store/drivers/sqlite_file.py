@@ -14,7 +14,7 @@ from daemon.store.dialects import SQLITE
 from daemon.store.drivers.base import BUSY_SECONDS
 from daemon.store.errors import NoDatabaseError, StoreUnavailable
 from daemon.store.files import make_folder, replacing
-from daemon.store.session import Access, Session, Work
+from daemon.store.transaction import Access, Transaction, Work
 
 R = TypeVar("R")
 
@@ -31,7 +31,7 @@ _WRITER_SETTINGS = (
 )
 
 
-class SqliteSession(Session):
+class SqliteTransaction(Transaction):
     dialect = SQLITE
 
     def __init__(self, connection: sqlite3.Connection, abandoned: Event | None = None) -> None:
@@ -58,7 +58,7 @@ def transact(
     with _reporting("The database failed"):
         try:
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            result = finish(work, SqliteSession(connection, abandoned))
+            result = finish(work, SqliteTransaction(connection, abandoned))
             connection.execute("COMMIT")
         finally:
             if connection.in_transaction:
@@ -66,14 +66,14 @@ def transact(
     return result
 
 
-def finish(work: Work[R], session: SqliteSession) -> R:
+def finish(work: Work[R], db: SqliteTransaction) -> R:
     """Runs work that never suspends, and so needs no event loop."""
     try:
-        work(session).__await__().send(None)
+        work(db).__await__().send(None)
     except StopIteration as stop:
         result: R = stop.value
         return result
-    raise RuntimeError("A SQLite transaction awaited something other than its session.")
+    raise RuntimeError("A SQLite transaction awaited something other than its own statements.")
 
 
 @contextmanager

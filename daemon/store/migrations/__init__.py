@@ -10,7 +10,7 @@ from importlib.resources import files
 
 from daemon.errors import KitqueueError
 from daemon.store.errors import NoDatabaseError
-from daemon.store.session import Access, Session
+from daemon.store.transaction import Access, Transaction
 
 
 @cache
@@ -42,7 +42,7 @@ def due(version: int, where: str, access: Access) -> bool:
     raise KitqueueError(f"{where} is in an older format. `kitqueue run` upgrades it.")
 
 
-async def migrate(db: Session, version: int) -> None:
+async def migrate(db: Transaction, version: int) -> None:
     if version == 0:
         await db.execute("CREATE TABLE kitqueue (format BIGINT NOT NULL)")
         await db.execute("INSERT INTO kitqueue VALUES (0)")

@@ -21,25 +21,25 @@ from daemon.store.ops import (
     verify,
 )
 from daemon.store.ops.paging import CHUNK
-from daemon.store.session import Session
+from daemon.store.transaction import Transaction
 
 A = TypeVar("A")
 
-Handler = Callable[[Session, list[Any]], Awaitable[Sequence[Any] | None]]
+Handler = Callable[[Transaction, list[Any]], Awaitable[Sequence[Any] | None]]
 """Takes ops of one kind. Returns an answer for each, or None if all the answers are None."""
 
 
-def _singly(handle: Callable[[Session, Any], Awaitable[Any]]) -> Handler:
-    async def handler(db: Session, ops: list[Any]) -> list[Any]:
+def _singly(handle: Callable[[Transaction, Any], Awaitable[Any]]) -> Handler:
+    async def handler(db: Transaction, ops: list[Any]) -> list[Any]:
         return [await handle(db, op) for op in ops]
 
     return handler
 
 
-def _once_each(read: Callable[[Session, Any], Awaitable[Any]]) -> Handler:
+def _once_each(read: Callable[[Transaction, Any], Awaitable[Any]]) -> Handler:
     """For a read that a crowd may ask at one moment."""
 
-    async def handler(db: Session, ops: list[Any]) -> list[Any]:
+    async def handler(db: Transaction, ops: list[Any]) -> list[Any]:
         answers = {op: await read(db, op) for op in dict.fromkeys(ops)}
         return [answers[op] for op in ops]
 
@@ -91,7 +91,7 @@ def is_write(op: Op[Any]) -> bool:
     return type(op) in _WRITES
 
 
-async def apply(db: Session, requests: Sequence[Request]) -> list[Answer]:
+async def apply(db: Transaction, requests: Sequence[Request]) -> list[Answer]:
     by_kind: dict[type, list[tuple[int | None, Op[Any]]]] = {kind: [] for kind in _HANDLERS}
     for request in requests:
         by_kind[type(request.op)].append((request.id, request.op))
@@ -110,7 +110,7 @@ async def apply(db: Session, requests: Sequence[Request]) -> list[Answer]:
     return answers
 
 
-async def query(db: Session, op: Op[A]) -> A:
+async def query(db: Transaction, op: Op[A]) -> A:
     if is_write(op) or isinstance(op, storage.LoadProfile):
         raise TypeError(f"{type(op).__name__} writes, so it must be applied.")
     [answer] = await apply(db, [Request(0, op)])

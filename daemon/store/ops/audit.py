@@ -3,11 +3,11 @@
 from daemon.core.model.storage import SaveAudit
 from daemon.store.ops.paging import window
 from daemon.store.reads import AuditEntry, ReadAudit
-from daemon.store.session import Session, decode_detail, document
 from daemon.store.tables import AUDIT, AuditRow
+from daemon.store.transaction import Transaction, decode_detail, document
 
 
-async def save_audit(db: Session, ops: list[SaveAudit]) -> None:
+async def save_audit(db: Transaction, ops: list[SaveAudit]) -> None:
     if not ops:
         return
     [(last,)] = await db.rows(tuple[int], "SELECT coalesce(max(serial), 0) FROM audit")
@@ -18,7 +18,7 @@ async def save_audit(db: Session, ops: list[SaveAudit]) -> None:
     await db.execute(f"{AUDIT.insert} ON CONFLICT (id) DO NOTHING", rows)
 
 
-async def read_audit(db: Session, op: ReadAudit) -> tuple[AuditEntry, ...]:
+async def read_audit(db: Transaction, op: ReadAudit) -> tuple[AuditEntry, ...]:
     where, theirs = ("", ()) if op.player is None else ("WHERE player = $3", (op.player,))
     rows = await db.rows(
         AuditRow,

@@ -13,8 +13,8 @@ from daemon.core.model.records import Leaderboard, Placing, shown
 from daemon.core.model.storage import ReadLeaderboard, ReadStats
 from daemon.store.ops.paging import window
 from daemon.store.reads import ReadKits
-from daemon.store.session import Session
 from daemon.store.tables import ALL_KITS, PLACES, RATINGS, TIERS, PlaceRow, RatingRow, TierRow
+from daemon.store.transaction import Transaction
 
 SPREAD = 256
 _CROWDED = "players > 1024 OR split"  # As the index tiers_crowded has it.
@@ -29,7 +29,7 @@ def place_of(player: str, rating: float) -> int:
     return -shown(rating) * SPREAD + crc32(player.encode()) % SPREAD
 
 
-async def recount(db: Session, moves: list[Move]) -> None:
+async def recount(db: Transaction, moves: list[Move]) -> None:
     """Brings the counts up to date, once `ratings` has the moves."""
     tiers: defaultdict[tuple[int, str, int], int] = defaultdict(int)
     for season, kit, left, taken in moves:
@@ -53,7 +53,9 @@ async def recount(db: Session, moves: list[Move]) -> None:
             await _split(db, tier)
 
 
-async def _recount_places(db: Session, moves: list[Move], split: set[tuple[int, str, int]]) -> None:
+async def _recount_places(
+    db: Transaction, moves: list[Move], split: set[tuple[int, str, int]]
+) -> None:
     places: defaultdict[tuple[int, str, int], int] = defaultdict(int)
     for season, kit, left, taken in moves:
         for place, gain in (left, -1), (taken, 1):
@@ -66,7 +68,7 @@ async def _recount_places(db: Session, moves: list[Move], split: set[tuple[int, 
         )
 
 
-async def _split(db: Session, tier: TierRow) -> None:
+async def _split(db: Transaction, tier: TierRow) -> None:
     first = -tier.shown * SPREAD
     await db.execute(
         """INSERT INTO places SELECT season, kit, place, count(*) FROM ratings
@@ -78,7 +80,7 @@ async def _split(db: Session, tier: TierRow) -> None:
     await db.put(TIERS, [tier])
 
 
-async def read_leaderboard(db: Session, op: ReadLeaderboard) -> Leaderboard:
+async def read_leaderboard(db: Transaction, op: ReadLeaderboard) -> Leaderboard:
     board = op.season, op.kit or ALL_KITS
     limit, offset = window(op)
     tiers = await db.rows(
@@ -111,7 +113,7 @@ async def read_leaderboard(db: Session, op: ReadLeaderboard) -> Leaderboard:
     )
 
 
-async def _places(db: Session, board: tuple[int, str], first: int) -> list[tuple[int, int]]:
+async def _places(db: Transaction, board: tuple[int, str], first: int) -> list[tuple[int, int]]:
     return await db.rows(
         tuple[int, int],
         """SELECT place, players FROM places
@@ -129,7 +131,7 @@ def _locate(groups: list[tuple[int, int]], offset: int) -> tuple[int, int]:
     return groups[-1][0], groups[-1][1] + offset
 
 
-async def read_stats(db: Session, op: ReadStats) -> tuple[Placing, ...]:
+async def read_stats(db: Transaction, op: ReadStats) -> tuple[Placing, ...]:
     # The + 0 keeps the planner off the index of a whole season.
     theirs = "WHERE player = $1 AND season + 0 = $2 ORDER BY kit"
     rows = await db.rows(RatingRow, f"{RATINGS.select} {theirs}", op.player, op.season)
@@ -147,7 +149,7 @@ async def read_stats(db: Session, op: ReadStats) -> tuple[Placing, ...]:
     return tuple(_placing(row, names, positions.get(row.kit)) for row in rows)
 
 
-async def read_kits(db: Session, op: ReadKits) -> tuple[str, ...]:
+async def read_kits(db: Transaction, op: ReadKits) -> tuple[str, ...]:
     rows = await db.rows(
         tuple[str],
         "SELECT DISTINCT kit FROM tiers WHERE season = $1 AND players > 0 ORDER BY kit",
@@ -156,7 +158,7 @@ async def read_kits(db: Session, op: ReadKits) -> tuple[str, ...]:
     return tuple(kit for (kit,) in rows if kit != ALL_KITS)
 
 
-async def names_of(db: Session, players: Iterable[str]) -> dict[str, str]:
+async def names_of(db: Transaction, players: Iterable[str]) -> dict[str, str]:
     sql = "SELECT player, name FROM players WHERE player IN each($1)"
     return dict(await db.rows(tuple[str, str], sql, list(players)))
 

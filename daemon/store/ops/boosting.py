@@ -10,7 +10,7 @@ from daemon.store.ops.matches import played_matches
 from daemon.store.ops.paging import window
 from daemon.store.ops.players import ERASED
 from daemon.store.reads import FindBoosting, Suspects
-from daemon.store.session import Session
+from daemon.store.transaction import Transaction
 
 ONE_SIDED_SHARE = 0.85
 SHORT_SECONDS = 10.0
@@ -33,7 +33,7 @@ class _Survey:
         self.wins: Counter[str] = Counter()
         self.names: dict[str, str] = {}
 
-    async def read(self, db: Session, since: float) -> None:
+    async def read(self, db: Transaction, since: float) -> None:
         async for match in played_matches(db, since):
             if len(match.placings) != 2 or not (match.terms.rated or match.terms.stake):
                 continue
@@ -72,7 +72,7 @@ class _Survey:
         )
 
 
-async def find_boosting(db: Session, op: FindBoosting) -> tuple[Suspects, ...]:
+async def find_boosting(db: Transaction, op: FindBoosting) -> tuple[Suspects, ...]:
     survey = _Survey()
     await survey.read(db, op.since)
     short_within = {

@@ -5,8 +5,8 @@ from typing import Self
 
 from daemon.core.model.storage import CoinsMoved, TransferCoins
 from daemon.store.ops.audit import save_audit
-from daemon.store.session import Session
 from daemon.store.tables import LEDGER, LedgerRow
+from daemon.store.transaction import Transaction
 
 TRANSFER = "transfer"
 STAKE = "stake"
@@ -23,7 +23,7 @@ class CoinBook:
             self._by_source.setdefault(row.source, []).append(row)
 
     @classmethod
-    async def open(cls, db: Session, players: Iterable[str], sources: list[str]) -> Self:
+    async def open(cls, db: Transaction, players: Iterable[str], sources: list[str]) -> Self:
         if not sources:
             return cls({}, ())
         rows = await db.rows(LedgerRow, f"{LEDGER.select} WHERE source IN each($1)", sources)
@@ -46,7 +46,7 @@ class CoinBook:
             self._by_source.setdefault(row.source, []).append(row)
             self._new.append(row)
 
-    async def save(self, db: Session) -> None:
+    async def save(self, db: Transaction) -> None:
         if not self._new:
             return
         balances = {row.player: self._balances[row.player] for row in self._new}
@@ -60,7 +60,7 @@ class CoinBook:
         db.announce(balances)
 
 
-async def transfer_coins(db: Session, ops: list[TransferCoins]) -> list[CoinsMoved]:
+async def transfer_coins(db: Transaction, ops: list[TransferCoins]) -> list[CoinsMoved]:
     book = await CoinBook.open(db, (op.player for op in ops), [op.key for op in ops])
     answers, audits = [], []
     for op in ops:

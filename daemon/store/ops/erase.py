@@ -12,13 +12,13 @@ from daemon.store.ops.audit import save_audit
 from daemon.store.ops.matches import decode_match, open_matches
 from daemon.store.ops.paging import CHUNK, scan
 from daemon.store.ops.players import ERASED
-from daemon.store.session import Session, decode_detail, document
 from daemon.store.tables import AUDIT, MATCHES, NOTICES, PLAYERS, MatchRow, PlayerRow
+from daemon.store.transaction import Transaction, decode_detail, document
 
 NO_NAME = "?"
 
 
-async def erase_player(db: Session, op: ErasePlayer) -> bool:
+async def erase_player(db: Transaction, op: ErasePlayer) -> bool:
     player = op.player
     if any(p.player == player for match in await open_matches(db) for p in match.participants):
         return False
@@ -39,7 +39,7 @@ async def erase_player(db: Session, op: ErasePlayer) -> bool:
     return True
 
 
-async def _new_alias(db: Session, coins: int) -> str:
+async def _new_alias(db: Transaction, coins: int) -> str:
     """A nameless account that keeps their coins on the books."""
     [(taken,)] = await db.rows(
         tuple[int],
@@ -51,7 +51,7 @@ async def _new_alias(db: Session, coins: int) -> str:
     return alias
 
 
-async def _delete_ratings(db: Session, player: str) -> None:
+async def _delete_ratings(db: Transaction, player: str) -> None:
     sql = "SELECT season, kit, place FROM ratings WHERE player = $1"
     places = await db.rows(tuple[int, str, int | None], sql, player)
     await db.execute("DELETE FROM ratings WHERE player = $1", player)
@@ -59,7 +59,7 @@ async def _delete_ratings(db: Session, player: str) -> None:
     await boards.recount(db, [(*place, None) for place in places])
 
 
-async def _erase_from_matches(db: Session, player: str, alias: str) -> set[str]:
+async def _erase_from_matches(db: Transaction, player: str, alias: str) -> set[str]:
     """Returns the names under which they played."""
     names: set[str] = set()
     theirs = "SELECT match_id FROM appearances WHERE player = $1"
@@ -102,7 +102,7 @@ def _scrubber(player: str, alias: str, names: set[str]) -> Callable[[str], str]:
     return lambda text: pattern.sub(NO_NAME, text.replace(player, alias))
 
 
-async def _erase_mentions(db: Session, scrub: Callable[[str], str]) -> None:
+async def _erase_mentions(db: Transaction, scrub: Callable[[str], str]) -> None:
     """Rewrites the audit log, and the messages that wait for others."""
 
     def scrub_detail(detail: str) -> str:

@@ -9,8 +9,8 @@ from daemon.core.model.storage import LoadMatch, ReadHistory, Reservation, Reser
 from daemon.store.ops.coins import STAKE, CoinBook
 from daemon.store.ops.paging import scan, window
 from daemon.store.reads import ReadMatches
-from daemon.store.session import Session, document
 from daemon.store.tables import MATCHES, LedgerRow, MatchRow
+from daemon.store.transaction import Transaction, document
 
 MAX_SURVEYED = 1_000_000
 """The latest closed matches that a survey of the history looks at."""
@@ -22,7 +22,7 @@ def match_row(match: MatchRecord, realm: str, closed_at: float | None = None) ->
     return MatchRow(match.id, realm, match.kit, match.state, closed_at, document(match))
 
 
-async def reserve_stakes(db: Session, ops: list[ReserveStakes]) -> list[Reservation]:
+async def reserve_stakes(db: Transaction, ops: list[ReserveStakes]) -> list[Reservation]:
     ids = [op.match.id for op in ops]
     book = await CoinBook.open(db, (p.player for op in ops for p in op.match.participants), ids)
     stored = await db.rows(tuple[str], "SELECT id FROM matches WHERE id IN each($1)", ids)
@@ -44,7 +44,7 @@ async def reserve_stakes(db: Session, ops: list[ReserveStakes]) -> list[Reservat
     return answers
 
 
-async def save_matches(db: Session, ops: list[SaveMatch]) -> None:
+async def save_matches(db: Transaction, ops: list[SaveMatch]) -> None:
     latest = {op.match.id: op.match for op in ops}
     await db.execute(
         f"{MATCHES.upsert} WHERE matches.closed_at IS NULL",
@@ -52,20 +52,20 @@ async def save_matches(db: Session, ops: list[SaveMatch]) -> None:
     )
 
 
-async def open_matches(db: Session, realm: str | None = None) -> list[MatchRecord]:
+async def open_matches(db: Transaction, realm: str | None = None) -> list[MatchRecord]:
     """Those of one realm or of all, oldest first."""
     rows = await db.rows(MatchRow, f"{MATCHES.select} WHERE closed_at IS NULL")
     matches = (decode_match(row.record) for row in rows if realm in (None, row.realm))
     return sorted(matches, key=lambda match: (match.claimed_at, match.id))
 
 
-async def load_matches(db: Session, ops: list[LoadMatch]) -> list[MatchRecord | None]:
+async def load_matches(db: Transaction, ops: list[LoadMatch]) -> list[MatchRecord | None]:
     sql = "SELECT id, record FROM matches WHERE id IN each($1)"
     records = dict(await db.rows(tuple[str, str], sql, [op.match for op in ops]))
     return [decode_match(records[op.match]) if op.match in records else None for op in ops]
 
 
-async def read_history(db: Session, op: ReadHistory) -> tuple[PastMatch, ...]:
+async def read_history(db: Transaction, op: ReadHistory) -> tuple[PastMatch, ...]:
     rows = await db.rows(
         tuple[str, float | None, int],
         """SELECT (SELECT record FROM matches WHERE id = match_id), delta, coins
@@ -76,7 +76,7 @@ async def read_history(db: Session, op: ReadHistory) -> tuple[PastMatch, ...]:
     return tuple(PastMatch(decode_match(record), delta, coins) for record, delta, coins in rows)
 
 
-async def read_matches(db: Session, op: ReadMatches) -> tuple[MatchRecord, ...]:
+async def read_matches(db: Transaction, op: ReadMatches) -> tuple[MatchRecord, ...]:
     rows = await db.rows(
         tuple[str],
         """SELECT record FROM matches
@@ -87,7 +87,7 @@ async def read_matches(db: Session, op: ReadMatches) -> tuple[MatchRecord, ...]:
     return tuple(decode_match(record) for (record,) in rows)
 
 
-async def played_matches(db: Session, since: float = 0.0) -> AsyncIterator[MatchRecord]:
+async def played_matches(db: Transaction, since: float = 0.0) -> AsyncIterator[MatchRecord]:
     """The matches that were played out since then, oldest first."""
     oldest = await db.rows(
         tuple[float],

@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 from typing import Protocol, TypeVar
 
 from daemon.store.reads import MAX_PAGE
-from daemon.store.session import Session
 from daemon.store.tables import Row, Table
+from daemon.store.transaction import Transaction
 
 R = TypeVar("R", bound=Row)
 
@@ -27,7 +27,7 @@ def window(op: Paged) -> tuple[int, int]:
 
 
 async def scan(
-    db: Session, table: Table[R], where: str = "TRUE", order: tuple[str, ...] = ()
+    db: Transaction, table: Table[R], where: str = "TRUE", order: tuple[str, ...] = ()
 ) -> AsyncIterator[list[R]]:
     """The table's rows in chunks, by its key or by other unique, indexed columns."""
     order = order or table.key

@@ -19,8 +19,8 @@ from daemon.core.model.storage import (
 from daemon.store.ops.paging import window
 from daemon.store.ops.ratings import CURRENT_SEASON, Totals, each_count
 from daemon.store.reads import ReadProfile, SearchPlayers
-from daemon.store.session import Session, decode_detail, document
 from daemon.store.tables import MEETINGS, NOTICES, MeetingRow, NoticeRow
+from daemon.store.transaction import Transaction, decode_detail, document
 
 ERASED = "erased-"
 """How the id that stands in for an erased player begins."""
@@ -33,19 +33,21 @@ _NAME = """INSERT INTO players (player, name, folded_name, seen_at)
     SET name = excluded.name, folded_name = excluded.folded_name, seen_at = excluded.seen_at"""
 
 
-async def introduce(db: Session, names: dict[str, str]) -> None:
+async def introduce(db: Transaction, names: dict[str, str]) -> None:
     """Names the players who have no name yet."""
     rows = [(player, name, name.casefold(), 0) for player, name in names.items()]
     await db.execute(f"{_NAME} WHERE players.name = ''", rows)
 
 
-async def load_profiles(db: Session, ops: list[LoadProfile]) -> list[Profile]:
+async def load_profiles(db: Transaction, ops: list[LoadProfile]) -> list[Profile]:
     seen = {op.player: (op.player, op.name, op.name.casefold(), op.at) for op in ops}
     await db.execute(_NAME, list(seen.values()))
     return await read_profiles(db, ops)
 
 
-async def read_profiles(db: Session, ops: Collection[LoadProfile | ReadProfile]) -> list[Profile]:
+async def read_profiles(
+    db: Transaction, ops: Collection[LoadProfile | ReadProfile]
+) -> list[Profile]:
     profiles = {op.player: Profile() for op in ops}
     players = list(profiles)
     for player, coins, banned, snapshot in await db.rows(
@@ -76,7 +78,7 @@ async def read_profiles(db: Session, ops: Collection[LoadProfile | ReadProfile])
     return [profiles[op.player] for op in ops]
 
 
-async def save_snapshots(db: Session, ops: list[SaveSnapshots]) -> None:
+async def save_snapshots(db: Transaction, ops: list[SaveSnapshots]) -> None:
     snapshots = {player: document(kits) for op in ops for player, kits in op.kits.items()}
     await db.execute(
         """INSERT INTO players (player, snapshot)
@@ -87,7 +89,7 @@ async def save_snapshots(db: Session, ops: list[SaveSnapshots]) -> None:
     db.announce(snapshots)
 
 
-async def note_opponents(db: Session, ops: list[NoteOpponents]) -> None:
+async def note_opponents(db: Transaction, ops: list[NoteOpponents]) -> None:
     met: dict[tuple[str, str], float] = {}
     for op in sorted(ops, key=lambda op: op.at):
         for one, other in op.pairs:
@@ -100,7 +102,7 @@ async def note_opponents(db: Session, ops: list[NoteOpponents]) -> None:
     db.announce([player for player, _ in met])
 
 
-async def save_ban(db: Session, op: SaveBan) -> None:
+async def save_ban(db: Transaction, op: SaveBan) -> None:
     await db.execute(
         """INSERT INTO players (player, banned) VALUES ($1, $2)
         ON CONFLICT (player) DO UPDATE SET banned = excluded.banned""",
@@ -109,7 +111,7 @@ async def save_ban(db: Session, op: SaveBan) -> None:
     db.announce([op.player])
 
 
-async def save_notices(db: Session, ops: list[SaveNotice]) -> None:
+async def save_notices(db: Transaction, ops: list[SaveNotice]) -> None:
     inboxes: dict[str, list[NoticeRow]] = {op.notice.player: [] for op in ops}
     for row in await _notices(db, list(inboxes)):
         inboxes[row.player].append(row)
@@ -128,16 +130,16 @@ async def save_notices(db: Session, ops: list[SaveNotice]) -> None:
     db.announce(inboxes)
 
 
-async def delete_notices(db: Session, ops: list[DeleteNotices]) -> None:
+async def delete_notices(db: Transaction, ops: list[DeleteNotices]) -> None:
     await db.execute("DELETE FROM notices WHERE id IN each($1)", [i for op in ops for i in op.ids])
 
 
-async def _notices(db: Session, players: list[str]) -> list[NoticeRow]:
+async def _notices(db: Transaction, players: list[str]) -> list[NoticeRow]:
     sql = f"{NOTICES.select} WHERE player IN each($1) ORDER BY at, serial"
     return await db.rows(NoticeRow, sql, players)
 
 
-async def find_player(db: Session, op: FindPlayer) -> Identity | None:
+async def find_player(db: Transaction, op: FindPlayer) -> Identity | None:
     rows = await db.rows(
         tuple[str, str],
         """SELECT player, name FROM players
@@ -148,7 +150,7 @@ async def find_player(db: Session, op: FindPlayer) -> Identity | None:
     return next((Identity(player, name or player) for player, name in rows), None)
 
 
-async def search_players(db: Session, op: SearchPlayers) -> tuple[Identity, ...]:
+async def search_players(db: Transaction, op: SearchPlayers) -> tuple[Identity, ...]:
     prefix = op.prefix.casefold()
     rows = await db.rows(
         tuple[str, str],

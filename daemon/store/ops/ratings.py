@@ -8,8 +8,8 @@ from daemon.core.model.storage import SaveRating
 from daemon.store.ops import boards
 from daemon.store.ops.paging import window
 from daemon.store.reads import Cause, RatingPoint, ReadRatingHistory
-from daemon.store.session import Session
 from daemon.store.tables import ALL_KITS, JOURNAL, RATINGS, CountedRow, JournalRow, RatingRow
+from daemon.store.transaction import Transaction
 
 CURRENT_SEASON = "SELECT coalesce(max(number), 1) FROM seasons"
 
@@ -53,7 +53,7 @@ class RatingBook:
             self._seasons.setdefault((row.player, row.kit), {})[row.season] = row
 
     @classmethod
-    async def open(cls, db: Session, wanted: Iterable[tuple[str, str]]) -> Self:
+    async def open(cls, db: Transaction, wanted: Iterable[tuple[str, str]]) -> Self:
         """For those pairs of a player and a kit."""
         keys = set(wanted)
         keys.update([(player, ALL_KITS) for player, _ in keys])
@@ -115,7 +115,7 @@ class RatingBook:
         self._changed[id(row)] = row
         return row
 
-    async def save(self, db: Session) -> None:
+    async def save(self, db: Transaction) -> None:
         moves: list[boards.Move] = []
         for row in self._changed.values():
             place = None if row.rating is None else boards.place_of(row.player, row.rating)
@@ -128,13 +128,13 @@ class RatingBook:
         db.announce([row.player for row in self._journal])
 
 
-async def current_season(db: Session) -> int:
+async def current_season(db: Transaction) -> int:
     [(season,)] = await db.rows(tuple[int], CURRENT_SEASON)
     return season
 
 
 async def reversals(
-    db: Session, players: Sequence[str], kit: str, season: int, match: str
+    db: Transaction, players: Sequence[str], kit: str, season: int, match: str
 ) -> list[Entry]:
     """The entries that undo what stands of a match."""
     rows = await db.rows(
@@ -148,7 +148,7 @@ async def reversals(
     return [Entry(row.player, row.rating, **row.counts()) for row in rows]
 
 
-async def save_rating(db: Session, op: SaveRating) -> Change:
+async def save_rating(db: Transaction, op: SaveRating) -> Change:
     book = await RatingBook.open(db, [(op.player, op.kit)])
     before = after = book.rating(op.player, op.kit, book.season)
     repeated = await db.rows(
@@ -164,7 +164,7 @@ async def save_rating(db: Session, op: SaveRating) -> Change:
     return Change(op.player, before, after, book.standing(op.player, op.kit))
 
 
-async def read_rating_history(db: Session, op: ReadRatingHistory) -> tuple[RatingPoint, ...]:
+async def read_rating_history(db: Transaction, op: ReadRatingHistory) -> tuple[RatingPoint, ...]:
     rows = await db.rows(
         tuple[float, float, float, Cause, str | None],
         """SELECT at, rating, delta, cause, CASE WHEN cause IN ('match', 'reversal') THEN source END

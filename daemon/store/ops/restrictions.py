@@ -2,11 +2,11 @@
 
 from daemon.core.model.records import Cooldown
 from daemon.core.model.storage import SaveCooldown, SaveDrain
-from daemon.store.session import Session
 from daemon.store.tables import COOLDOWNS, DRAINS, CooldownRow, DrainRow
+from daemon.store.transaction import Transaction
 
 
-async def save_cooldowns(db: Session, ops: list[SaveCooldown]) -> None:
+async def save_cooldowns(db: Transaction, ops: list[SaveCooldown]) -> None:
     latest = {op.player: op.cooldown for op in ops}
     await db.execute("DELETE FROM cooldowns WHERE forget_at <= $1", min(op.at for op in ops))
     await db.execute("DELETE FROM cooldowns WHERE player IN each($1)", list(latest))
@@ -18,18 +18,18 @@ async def save_cooldowns(db: Session, ops: list[SaveCooldown]) -> None:
     await db.insert(COOLDOWNS, rows)
 
 
-async def load_cooldowns(db: Session, now: float) -> dict[str, Cooldown]:
+async def load_cooldowns(db: Transaction, now: float) -> dict[str, Cooldown]:
     rows = await db.rows(CooldownRow, f"{COOLDOWNS.select} WHERE forget_at > $1", now)
     return {row.player: Cooldown(row.dodges, row.ends_at, row.forget_at) for row in rows}
 
 
-async def save_drain(db: Session, op: SaveDrain) -> None:
+async def save_drain(db: Transaction, op: SaveDrain) -> None:
     if op.draining:
         await db.put(DRAINS, [DrainRow(db.realm, op.server)])
     else:
         await db.execute("DELETE FROM drains WHERE realm = $1 AND server = $2", db.realm, op.server)
 
 
-async def load_drains(db: Session, realm: str) -> frozenset[str]:
+async def load_drains(db: Transaction, realm: str) -> frozenset[str]:
     rows = await db.rows(DrainRow, f"{DRAINS.select} WHERE realm = $1", realm)
     return frozenset(row.server for row in rows)

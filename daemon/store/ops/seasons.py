@@ -12,17 +12,17 @@ from daemon.core.model.storage import (
 )
 from daemon.store.ops.paging import scan
 from daemon.store.ops.ratings import Posting, RatingBook
-from daemon.store.session import Session, document
 from daemon.store.tables import ALL_KITS, LOCKS, RATINGS, SEASONS, LockRow, SeasonRow
+from daemon.store.transaction import Transaction, document
 
 decode_rotation = msgspec.json.Decoder(Rotation).decode
 
 
-async def ensure_first_season(db: Session, now: float) -> None:
+async def ensure_first_season(db: Transaction, now: float) -> None:
     await db.execute(f"{SEASONS.insert} ON CONFLICT (number) DO NOTHING", [SeasonRow(1, now)])
 
 
-async def load_shared(db: Session, _op: LoadShared | None = None) -> Shared:
+async def load_shared(db: Transaction, _op: LoadShared | None = None) -> Shared:
     latest = await db.rows(SeasonRow, f"{SEASONS.select} ORDER BY number DESC LIMIT 1")
     # A reader may look between a database's creation and its first boot.
     row = latest[0] if latest else SeasonRow(1, 0.0)
@@ -35,12 +35,12 @@ async def load_shared(db: Session, _op: LoadShared | None = None) -> Shared:
     )
 
 
-async def read_seasons(db: Session, _op: ReadSeasons) -> tuple[Season, ...]:
+async def read_seasons(db: Transaction, _op: ReadSeasons) -> tuple[Season, ...]:
     rows = await db.rows(SeasonRow, f"{SEASONS.select} ORDER BY number DESC")
     return tuple(Season(row.number, row.started_at, row.ended_at) for row in rows)
 
 
-async def save_lock(db: Session, op: SaveLock) -> Shared:
+async def save_lock(db: Transaction, op: SaveLock) -> Shared:
     if op.locked:
         await db.put(LOCKS, [LockRow(op.kit or ALL_KITS)])
     else:
@@ -49,7 +49,7 @@ async def save_lock(db: Session, op: SaveLock) -> Shared:
     return await load_shared(db)
 
 
-async def begin_rotation(db: Session, op: BeginRotation) -> Shared:
+async def begin_rotation(db: Transaction, op: BeginRotation) -> Shared:
     if await db.execute(
         """UPDATE seasons SET rotation = $2
         WHERE number = $1 AND ended_at IS NULL AND rotation IS NULL""",
@@ -59,7 +59,7 @@ async def begin_rotation(db: Session, op: BeginRotation) -> Shared:
     return await load_shared(db)
 
 
-async def finish_rotation(db: Session, op: FinishRotation) -> Shared:
+async def finish_rotation(db: Transaction, op: FinishRotation) -> Shared:
     shared = await load_shared(db)
     if shared.rotation is None or shared.season.number != op.season:
         return shared
@@ -74,7 +74,7 @@ async def finish_rotation(db: Session, op: FinishRotation) -> Shared:
     return await load_shared(db)
 
 
-async def _carry_over(db: Session, op: FinishRotation, rotation: Rotation) -> None:
+async def _carry_over(db: Transaction, op: FinishRotation, rotation: Rotation) -> None:
     postings = {
         kit: Posting(kit, op.season + 1, start, op.at, "season", str(op.season))
         for kit, start in rotation.starts.items()

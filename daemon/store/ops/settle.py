@@ -10,15 +10,15 @@ from daemon.store.ops.coins import STAKE, TRANSFER, CoinBook
 from daemon.store.ops.matches import match_row
 from daemon.store.ops.players import ERASED, introduce
 from daemon.store.ops.ratings import Posting, RatingBook, reversals
-from daemon.store.session import Session
 from daemon.store.tables import APPEARANCES, MATCHES, AppearanceRow, LedgerRow
+from daemon.store.transaction import Transaction
 
 log = logging.getLogger(__name__)
 
 _CORRECTIONS = {("resolved", "finished"), ("resolved", "voided"), ("finished", "voided")}
 
 
-async def settle(db: Session, ops: list[Settle]) -> list[Settlement]:
+async def settle(db: Transaction, ops: list[Settle]) -> list[Settlement]:
     return [answer for run in _distinct_runs(ops) for answer in await _settle_distinct(db, run)]
 
 
@@ -33,7 +33,7 @@ def _distinct_runs(ops: list[Settle]) -> Iterator[list[Settle]]:
     yield list(run.values())
 
 
-async def _settle_distinct(db: Session, ops: list[Settle]) -> list[Settlement]:
+async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlement]:
     closed = dict(
         await db.rows(
             tuple[str, MatchState],
@@ -75,7 +75,7 @@ def _may_close(closed_as: MatchState | None, state: MatchState) -> bool:
     return state not in OPEN_STATES if closed_as is None else (closed_as, state) in _CORRECTIONS
 
 
-async def _withdraw(db: Session, match: MatchRecord) -> list[Entry]:
+async def _withdraw(db: Transaction, match: MatchRecord) -> list[Entry]:
     """Takes a closed match out of its players' histories. Returns the entries that undo it."""
     players = [p.player for p in match.participants]
     await db.execute(

@@ -4,7 +4,7 @@ from daemon.store.ops.boards import SPREAD
 from daemon.store.ops.matches import open_matches
 from daemon.store.ops.ratings import each_count
 from daemon.store.reads import Verify
-from daemon.store.session import Session
+from daemon.store.transaction import Transaction
 
 _EXAMPLES = 5
 _PLUS, _MINUS = each_count("{}"), each_count("-{}")
@@ -63,7 +63,7 @@ _CHECKS = {
 }
 
 
-async def verify(db: Session, _op: Verify | None = None) -> tuple[str, ...]:
+async def verify(db: Transaction, _op: Verify | None = None) -> tuple[str, ...]:
     pots = [(m.id, m.terms.stake * len(m.participants)) for m in await open_matches(db)]
     problems = []
     for problem, sql in _CHECKS.items():

@@ -18,8 +18,8 @@ from daemon.errors import KitqueueError
 from daemon.store import migrations
 from daemon.store.ops import boards
 from daemon.store.ops.paging import CHUNK, scan
-from daemon.store.session import Session, document
 from daemon.store.tables import APPEARANCES, PLACES, TABLES, TIERS, PlayerRow, RatingRow, Table
+from daemon.store.transaction import Transaction, document
 from daemon.store.transfer.problems import Progress, reading
 
 VERSION = migrations.latest()
@@ -66,7 +66,7 @@ def _open(path: Path, errors: str = "replace") -> TextIO:
         return path.open(encoding=declared_encoding(file.read(4)), errors=errors)
 
 
-async def stored_rows(db: Session) -> AsyncIterator[Archived]:
+async def stored_rows(db: Transaction) -> AsyncIterator[Archived]:
     for table in ARCHIVED.values():
         # A float is no safe place to resume from.
         order = ("player", "match_id") if table is APPEARANCES else table.key
@@ -75,7 +75,7 @@ async def stored_rows(db: Session) -> AsyncIterator[Archived]:
                 yield table, row
 
 
-async def write_archive(db: Session, file: TextIO, progress: Progress) -> int:
+async def write_archive(db: Transaction, file: TextIO, progress: Progress) -> int:
     """Returns how many rows it wrote."""
     file.write(document({"kitqueue_archive": VERSION}) + "\n")
     count = 0
@@ -151,7 +151,7 @@ def in_chunks(rows: Iterator[Archived]) -> Iterator[tuple[Table[Any], list[Any]]
             yield table, chunk
 
 
-async def holds_exactly(db: Session, path: Path, progress: Progress) -> bool:
+async def holds_exactly(db: Transaction, path: Path, progress: Progress) -> bool:
     """Whether the database and the archive agree, row for row."""
     archived, count = read_archive(path), 0
     async for _, stored in stored_rows(db):

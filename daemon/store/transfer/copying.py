@@ -14,8 +14,8 @@ from daemon.store.drivers.sqlite_file import back_up, open_file
 from daemon.store.errors import NoDatabaseError
 from daemon.store.ops import boards
 from daemon.store.ops.verify import verify
-from daemon.store.session import Session
 from daemon.store.tables import RATINGS, SEASONS
+from daemon.store.transaction import Transaction
 from daemon.store.transfer import archive
 from daemon.store.transfer.problems import Progress, no_progress
 
@@ -89,7 +89,7 @@ async def _require_stopped(database: Database) -> None:
         raise KitqueueError(f"A daemon is running on {database.label}. Stop it first.")
 
 
-async def _require_empty(db: Session, where: str) -> None:
+async def _require_empty(db: Transaction, where: str) -> None:
     """A daemon that has merely been started leaves a first season, which does not count."""
     for table in archive.ARCHIVED.values():
         offset = int(table is SEASONS)
@@ -100,7 +100,7 @@ async def _require_empty(db: Session, where: str) -> None:
             )
 
 
-async def _load(db: Session, path: Path, total: int, progress: Progress) -> None:
+async def _load(db: Transaction, path: Path, total: int, progress: Progress) -> None:
     await db.execute("DELETE FROM seasons")
     done = 0
     for table, rows in archive.in_chunks(archive.read_archive(path)):
@@ -112,7 +112,7 @@ async def _load(db: Session, path: Path, total: int, progress: Progress) -> None
             await boards.recount(db, [(row.season, row.kit, None, row.place) for row in rows])
 
 
-async def _load_checked(db: Session, path: Path, total: int, progress: Progress) -> None:
+async def _load_checked(db: Transaction, path: Path, total: int, progress: Progress) -> None:
     await _require_empty(db, "The database")
     await _load(db, path, total, progress)
     progress("Checking", 0, None)

@@ -18,7 +18,7 @@ from daemon.store.ops.paging import CHUNK
 from daemon.store.ops.players import introduce
 from daemon.store.ops.ratings import Posting, RatingBook
 from daemon.store.ops.seasons import ensure_first_season, load_shared
-from daemon.store.session import Session
+from daemon.store.transaction import Transaction
 from daemon.store.transfer.found import COUNTS, Found
 from daemon.store.transfer.kit_map import Choices, KitMap, KitMove
 from daemon.store.transfer.problems import Problems, Progress, no_progress
@@ -63,7 +63,7 @@ async def import_ratings(
 
 
 async def _store(
-    db: Session, rows: list[Found], choices: Choices, report: Imported, progress: Progress
+    db: Transaction, rows: list[Found], choices: Choices, report: Imported, progress: Progress
 ) -> None:
     now = time.time()
     if (await load_shared(db)).rotation:
@@ -94,7 +94,7 @@ async def _store(
         await save_audit(db, [SaveAudit(uuid.uuid4().hex, now, "cli", "import", None, detail)])
 
 
-async def _imported_before(db: Session, rows: list[Found]) -> set[tuple[str, str]]:
+async def _imported_before(db: Transaction, rows: list[Found]) -> set[tuple[str, str]]:
     """In any season, so that a repeat after a rotation does not undo the reset."""
     sql = "SELECT DISTINCT player, kit FROM journal WHERE player IN each($1) AND cause = 'import'"
     return set(await db.rows(tuple[str, str], sql, list({row.player for row in rows})))

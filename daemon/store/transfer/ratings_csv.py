@@ -9,8 +9,8 @@ from daemon.errors import KitqueueError
 from daemon.store.ops.boards import names_of
 from daemon.store.ops.paging import scan
 from daemon.store.ops.seasons import load_shared
-from daemon.store.session import Session
 from daemon.store.tables import RATINGS
+from daemon.store.transaction import Transaction
 from daemon.store.transfer import found
 from daemon.store.transfer.found import COUNTS, Found
 from daemon.store.transfer.numbers import decimal_mark
@@ -66,7 +66,7 @@ def _with_counts(row: Found, cells: dict[str, str]) -> Found:
     return row
 
 
-async def write_csv(db: Session, file: TextIO, season: int | None) -> int:
+async def write_csv(db: Transaction, file: TextIO, season: int | None) -> int:
     """One season's standings; None is the current one. Returns how many rows it wrote."""
     current = (await load_shared(db)).season.number
     if (season or current) > current:

@@ -36,7 +36,7 @@ class News:
             self.players.update(players)
 
 
-class Session(ABC):
+class Transaction(ABC):
     """Its methods are coroutines for PostgreSQL's sake. On SQLite they never suspend."""
 
     dialect: Dialect
@@ -78,7 +78,7 @@ class Session(ABC):
         self.news.add(players)
 
 
-Work = Callable[[Session], Awaitable[R]]
+Work = Callable[[Transaction], Awaitable[R]]
 """What a driver runs in one transaction."""
 
 
