@@ -10,6 +10,7 @@
 
   <modules>
     <module>client</module>
+    <module>venue</module>
   </modules>
 
   <properties>
@@ -25,6 +26,11 @@
       <dependency>
         <groupId>kitqueue</groupId>
         <artifactId>kitqueue-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>kitqueue</groupId>
+        <artifactId>kitqueue-venue</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -64,6 +70,24 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <!-- Run once, over every module: also those that this build cannot compile. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>2.46.1</version>
+        <inherited>false</inherited>
+        <configuration>
+          <java>
+            <includes>
+              <include>*/src/**/*.java</include>
+              <include>testing/**/*.java</include>
+            </includes>
+            <googleJavaFormat>
+              <version>1.28.0</version>
+            </googleJavaFormat>
+          </java>
+        </configuration>
       </plugin>
     </plugins>
     <pluginManagement>
@@ -109,7 +133,9 @@
                 <artifact>*:*</artifact>
                 <excludes>
                   <exclude>META-INF/MANIFEST.MF</exclude>
+                  <!-- Servers of 1.8's time cannot read these. -->
                   <exclude>**/module-info.class</exclude>
+                  <exclude>META-INF/versions/**</exclude>
                 </excludes>
               </filter>
             </filters>

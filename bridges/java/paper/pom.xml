@@ -9,7 +9,14 @@
   </parent>
 
   <artifactId>kitqueue-paper</artifactId>
-  <description>The plugin for Paper.</description>
+  <description>The plugin for Spigot and Paper, from 1.8.8.</description>
+
+  <properties>
+    <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>21</maven.compiler.testRelease>
+    <!-- What 1.8 has is often deprecated on Paper. ServerApiIT fails on what is to be removed. -->
+    <lint>-Xlint:all,-options,-deprecation,-classfile</lint>
+  </properties>
 
   <repositories>
     <repository>
@@ -26,10 +33,41 @@
     </repository>
   </repositories>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- The version that adventure-platform is made for, not Paper's. -->
+      <dependency>
+        <groupId>net.kyori</groupId>
+        <artifactId>adventure-bom</artifactId>
+        <version>4.21.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>kitqueue</groupId>
       <artifactId>kitqueue-client</artifactId>
+    </dependency>
+    <!-- The next three are shaded in, so dependents must not get a second copy. -->
+    <dependency>
+      <groupId>kitqueue</groupId>
+      <artifactId>kitqueue-venue</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>net.kyori</groupId>
+      <artifactId>adventure-platform-bukkit</artifactId>
+      <version>4.4.1</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.github.cryptomorin</groupId>
+      <artifactId>XSeries</artifactId>
+      <version>13.7.1</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.papermc.paper</groupId>
@@ -74,7 +112,26 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
+          <artifactSet>
+            <includes>
+              <include>kitqueue:*</include>
+              <include>net.kyori:*</include>
+              <include>com.github.cryptomorin:*</include>
+            </includes>
+          </artifactSet>
+          <!-- So the plugin cannot hand a Component to the server: it gives text with § codes. -->
+          <relocations>
+            <relocation>
+              <pattern>net.kyori</pattern>
+              <shadedPattern>kitqueue.paper.shaded.kyori</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.cryptomorin.xseries</pattern>
+              <shadedPattern>kitqueue.paper.shaded.xseries</shadedPattern>
+            </relocation>
+          </relocations>
           <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
             <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
               <manifestEntries>
                 <!-- It uses no server internals, so Paper need not remap it. -->
@@ -105,7 +162,45 @@
           <version>4.45.0</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.ow2.asm</groupId>
+          <artifactId>asm-tree</artifactId>
+          <version>9.8</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
+      <build>
+        <plugins>
+          <!-- The tests wait for the shaded jar, so that they run on what is shipped. -->
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.5.2</version>
+            <configuration>
+              <includes>
+                <include>**/*Test</include>
+                <include>**/*IT</include>
+              </includes>
+              <systemPropertyVariables>
+                <kitqueue.root>${kitqueue.root}</kitqueue.root>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

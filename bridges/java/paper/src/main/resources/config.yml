@@ -17,6 +17,10 @@ tls-certificate: ""
 # Matches at once. 0 makes this server a pure lobby.
 max-matches: 50
 
+# How long a match in the built-in arenas may last, for each round that is needed to win it.
+# Then the side with more rounds wins, and equal sides draw.
+time-limit-minutes: 15
+
 # Whether players log in at the lobby spawn, and take no damage or hunger in its world while free.
 manage-lobby: true
 
@@ -26,3 +30,6 @@ commands-in-match: [msg, tell, w, r]
 messages:
   unreachable: "&cMatchmaking is unreachable right now. Please try again shortly."
   command-in-match: "&cYou cannot use that during a match."
+  nothing-to-forfeit: "&cYou are not in a match."
+  last-minute: "&eOne minute left."
+  time-up: "&eTime is up."

@@ -2,8 +2,9 @@ name: kitqueue
 version: "${project.version}"
 description: Connects this server to the kitqueue matchmaker.
 main: kitqueue.paper.KitqueuePlugin
-api-version: "1.21.4"
-softdepend: [PlaceholderAPI, floodgate]
+# The oldest that can be named. Servers before it ignore the key.
+api-version: "1.13"
+softdepend: [PlaceholderAPI, floodgate, ViaVersion]
 
 # The players' commands and permissions come from the daemon.
 commands:

@@ -1,12 +1,14 @@
 package kitqueue.client;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import kitqueue.client.wire.Connection;
 import kitqueue.client.wire.Handshake;
 import kitqueue.client.wire.Link;
@@ -93,6 +95,16 @@ public final class Bridge implements AutoCloseable {
     roster.ifOnline(player, online -> session.command(online, line));
   }
 
+  /**
+   * The player gives their match up, on the next tick: as a quit, but it is never suspended.
+   * Returns whether they are in one.
+   */
+  public boolean forfeit(UUID player) {
+    Optional<Match> match = matchOf(player);
+    match.ifPresent(running -> running.forfeits.add(player));
+    return match.isPresent();
+  }
+
   public void hotbarUsed(UUID player) {
     OnlinePlayer online = roster.get(player);
     if (online != null && online.heldItem != null) {
@@ -155,6 +167,20 @@ public final class Bridge implements AutoCloseable {
     return session.requests.ask(
         Message.of("move_coins").put("key", key).put("player", player).put("amount", amount),
         reply -> reply.number("coins").longValue());
+  }
+
+  /**
+   * Handles the daemon's messages until {@code reply} is done or {@code patience} has run out, for
+   * a server that needs an answer within one call. It holds the main thread up meanwhile.
+   */
+  public void await(Future<?> reply, Duration patience) throws InterruptedException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (!reply.isDone() && connection != null && !closed && deadline - System.nanoTime() > 0) {
+      Message message = connection.poll(deadline - System.nanoTime());
+      if (message != null) {
+        session.receive(message);
+      }
+    }
   }
 
   /** Interrupts running matches. The daemon hears their last position when the server is back. */

@@ -55,7 +55,7 @@ final class Context {
     try {
       work.run();
       return true;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       log.log(Level.SEVERE, "Failed while " + doing, e);
       return false;
     }

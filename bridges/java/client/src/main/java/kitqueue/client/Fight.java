@@ -19,7 +19,8 @@ public interface Fight {
   default void tick() {}
 
   /**
-   * A player is logging out, or was gone at the start. {@link #release} follows if they are here.
+   * A player is logging out, has forfeited, or was gone at the start. {@link #release} follows if
+   * they are here.
    */
   void quit(UUID player);
 

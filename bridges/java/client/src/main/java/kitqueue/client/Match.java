@@ -33,6 +33,9 @@ public final class Match {
   /** Those who were taken in and not yet released. */
   final Set<UUID> inside = new LinkedHashSet<>();
 
+  /** Those who have given up. */
+  final Set<UUID> forfeits = new LinkedHashSet<>();
+
   final long leaseEnds;
   CompletableFuture<Fight> hosting;
   Fight fight;
@@ -109,7 +112,7 @@ public final class Match {
 
   /** If so, answer a quit with {@link #interrupt()}; otherwise the player forfeits. */
   public boolean suspendsOnQuit() {
-    return suspendsOnQuit;
+    return suspendsOnQuit && forfeits.isEmpty();
   }
 
   /** Titles to show before each round, a second apart. The round begins with the last. */

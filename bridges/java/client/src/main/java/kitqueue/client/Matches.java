@@ -1,6 +1,7 @@
 package kitqueue.client;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +87,7 @@ final class Matches {
   void tick() {
     for (Match match : all()) {
       if (match.isRunning()) {
-        run(match, match.fight::tick);
+        run(match, () -> advance(match));
         boolean due = match.card.changed && context.now() >= match.nextProgress;
         if (due || match.card.urgent) {
           reportProgress(match);
@@ -149,6 +150,29 @@ final class Matches {
     }
     if (started) {
       context.guard("announcing a match's end", () -> context.platform.matchEnded(match));
+    }
+  }
+
+  private void advance(Match match) {
+    List<UUID> leaving = new ArrayList<>(match.forfeits);
+    leaving.retainAll(match.inside);
+    leaving.stream().filter(id -> match.isRunning()).forEach(match.fight::quit);
+    if (match.isRunning()) {
+      match.fight.tick();
+    }
+    leaving.forEach(id -> dismiss(match, id));
+  }
+
+  /** For a fight that does nothing until it sees a logout: a forfeit brings none. */
+  private void dismiss(Match match, UUID player) {
+    int side = match.sideOf(player);
+    boolean hasMates =
+        match.sides().get(side).stream()
+            .anyMatch(id -> !id.equals(player) && match.inside.contains(id));
+    if (hasMates || match.sides().size() > 2) {
+      match.eliminate(player);
+    } else {
+      match.finish(side == 0 ? Arrays.asList(2, 1) : Arrays.asList(1, 2));
     }
   }
 

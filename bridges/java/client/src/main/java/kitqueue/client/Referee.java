@@ -1,5 +1,6 @@
 package kitqueue.client;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -20,6 +21,7 @@ import java.util.stream.Collectors;
  */
 public final class Referee implements Fight {
   private static final long TITLE_MILLIS = 1000;
+  private static final long WARNING_MILLIS = 60_000;
 
   private final Match match;
   private final Arena arena;
@@ -34,6 +36,10 @@ public final class Referee implements Fight {
   private int judgements;
   private int titlesLeft;
   private long nextTitle;
+  private long startedAt;
+  private long allowedMillis = Long.MAX_VALUE;
+  private String lastMinuteText;
+  private String timeUpText;
 
   public Referee(Match match, Arena arena) {
     this.match = match;
@@ -41,6 +47,19 @@ public final class Referee implements Fight {
     this.context = match.context();
     this.lastedUntil = new int[match.sides().size()];
     Arrays.fill(lastedUntil, Integer.MAX_VALUE);
+  }
+
+  /**
+   * Ends the match after that long. The sides that are left place by rounds won, so equal ones
+   * draw.
+   *
+   * @param lastMinute told to the players a minute before, unless the limit is no longer than that
+   */
+  public Referee timeLimit(Duration allowed, String lastMinute, String timeUp) {
+    allowedMillis = allowed.toMillis();
+    lastMinuteText = allowedMillis > WARNING_MILLIS ? lastMinute : null;
+    timeUpText = timeUp;
+    return this;
   }
 
   public Arena arena() {
@@ -81,6 +100,7 @@ public final class Referee implements Fight {
 
   @Override
   public void start() {
+    startedAt = context.now();
     beginRound();
   }
 
@@ -92,6 +112,7 @@ public final class Referee implements Fight {
     if (match.isRunning()) {
       countDown();
       standing.forEach(player -> match.reportHealth(player, arena.health(player)));
+      watchClock();
     }
   }
 
@@ -139,6 +160,21 @@ public final class Referee implements Fight {
       titlesLeft--;
       nextTitle = context.now() + TITLE_MILLIS;
     }
+  }
+
+  private void watchClock() {
+    long left = allowedMillis - (context.now() - startedAt);
+    if (left <= 0) {
+      announce(timeUpText);
+      match.finish(placings());
+    } else if (left <= WARNING_MILLIS && lastMinuteText != null) {
+      announce(lastMinuteText);
+      lastMinuteText = null;
+    }
+  }
+
+  private void announce(String text) {
+    match.players().forEach(player -> context.display.chat(player, text, null, null));
   }
 
   private void judge() {

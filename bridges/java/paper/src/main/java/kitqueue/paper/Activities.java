@@ -22,7 +22,7 @@ final class Activities {
   /** With several at once, the one that leaves the player least free. */
   PlayerState stateOf(Player player) {
     List<PlayerState> states =
-        new ArrayList<>(claims.getOrDefault(player.getUniqueId(), Map.of()).values());
+        new ArrayList<>(claims.getOrDefault(player.getUniqueId(), Collections.emptyMap()).values());
     states.add(
         editing.containsKey(player.getUniqueId())
             ? PlayerState.EDITING_KIT

@@ -6,11 +6,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Collectors;
 import kitqueue.client.Fight;
 import kitqueue.client.Match;
 import kitqueue.paper.api.FightProvider;
 import kitqueue.paper.arena.ArenaPool;
-import kitqueue.paper.venue.Venue;
+import kitqueue.venue.Venue;
 import org.bukkit.plugin.Plugin;
 
 /** Decides who runs a match: the first plugin that offers its kit, or else the built-in arenas. */
@@ -49,7 +50,7 @@ final class Hosts {
     providers.remove(owner);
     provided.keySet().stream()
         .filter(match -> provided.get(match) == owner)
-        .toList()
+        .collect(Collectors.toList())
         .forEach(Match::interrupt);
   }
 

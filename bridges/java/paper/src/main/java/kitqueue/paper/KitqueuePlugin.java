@@ -1,22 +1,27 @@
 package kitqueue.paper;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.function.Predicate;
 import kitqueue.client.Bridge;
-import kitqueue.client.Display;
 import kitqueue.paper.api.Kitqueue;
 import kitqueue.paper.arena.ArenaPool;
+import kitqueue.paper.arena.Belongings;
 import kitqueue.paper.arena.BoundsListener;
 import kitqueue.paper.arena.CombatListener;
 import kitqueue.paper.arena.ScratchWorld;
+import kitqueue.paper.compat.Hud;
+import kitqueue.paper.compat.Servers;
+import kitqueue.paper.compat.Stacks;
 import kitqueue.paper.hooks.Placeholders;
 import kitqueue.paper.lobby.Commands;
 import kitqueue.paper.lobby.ItemListener;
 import kitqueue.paper.lobby.LobbyListener;
 import kitqueue.paper.lobby.PaperDisplay;
-import kitqueue.paper.setup.SetupCommand;
-import kitqueue.paper.venue.Belongings;
-import kitqueue.paper.venue.Venue;
+import kitqueue.venue.JsonFiles;
+import kitqueue.venue.Stashes;
+import kitqueue.venue.Venue;
+import kitqueue.venue.setup.Steps;
 import org.bukkit.Server;
 import org.bukkit.World;
 import org.bukkit.entity.Player;
@@ -26,7 +31,8 @@ import org.bukkit.plugin.java.JavaPlugin;
 
 /** Wires the parts together. Not final, because MockBukkit subclasses a plugin to load it. */
 public class KitqueuePlugin extends JavaPlugin {
-  private Venue venue;
+  private JsonFiles files;
+  private Hud hud;
   private Belongings belongings;
   private Commands commands;
   private Bridge bridge;
@@ -34,6 +40,9 @@ public class KitqueuePlugin extends JavaPlugin {
   @Override
   public void onEnable() {
     try {
+      if (Servers.isFolia()) {
+        throw new IOException("Folia has no main thread, which kitqueue needs. Use Paper");
+      }
       start(Settings.load(this));
     } catch (IOException e) {
       getLogger().severe("Cannot start: " + e.getMessage());
@@ -49,51 +58,61 @@ public class KitqueuePlugin extends JavaPlugin {
       commands.unregister();
       getServer().getOnlinePlayers().forEach(belongings::restore);
     }
-    if (venue != null) {
-      venue.close();
+    if (files != null) {
+      hud.close();
+      files.close();
     }
+    bridge = null;
+    files = null;
   }
 
   private void start(Settings settings) throws IOException {
     Server server = getServer();
-    venue = new Venue(getDataFolder().toPath().resolve("venue.json"), getLogger());
-    belongings = new Belongings(venue);
-    commands = new Commands(server, () -> bridge);
-    World scratch = settings.maxMatches() == 0 ? null : ScratchWorld.create(server);
-    ArenaPool pool = new ArenaPool(this, venue, belongings, scratch);
+    Path folder = getDataFolder().toPath();
+    hud = Hud.of(this);
+    files = new JsonFiles(getLogger());
+    Venue venue =
+        new Venue(folder.resolve("venue.json"), files, name -> server.getWorld(name) != null);
+    belongings = new Belongings(venue, new Stashes(folder.resolve("belongings"), files));
+    commands = new Commands(this, () -> bridge, settings.message("nothing-to-forfeit"));
+    World scratch = settings.maxMatches == 0 ? null : ScratchWorld.create(server);
+    ArenaPool pool = new ArenaPool(this, venue, belongings, scratch, settings::referee);
     Activities activities = new Activities();
     Hosts hosts = new Hosts(venue, pool);
-    Display display = new PaperDisplay();
+    PaperDisplay display = new PaperDisplay(hud);
     PaperPlatform platform =
-        new PaperPlatform(this, settings.maxMatches(), venue, activities, hosts, commands);
-    bridge = Bridge.open(settings.bridge(), platform, display);
+        new PaperPlatform(this, settings.maxMatches, venue, activities, hosts, commands);
+    bridge = Bridge.open(settings.bridge, platform, display);
 
     PresenceListener presence =
-        new PresenceListener(bridge, display, belongings, activities, hosts);
+        new PresenceListener(this, bridge, display, belongings, activities, hosts);
     listen(presence);
-    listenToPlay(settings, pool, activities);
+    listenToPlay(settings, venue, pool, activities, display);
+    Steps steps = new Steps(venue, bridge::isConnected, platform::kits, hosts::canHost);
     getCommand("kqsetup")
-        .setExecutor(
-            new SetupCommand(
-                bridge, venue, belongings, activities.editing, platform::kits, hosts::canHost));
+        .setExecutor(new SetupCommand(bridge, steps, belongings, activities.editing));
     publish(new Service(bridge, activities, hosts));
     for (Player player : server.getOnlinePlayers()) {
       presence.recover(player);
       bridge.playerJoined(player.getUniqueId());
     }
     server.getScheduler().runTaskTimer(this, pool::tick, 1, 1);
+    server.getScheduler().runTaskTimer(this, commands::tick, 1, 1);
     server.getScheduler().runTaskTimer(this, bridge::tick, 1, 1);
   }
 
-  private void listenToPlay(Settings settings, ArenaPool pool, Activities activities) {
+  private void listenToPlay(
+      Settings settings, Venue venue, ArenaPool pool, Activities activities, PaperDisplay display) {
     Predicate<String> allowedInMatch =
-        line -> commands.owns(line) || settings.commandsInMatch().contains(Commands.label(line));
+        line -> commands.owns(line) || settings.commandsInMatch.contains(Commands.label(line));
     listen(commands);
-    listen(new ItemListener(bridge));
+    Servers.completeOffThread(this, commands::complete);
+    listen(new ItemListener(this, bridge, display));
+    Servers.guardOffHand(this, Stacks::isLobbyItem);
     listen(new CombatListener(bridge));
-    listen(new BoundsListener(bridge, pool, allowedInMatch, settings.commandRefusal()));
-    if (settings.manageLobby()) {
-      listen(new LobbyListener(bridge, venue, activities::stateOf));
+    listen(new BoundsListener(bridge, pool, allowedInMatch, settings.message("command-in-match")));
+    if (settings.manageLobby) {
+      listen(new LobbyListener(this, bridge, venue, activities::stateOf));
     }
   }
 
@@ -102,7 +121,7 @@ public class KitqueuePlugin extends JavaPlugin {
         .getServicesManager()
         .register(Kitqueue.class, service, this, ServicePriority.Normal);
     if (getServer().getPluginManager().isPluginEnabled("PlaceholderAPI")) {
-      Placeholders.install(service, getPluginMeta().getVersion());
+      Placeholders.install(service, getDescription().getVersion());
     }
   }
 

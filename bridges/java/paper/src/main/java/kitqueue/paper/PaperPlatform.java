@@ -1,8 +1,10 @@
 package kitqueue.paper;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Collectors;
 import kitqueue.client.Device;
 import kitqueue.client.Fight;
 import kitqueue.client.Match;
@@ -13,19 +15,19 @@ import kitqueue.client.ServerStatus;
 import kitqueue.client.Setup;
 import kitqueue.paper.api.MatchEndEvent;
 import kitqueue.paper.api.MatchStartEvent;
+import kitqueue.paper.compat.Players;
+import kitqueue.paper.compat.Servers;
 import kitqueue.paper.hooks.FloodgateDevices;
 import kitqueue.paper.lobby.Commands;
-import kitqueue.paper.venue.Venue;
+import kitqueue.venue.Venue;
 import org.bukkit.Server;
 import org.bukkit.entity.Player;
 import org.bukkit.plugin.Plugin;
 
 /** Answers the bridge's questions about this server. */
 final class PaperPlatform implements Platform {
-  /** Paper translates this old name, and knows the channel by no other. */
+  /** From 1.13 a server translates this old name, and knows the channel by no other. */
   private static final String PROXY_CHANNEL = "BungeeCord";
-
-  private static final double TICK_MILLIS = 50;
 
   private final Plugin plugin;
   private final Server server;
@@ -34,7 +36,7 @@ final class PaperPlatform implements Platform {
   private final Activities activities;
   private final Hosts hosts;
   private final Commands commands;
-  private List<String> kits = List.of();
+  private List<String> kits = Collections.emptyList();
 
   PaperPlatform(
       Plugin plugin,
@@ -67,9 +69,9 @@ final class PaperPlatform implements Platform {
   @Override
   public ServerStatus status() {
     return new ServerStatus(venue.lobby().isPresent())
-        .load(server.getAverageTickTime() / TICK_MILLIS)
+        .load(Servers.load(server))
         .capacity(maxMatches)
-        .kits(kits.stream().filter(hosts::canHost).toList());
+        .kits(kits.stream().filter(hosts::canHost).collect(Collectors.toList()));
   }
 
   @Override
@@ -78,12 +80,12 @@ final class PaperPlatform implements Platform {
     boolean floodgate = server.getPluginManager().isPluginEnabled("floodgate");
     return new PlayerInfo(player.getName())
         .address(player.getAddress())
-        .clientVersion(player.getProtocolVersion())
+        .clientVersion(Players.protocol(player))
         .device(floodgate ? FloodgateDevices.of(id) : Device.PC)
         .state(activities.stateOf(player))
-        .locale(player.locale().toString())
+        .locale(Players.locale(player))
         .level(player.getLevel())
-        .ping(player.getPing());
+        .ping(Players.ping(player));
   }
 
   @Override
@@ -94,10 +96,10 @@ final class PaperPlatform implements Platform {
   @Override
   public void transfer(UUID id, String target) {
     Player player = server.getPlayer(id);
-    // Paper silently drops a message on a channel that no proxy has registered.
+    // A server silently drops a message on a channel that no proxy has registered.
     if (!player.getListeningPluginChannels().contains(PROXY_CHANNEL)) {
       String problem = "No proxy listens on the BungeeCord channel, so %s cannot be sent to %s";
-      plugin.getLogger().warning(problem.formatted(player.getName(), target));
+      plugin.getLogger().warning(String.format(problem, player.getName(), target));
     }
     player.sendPluginMessage(plugin, PROXY_CHANNEL, ProxyMessages.connect(target));
   }
@@ -111,11 +113,11 @@ final class PaperPlatform implements Platform {
   public void matchStarted(Match match) {
     // One who opened the editor just as the match began now holds the match's kit.
     match.players().forEach(activities.editing::remove);
-    new MatchStartEvent(match).callEvent();
+    server.getPluginManager().callEvent(new MatchStartEvent(match));
   }
 
   @Override
   public void matchEnded(Match match) {
-    new MatchEndEvent(match).callEvent();
+    server.getPluginManager().callEvent(new MatchEndEvent(match));
   }
 }

@@ -2,7 +2,8 @@ package kitqueue.paper;
 
 import kitqueue.client.Bridge;
 import kitqueue.client.Display;
-import kitqueue.paper.venue.Belongings;
+import kitqueue.paper.arena.Belongings;
+import kitqueue.paper.lobby.Arrivals;
 import org.bukkit.entity.Player;
 import org.bukkit.event.EventHandler;
 import org.bukkit.event.EventPriority;
@@ -10,11 +11,32 @@ import org.bukkit.event.Listener;
 import org.bukkit.event.player.PlayerJoinEvent;
 import org.bukkit.event.player.PlayerQuitEvent;
 import org.bukkit.event.server.PluginDisableEvent;
+import org.bukkit.plugin.Plugin;
 
 /** Players and plugins coming and going. */
-record PresenceListener(
-    Bridge bridge, Display display, Belongings belongings, Activities activities, Hosts hosts)
-    implements Listener {
+final class PresenceListener implements Listener {
+  private final Plugin plugin;
+  private final Bridge bridge;
+  private final Display display;
+  private final Belongings belongings;
+  private final Activities activities;
+  private final Hosts hosts;
+
+  PresenceListener(
+      Plugin plugin,
+      Bridge bridge,
+      Display display,
+      Belongings belongings,
+      Activities activities,
+      Hosts hosts) {
+    this.plugin = plugin;
+    this.bridge = bridge;
+    this.display = display;
+    this.belongings = belongings;
+    this.activities = activities;
+    this.hosts = hosts;
+  }
+
   /** First, so that other plugins find the player's own things, even after a crash. */
   @EventHandler(priority = EventPriority.LOWEST)
   public void beforeJoin(PlayerJoinEvent event) {
@@ -48,7 +70,8 @@ record PresenceListener(
   }
 
   void recover(Player player) {
-    belongings.restore(player);
+    belongings.recover(player);
     display.hotbar(player.getUniqueId(), null);
+    Arrivals.onceSettled(plugin, bridge, player, () -> belongings.bringHome(player));
   }
 }

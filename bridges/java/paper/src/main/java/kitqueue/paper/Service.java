@@ -16,7 +16,17 @@ import org.bukkit.entity.Player;
 import org.bukkit.plugin.Plugin;
 
 /** The API's implementation. */
-record Service(Bridge bridge, Activities activities, Hosts hosts) implements Kitqueue {
+final class Service implements Kitqueue {
+  private final Bridge bridge;
+  private final Activities activities;
+  private final Hosts hosts;
+
+  Service(Bridge bridge, Activities activities, Hosts hosts) {
+    this.bridge = bridge;
+    this.activities = activities;
+    this.hosts = hosts;
+  }
+
   @Override
   public void claim(Plugin owner, Player player, PlayerState state) {
     requireMainThread();

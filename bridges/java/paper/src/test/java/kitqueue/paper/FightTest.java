@@ -5,21 +5,31 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
 import java.util.Set;
-import java.util.stream.IntStream;
 import kitqueue.client.Match;
 import kitqueue.paper.Gaps.TestPlayer;
 import kitqueue.paper.Gaps.TestWorld;
 import kitqueue.paper.api.MatchEndEvent;
 import kitqueue.paper.api.MatchStartEvent;
 import kitqueue.paper.arena.ScratchWorld;
+import kitqueue.testing.Logs;
 import org.bukkit.GameMode;
 import org.bukkit.Location;
 import org.bukkit.Material;
+import org.bukkit.NamespacedKey;
 import org.bukkit.block.Block;
 import org.bukkit.entity.Player;
+import org.bukkit.event.entity.EntityRegainHealthEvent;
+import org.bukkit.event.entity.EntityRegainHealthEvent.RegainReason;
 import org.bukkit.event.inventory.InventoryType;
 import org.bukkit.event.player.PlayerCommandPreprocessEvent;
+import org.bukkit.inventory.ItemStack;
+import org.bukkit.persistence.PersistentDataContainer;
+import org.bukkit.persistence.PersistentDataType;
 import org.bukkit.potion.PotionEffectType;
 import org.junit.jupiter.api.Test;
 import org.mockbukkit.mockbukkit.entity.PlayerMock;
@@ -104,11 +114,12 @@ class FightTest extends OnMockServer {
   void inBoxingTheHundredthHitWins() {
     setUp("kit rules sumo boxing");
     startMatch("sumo", ann, bob);
-    IntStream.range(0, 99).forEach(count -> hit(ann, bob, 1));
-    bob.setNoDamageTicks(bob.getMaximumNoDamageTicks());
-    hit(ann, bob, 1);
-    bob.setNoDamageTicks(0);
-    tick();
+    for (int count = 0; count < 99; count++) {
+      assertFalse(hit(ann, bob, 1).isCancelled());
+      server.getScheduler().performTicks(9);
+      assertTrue(hit(ann, bob, 1).isCancelled(), "a click while they are immune");
+      tick();
+    }
     assertTrue(kitqueue.matchOf(bob).isPresent());
     hit(ann, bob, 1);
     await(ann, "wins_sumo", "1");
@@ -150,19 +161,78 @@ class FightTest extends OnMockServer {
     assertEquals(ScratchWorld.NAME, bob.getWorld().getName());
     await(ann, "wins_sumo", "1");
     bob.reconnect();
+    assertEquals(ScratchWorld.NAME, bob.getWorld().getName(), "no teleport during the login");
+    tick();
     assertInLobby(bob);
   }
 
   @Test
-  void aPlayerSavedMidFightGetsTheirThingsBackAfterACrash() {
+  void aPlayerSavedMidFightGetsTheirThingsBackAfterACrash() throws IOException {
     startMatch("sumo", ann, bob);
-    TestPlayer fromDisk = new TestPlayer(server, "Saved");
-    fromDisk.getInventory().setContents(bob.getInventory().getContents());
-    fromDisk.setLocation(bob.getLocation());
-    bob.getPersistentDataContainer().copyTo(fromDisk.getPersistentDataContainer(), true);
+    TestPlayer fromDisk = savedAs(bob);
+    Path stash = dataFile("belongings/" + bob.getUniqueId() + ".json");
+    until(() -> Logs.read(stash).contains("\"away\": true"));
+    Path copy = Files.copy(stash, stash.resolveSibling(fromDisk.getUniqueId() + ".json"));
     server.addPlayer(fromDisk);
+    tick();
     assertInLobby(fromDisk);
-    assertTrue(fromDisk.getPersistentDataContainer().isEmpty());
+    until(() -> !Files.exists(copy));
+  }
+
+  @Test
+  void whatTheFirstReleaseKeptInAPlayersFileComesBack() {
+    String items =
+        Base64.getEncoder()
+            .encodeToString(ItemStack.serializeItemsAsBytes(bob.getInventory().getContents()));
+    startMatch("sumo", ann, bob);
+    TestPlayer fromDisk = savedAs(bob);
+    PersistentDataContainer data = fromDisk.getPersistentDataContainer();
+    data.set(new NamespacedKey("kitqueue", "away"), PersistentDataType.BOOLEAN, true);
+    data.set(
+        new NamespacedKey("kitqueue", "belongings"),
+        PersistentDataType.STRING,
+        """
+        {"loadout": {"items": "%s", "effects": [{"type": "minecraft:strength", "ticks": 900,
+          "amplifier": 0, "particles": true}]}, "mode": "SURVIVAL", "mayFly": false, "health": 12.0,
+          "food": 20, "saturation": 5.0, "level": 7, "experience": 0.0}
+        """
+            .formatted(items));
+    server.addPlayer(fromDisk);
+    tick();
+    assertInLobby(fromDisk);
+    assertEquals(7, fromDisk.getLevel());
+    assertTrue(fromDisk.hasPotionEffect(PotionEffectType.STRENGTH));
+    assertTrue(data.isEmpty());
+  }
+
+  @Test
+  void aForfeitLosesAndBringsBothHome() {
+    bob.performCommand("forfeit");
+    assertTrue(chat(bob).contains("You are not in a match."));
+    startMatch("bridge", ann, bob);
+    assertTrue(new PlayerCommandPreprocessEvent(bob, "/forfeit").callEvent());
+    bob.performCommand("forfeit");
+    await(ann, "wins_bridge", "1");
+    assertInLobby(bob);
+  }
+
+  @Test
+  void rulesCanStopBlowsAndRegeneration() {
+    setUp("kit rules sumo no-hits no-regen");
+    startMatch("sumo", ann, bob);
+    assertTrue(hit(ann, bob, 1).isCancelled());
+    assertFalse(new EntityRegainHealthEvent(bob, 1, RegainReason.SATIATED).callEvent());
+    assertTrue(new EntityRegainHealthEvent(bob, 1, RegainReason.MAGIC_REGEN).callEvent());
+  }
+
+  @Test
+  void aTotemIsLeftToTheServerAndADeathIsUndone() {
+    startMatch("sumo", ann, bob);
+    bob.getInventory().setItemInOffHand(ItemStack.of(Material.TOTEM_OF_UNDYING));
+    assertFalse(hit(ann, bob, 25).isCancelled());
+    await(ann, "wins_sumo", "1");
+    assertFalse(bob.isDead());
+    assertInLobby(bob);
   }
 
   @Test
@@ -175,6 +245,13 @@ class FightTest extends OnMockServer {
     enable();
     until(() -> dataFile("outbox").toFile().list().length == 0);
     assertTrue(setUp("status").contains("Kits hosted here: sumo, bridge, doubles."));
+  }
+
+  private TestPlayer savedAs(Player fighter) {
+    TestPlayer saved = new TestPlayer(server, "Saved");
+    saved.getInventory().setContents(fighter.getInventory().getContents());
+    saved.setLocation(fighter.getLocation());
+    return saved;
   }
 
   private static Block floorUnder(Player player) {

@@ -8,12 +8,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import net.kyori.adventure.text.Component;
+import net.md_5.bungee.api.ChatMessageType;
+import net.md_5.bungee.api.chat.BaseComponent;
 import org.bukkit.Chunk;
 import org.bukkit.Material;
 import org.bukkit.World;
 import org.bukkit.WorldCreator;
 import org.bukkit.block.BlockState;
+import org.bukkit.boss.BarColor;
+import org.bukkit.boss.BarFlag;
+import org.bukkit.boss.BarStyle;
+import org.bukkit.boss.BossBar;
+import org.bukkit.entity.Player;
 import org.bukkit.inventory.InventoryHolder;
 import org.bukkit.plugin.Plugin;
 import org.mockbukkit.mockbukkit.ServerMock;
@@ -31,8 +37,14 @@ final class Gaps {
   static final class TestServer extends ServerMock {
     private final File container;
 
+    /** Where worlds really lie. */
+    Path worlds;
+
+    final List<BossBar> bars = new ArrayList<>();
+
     TestServer(Path container) {
       this.container = container.toFile();
+      this.worlds = container;
     }
 
     @Override
@@ -41,12 +53,18 @@ final class Gaps {
     }
 
     @Override
+    public BossBar createBossBar(String title, BarColor color, BarStyle style, BarFlag... flags) {
+      bars.add(super.createBossBar(title, color, style, flags));
+      return bars.getLast();
+    }
+
+    @Override
     public double getAverageTickTime() {
       return 0;
     }
 
     @Override
-    public InventoryMock createInventory(InventoryHolder owner, int size, Component title) {
+    public InventoryMock createInventory(InventoryHolder owner, int size, String title) {
       return new ChestInventoryMock(owner, size) {
         @Override
         public InventoryHolder getHolder(boolean useSnapshot) {
@@ -57,7 +75,7 @@ final class Gaps {
 
     @Override
     public World createWorld(WorldCreator creator) {
-      TestWorld world = new TestWorld();
+      TestWorld world = new TestWorld(worlds.resolve(creator.name()).toFile());
       world.setName(creator.name());
       addWorld(world);
       return world;
@@ -67,8 +85,16 @@ final class Gaps {
   static final class TestWorld extends WorldMock {
     final Set<List<Integer>> tickets = new HashSet<>();
 
-    TestWorld() {
+    private final File folder;
+
+    TestWorld(File folder) {
       super(Material.AIR, 0);
+      this.folder = folder;
+    }
+
+    @Override
+    public File getWorldFolder() {
+      return folder;
     }
 
     @Override
@@ -99,10 +125,28 @@ final class Gaps {
 
   static final class TestPlayer extends PlayerMock {
     final List<String> toProxy = new ArrayList<>();
+    String actionBar = "";
 
     TestPlayer(ServerMock server, String name) {
       super(server, name);
     }
+
+    @Override
+    public Player.Spigot spigot() {
+      return new PlayerSpigotMock() {
+        @Override
+        public void sendMessage(ChatMessageType position, BaseComponent... components) {
+          if (position == ChatMessageType.ACTION_BAR) {
+            actionBar = BaseComponent.toLegacyText(components);
+          } else {
+            super.sendMessage(position, components);
+          }
+        }
+      };
+    }
+
+    @Override
+    public void saveData() {}
 
     @Override
     public int getProtocolVersion() {

@@ -9,7 +9,6 @@ import com.destroystokyo.paper.event.server.AsyncTabCompleteEvent;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -19,8 +18,11 @@ import kitqueue.client.Match;
 import kitqueue.client.PlayerState;
 import kitqueue.paper.api.FightProvider;
 import kitqueue.paper.hooks.Placeholders;
-import net.kyori.adventure.bossbar.BossBar;
+import org.bukkit.ChatColor;
 import org.bukkit.block.BlockFace;
+import org.bukkit.boss.BossBar;
+import org.bukkit.command.Command;
+import org.bukkit.command.CommandSender;
 import org.bukkit.event.block.Action;
 import org.bukkit.event.inventory.InventoryType;
 import org.bukkit.event.player.PlayerCommandPreprocessEvent;
@@ -44,19 +46,19 @@ class LobbyTest extends OnMockServer {
       until(() -> slotOf("Sumo") >= 0);
     }
     assertTrue(new PlayerSimulation(bob).simulateInventoryClick(slotOf("Sumo")).isCancelled());
-    until(() -> plain(bob.nextActionBar()).contains("In queue - Sumo"));
+    until(() -> ChatColor.stripColor(bob.actionBar).contains("In queue - Sumo"));
   }
 
   @Test
   void othersSeeAFullBossBarWhileSomeoneWaits() {
     bob.performCommand("queue sumo");
-    until(() -> !ann.getBossBars().isEmpty());
-    BossBar bar = ann.getBossBars().iterator().next();
-    assertTrue(plain(bar.name()).contains("Bob"));
-    assertEquals(1, bar.progress());
-    assertEquals(Set.of(), bob.getBossBars());
+    until(() -> !server.bars.isEmpty());
+    BossBar bar = server.bars.getFirst();
+    assertTrue(bar.getTitle().contains("Bob"));
+    assertEquals(1, bar.getProgress());
+    assertEquals(List.of(List.of(ann)), server.bars.stream().map(BossBar::getPlayers).toList());
     bob.performCommand("kitqueue:lq");
-    until(() -> ann.getBossBars().isEmpty());
+    until(() -> bar.getPlayers().isEmpty());
   }
 
   @Test
@@ -69,6 +71,36 @@ class LobbyTest extends OnMockServer {
           return !tab.getCompletions().isEmpty();
         });
     assertEquals(List.of("sumo"), tab.getCompletions());
+  }
+
+  @Test
+  void tabIsAlsoAnsweredOnTheMainThread() {
+    Command queue = server.getCommandMap().getCommand("q");
+    until(() -> queue.tabComplete(bob, "q", new String[] {"su"}).equals(List.of("sumo")));
+  }
+
+  @Test
+  void anotherPluginKeepsItsNamesAndAliases() {
+    server.getPluginManager().disablePlugin(plugin);
+    Command theirs =
+        new Command("group", "", "", List.of("party", "q", "forfeit")) {
+          @Override
+          public boolean execute(CommandSender sender, String label, String[] args) {
+            return true;
+          }
+        };
+    server.getCommandMap().register("practice", theirs);
+    enable();
+    // As a plugin that registers late would, by force.
+    server.getCommandMap().getKnownCommands().put("stats", theirs);
+    assertEquals("party", server.getCommandMap().getCommand("kitqueue:party").getName());
+    assertTrue(
+        log.stream().anyMatch(line -> line.contains("/forfeit, /party, /q.")), log::toString);
+    server.getPluginManager().disablePlugin(plugin);
+    for (String label : List.of("party", "q", "forfeit", "stats")) {
+      assertEquals(theirs, server.getCommandMap().getCommand(label));
+    }
+    assertNull(server.getCommandMap().getCommand("queue"));
   }
 
   @Test

@@ -133,6 +133,7 @@ abstract class OnMockServer {
     TestPlayer player = new TestPlayer(server, name);
     player.getInventory().setItem(5, ItemStack.of(Material.DIAMOND, 3));
     server.addPlayer(player);
+    tick();
     await(player, "coins", "0");
     return player;
   }

@@ -7,6 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import kitqueue.paper.arena.ScratchWorld;
 import org.bukkit.Material;
@@ -54,6 +57,7 @@ class SetupTest extends OnMockServer {
   @CsvSource({
     "max-matchs: 5, max-matchs is not one of",
     "max-matches: many, max-matches needs a value such as 50",
+    "time-limit-minutes: 0, time-limit-minutes cannot be under 1",
     "manage-lobby: [, config.yml: while parsing",
   })
   void aBadSettingStopsThePluginAndIsNamed(String line, String expected) throws IOException {
@@ -81,6 +85,24 @@ class SetupTest extends OnMockServer {
     Files.writeString(level, "somebody's work");
     assertRefusesToStart("was not made by kitqueue");
     assertTrue(Files.exists(level));
+  }
+
+  @Test
+  void aWorldThatLiesElsewhereIsEmptiedToo() throws IOException {
+    server.worlds = folder.resolve("world/dimensions/minecraft");
+    Path scratch = Files.createDirectories(server.worlds.resolve(ScratchWorld.NAME));
+    FileTime yesterday = FileTime.from(Instant.now().minus(Duration.ofDays(1)));
+    Path region = Files.setLastModifiedTime(Files.createFile(scratch.resolve("r.mca")), yesterday);
+    server.getPluginManager().disablePlugin(plugin);
+    enable();
+    assertFalse(Files.exists(region));
+
+    Files.delete(scratch.resolve("deleted-at-every-start.txt"));
+    Files.delete(folder.resolve(ScratchWorld.NAME + "/deleted-at-every-start.txt"));
+    Files.delete(folder.resolve(ScratchWorld.NAME));
+    Files.setLastModifiedTime(Files.createFile(region), yesterday);
+    assertRefusesToStart("was not made by kitqueue");
+    assertTrue(Files.exists(region));
   }
 
   private void assertRefusesToStart(String expected) {

@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * One connection to a daemon. What is sent on it never reaches a later one, so nothing stale can
- * overtake a resync. {@link #send} and {@link #poll} never block.
+ * overtake a resync. {@link #send} and {@link #poll()} never block.
  */
 public final class Connection {
   private static final int SILENT_HEARTBEATS = 3;
@@ -44,6 +44,11 @@ public final class Connection {
   /** The next message from the daemon, or null. */
   public Message poll() {
     return unread.poll();
+  }
+
+  /** The next message from the daemon, or null if none comes in time. */
+  public Message poll(long nanos) throws InterruptedException {
+    return unread.poll(nanos, TimeUnit.NANOSECONDS);
   }
 
   /** A daemon that falls too far behind is dropped: the resync then restates what matters. */

@@ -8,17 +8,17 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.IntStream;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import kitqueue.client.Arena;
 import kitqueue.client.Fight;
 import kitqueue.client.Match;
 import kitqueue.client.Referee;
-import kitqueue.paper.venue.ArenaPlan;
-import kitqueue.paper.venue.Belongings;
-import kitqueue.paper.venue.Kit;
-import kitqueue.paper.venue.Region;
-import kitqueue.paper.venue.Spot;
-import kitqueue.paper.venue.Venue;
+import kitqueue.venue.ArenaPlan;
+import kitqueue.venue.Kit;
+import kitqueue.venue.Painter;
+import kitqueue.venue.Region;
+import kitqueue.venue.Venue;
 import org.bukkit.Bukkit;
 import org.bukkit.Location;
 import org.bukkit.World;
@@ -35,16 +35,24 @@ public final class ArenaPool {
 
   private static final int COPIES_PER_ROW = 64;
 
-  final Painter painter = new Painter();
+  final Painter painter = new Painter(System::nanoTime);
   private final Venue venue;
   private final Belongings belongings;
   private final World world;
   private final ChunkHolds holds;
+  private final BiFunction<Match, Arena, Referee> referees;
   private final List<Copy> idle = new ArrayList<>();
   private final Set<Copy> busy = new HashSet<>();
+  private long ticks;
 
   /** The {@code world} is null on a server that hosts no matches. */
-  public ArenaPool(Plugin plugin, Venue venue, Belongings belongings, World world) {
+  public ArenaPool(
+      Plugin plugin,
+      Venue venue,
+      Belongings belongings,
+      World world,
+      BiFunction<Match, Arena, Referee> referees) {
+    this.referees = referees;
     this.venue = venue;
     this.belongings = belongings;
     this.world = world;
@@ -52,30 +60,33 @@ public final class ArenaPool {
   }
 
   public void tick() {
+    ticks++;
     painter.tick();
   }
 
   public CompletionStage<Fight> host(Match match) {
     int sides = match.sides().size();
     Kit kit = venue.kit(match.kit()).orElse(null);
-    List<ArenaPlan> plans =
-        venue.arenasFor(match.kit()).stream().filter(it -> it.spawns().size() >= sides).toList();
+    List<ArenaPlan> plans = venue.arenasFor(match.kit(), sides);
     if (world == null || kit == null || plans.isEmpty()) {
       String lack = "it needs a saved kit and an arena with " + sides + " spawns; see /kqsetup";
-      return CompletableFuture.failedFuture(new IllegalStateException(lack));
+      CompletableFuture<Fight> refused = new CompletableFuture<>();
+      refused.completeExceptionally(new IllegalStateException(lack));
+      return refused;
     }
     ArenaPlan plan = plans.get(ThreadLocalRandom.current().nextInt(plans.size()));
     Optional<Copy> spare = findIdle(plan.region());
     Copy copy = spare.orElseGet(() -> place(plan.region()));
     idle.remove(copy);
     busy.add(copy);
-    List<Location> spawns = spread(plan.spawns(), sides).stream().map(copy::locate).toList();
-    Arena arena = new PaperArena(this, belongings, copy, spare.isEmpty(), kit, spawns);
+    List<Location> spawns =
+        plan.spawnsFor(sides).stream().map(copy::locate).collect(Collectors.toList());
+    Arena arena = new PaperArena(this, belongings, copy, !spare.isPresent(), kit, spawns);
     // A spare is painted too: that undoes its last match, and picks up the owner's edits.
     return CompletableFuture.allOf(
             holds.hold(copy.sourceWorld, copy.source), holds.hold(world, copy.region))
         .thenCompose(loaded -> painter.paint(copy, false))
-        .<Fight>thenApply(painted -> new Referee(match, arena))
+        .<Fight>thenApply(painted -> referees.apply(match, arena))
         .whenComplete(
             (fight, failure) -> {
               if (failure != null) {
@@ -87,7 +98,12 @@ public final class ArenaPool {
   /** Whether a block is in the scratch world but in no match's arena, where nothing is undone. */
   boolean isBetweenArenas(Block block) {
     return block.getWorld().equals(world)
-        && busy.stream().noneMatch(copy -> copy.region.contains(block.getLocation()));
+        && busy.stream().noneMatch(copy -> copy.region.contains(Spots.of(block.getLocation())));
+  }
+
+  /** Game ticks since the start. */
+  long now() {
+    return ticks;
   }
 
   void giveBack(Copy copy) {
@@ -99,7 +115,7 @@ public final class ArenaPool {
   }
 
   private Optional<Copy> findIdle(Region source) {
-    World loaded = Bukkit.getWorld(source.world());
+    World loaded = Bukkit.getWorld(source.world);
     return idle.stream()
         .filter(it -> it.source.equals(source) && it.sourceWorld == loaded)
         .findAny();
@@ -109,13 +125,6 @@ public final class ArenaPool {
     int index = idle.size() + busy.size();
     int x = (1 + index % COPIES_PER_ROW) * SPACING;
     int z = (1 + index / COPIES_PER_ROW) * SPACING;
-    return new Copy(Bukkit.getWorld(source.world()), source, world, x, z);
-  }
-
-  /** Evenly through the list, so that a few players in a ring of spawns start far apart. */
-  private static List<Spot> spread(List<Spot> spawns, int sides) {
-    return IntStream.range(0, sides)
-        .mapToObj(side -> spawns.get(side * spawns.size() / sides))
-        .toList();
+    return new Copy(Bukkit.getWorld(source.world), source, world, x, z);
   }
 }

@@ -1,44 +1,58 @@
 package kitqueue.paper.arena;
 
-import com.destroystokyo.paper.event.player.PlayerSetSpawnEvent;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kitqueue.client.Bridge;
-import kitqueue.paper.venue.Rule;
-import net.kyori.adventure.text.Component;
+import kitqueue.paper.compat.Worlds;
+import kitqueue.venue.Rule;
 import org.bukkit.GameMode;
+import org.bukkit.Location;
 import org.bukkit.block.Block;
 import org.bukkit.entity.Entity;
 import org.bukkit.entity.Player;
 import org.bukkit.event.Cancellable;
+import org.bukkit.event.Event;
 import org.bukkit.event.EventHandler;
 import org.bukkit.event.EventPriority;
 import org.bukkit.event.Listener;
+import org.bukkit.event.block.Action;
 import org.bukkit.event.block.BlockBreakEvent;
 import org.bukkit.event.block.BlockFromToEvent;
 import org.bukkit.event.block.BlockPistonExtendEvent;
 import org.bukkit.event.block.BlockPlaceEvent;
-import org.bukkit.event.entity.EntityPortalEnterEvent;
+import org.bukkit.event.entity.EntityPortalEvent;
 import org.bukkit.event.inventory.InventoryOpenEvent;
 import org.bukkit.event.inventory.InventoryType;
 import org.bukkit.event.player.PlayerBucketEmptyEvent;
 import org.bukkit.event.player.PlayerBucketFillEvent;
 import org.bukkit.event.player.PlayerCommandPreprocessEvent;
 import org.bukkit.event.player.PlayerInteractEvent;
+import org.bukkit.event.player.PlayerPortalEvent;
 import org.bukkit.event.player.PlayerTeleportEvent;
 
 /** Keeps fighters, their kits and their building inside their arena, and others out. */
-public record BoundsListener(
-    Bridge bridge, ArenaPool pool, Predicate<String> allowedInMatch, Component refusal)
-    implements Listener {
+public final class BoundsListener implements Listener {
   private static final String STAFF = "kitqueue.setup";
+
+  private final Bridge bridge;
+  private final ArenaPool pool;
+  private final Predicate<String> allowedInMatch;
+  private final String refusal;
+
+  public BoundsListener(
+      Bridge bridge, ArenaPool pool, Predicate<String> allowedInMatch, String refusal) {
+    this.bridge = bridge;
+    this.pool = pool;
+    this.allowedInMatch = allowedInMatch;
+    this.refusal = refusal;
+  }
 
   @EventHandler(priority = EventPriority.HIGH, ignoreCancelled = true)
   public void onTeleport(PlayerTeleportEvent event) {
     Player player = event.getPlayer();
     // Otherwise /back, or a pearl still in flight, brings a player in with their own inventory.
     boolean intrudes =
-        event.getTo().getWorld().getName().equals(ScratchWorld.NAME)
+        isScratch(event.getTo())
             && player.getGameMode() != GameMode.SPECTATOR
             && !player.hasPermission(STAFF);
     event.setCancelled(
@@ -46,8 +60,13 @@ public record BoundsListener(
   }
 
   @EventHandler(ignoreCancelled = true)
-  public void onPortal(EntityPortalEnterEvent event) {
-    event.setCancelled(event.getEntity().getWorld().getName().equals(ScratchWorld.NAME));
+  public void onPortal(PlayerPortalEvent event) {
+    event.setCancelled(isScratch(event.getFrom()));
+  }
+
+  @EventHandler(ignoreCancelled = true)
+  public void onPortal(EntityPortalEvent event) {
+    event.setCancelled(isScratch(event.getFrom()));
   }
 
   @EventHandler(priority = EventPriority.LOWEST, ignoreCancelled = true)
@@ -68,15 +87,16 @@ public record BoundsListener(
     forbid(event, event.getPlayer(), fighter -> outlastsTheMatch);
   }
 
-  @EventHandler(ignoreCancelled = true)
-  public void onSetSpawn(PlayerSetSpawnEvent event) {
-    forbid(event, event.getPlayer(), fighter -> true);
-  }
-
   // A click on air arrives already cancelled, and would still throw a pearl.
   @EventHandler
   public void onInteract(PlayerInteractEvent event) {
     forbid(event, event.getPlayer(), fighter -> !fighter.isFighting());
+    // A bed would move their spawn to an arena.
+    if (event.getAction() == Action.RIGHT_CLICK_BLOCK
+        && isScratch(event.getClickedBlock().getLocation())
+        && event.getClickedBlock().getType().name().matches(".*_BED|BED_BLOCK")) {
+      event.setUseInteractedBlock(Event.Result.DENY);
+    }
   }
 
   @EventHandler(ignoreCancelled = true)
@@ -86,12 +106,12 @@ public record BoundsListener(
 
   @EventHandler(ignoreCancelled = true)
   public void onPour(PlayerBucketEmptyEvent event) {
-    forbid(event, event.getPlayer(), fighter -> !mayBuild(fighter, event.getBlock()));
+    forbid(event, event.getPlayer(), fighter -> !mayBuild(fighter, Worlds.blockOf(event)));
   }
 
   @EventHandler(ignoreCancelled = true)
   public void onScoop(PlayerBucketFillEvent event) {
-    forbid(event, event.getPlayer(), fighter -> !mayBuild(fighter, event.getBlock()));
+    forbid(event, event.getPlayer(), fighter -> !mayBuild(fighter, Worlds.blockOf(event)));
   }
 
   @EventHandler(ignoreCancelled = true)
@@ -117,14 +137,18 @@ public record BoundsListener(
     }
   }
 
+  private static boolean isScratch(Location place) {
+    return place.getWorld().getName().equals(ScratchWorld.NAME);
+  }
+
   private static boolean mayBuild(Fighter fighter, Block block) {
     return fighter.isFighting()
         && fighter.has(Rule.BUILD)
-        && fighter.arena().copy.region.contains(block.getLocation());
+        && fighter.arena.copy.region.contains(Spots.of(block.getLocation()));
   }
 
   private static boolean mayBreak(Fighter fighter, Block block) {
     return fighter.isFighting() && fighter.has(Rule.BREAK)
-        || mayBuild(fighter, block) && !fighter.arena().copy.isOriginal(block);
+        || mayBuild(fighter, block) && !fighter.arena.copy.isOriginal(block);
   }
 }

@@ -2,60 +2,69 @@ package kitqueue.paper.arena;
 
 import java.util.UUID;
 import kitqueue.client.Bridge;
-import kitqueue.paper.venue.Rule;
+import kitqueue.paper.compat.Players;
+import kitqueue.venue.Rule;
 import org.bukkit.Location;
-import org.bukkit.Material;
-import org.bukkit.entity.Entity;
 import org.bukkit.entity.Player;
+import org.bukkit.event.Cancellable;
 import org.bukkit.event.EventHandler;
 import org.bukkit.event.EventPriority;
 import org.bukkit.event.Listener;
 import org.bukkit.event.entity.EntityDamageEvent;
+import org.bukkit.event.entity.EntityDamageEvent.DamageCause;
+import org.bukkit.event.entity.EntityRegainHealthEvent;
+import org.bukkit.event.entity.EntityRegainHealthEvent.RegainReason;
 import org.bukkit.event.entity.FoodLevelChangeEvent;
 import org.bukkit.event.entity.PlayerDeathEvent;
 import org.bukkit.event.player.PlayerMoveEvent;
 
 /** Who may hurt whom, and the ways to lose a round. */
-public record CombatListener(Bridge bridge) implements Listener {
+public final class CombatListener implements Listener {
   private static final int BOXING_HITS = 100;
 
-  @EventHandler(priority = EventPriority.HIGH, ignoreCancelled = true)
+  private final Bridge bridge;
+
+  public CombatListener(Bridge bridge) {
+    this.bridge = bridge;
+  }
+
+  /** Last, so that it sees the damage as other plugins have changed it. */
+  @EventHandler(priority = EventPriority.HIGHEST, ignoreCancelled = true)
   public void onDamage(EntityDamageEvent event) {
     Fighter victim = Fighter.of(bridge, event.getEntity()).orElse(null);
     if (victim == null) {
       return;
     }
-    UUID id = victim.player().getUniqueId();
-    Entity cause = event.getDamageSource().getCausingEntity();
-    UUID attacker =
-        cause instanceof Player && cause != victim.player() ? cause.getUniqueId() : null;
-    if (attacker == null ? !victim.isFighting() : !victim.referee().mayHurt(attacker, id)) {
+    Player cause = Players.attacker(event);
+    UUID attacker = cause == null || cause.equals(victim.player) ? null : cause.getUniqueId();
+    if (attacker == null ? !victim.isFighting() : !lands(event, attacker, victim)) {
       event.setCancelled(true);
       return;
     }
-    if (victim.has(Rule.NO_DAMAGE) || victim.has(Rule.BOXING)) {
+    int hits = attacker == null ? 0 : victim.takeHit(attacker);
+    if (isHarmless(victim)) {
       event.setDamage(0);
-    }
-    // After a harmless hit, Paper reports every click, even while the victim is still immune.
-    boolean lands =
-        victim.player().getNoDamageTicks() <= victim.player().getMaximumNoDamageTicks() / 2;
-    if (victim.has(Rule.BOXING)
-        && attacker != null
-        && lands
-        && victim.arena().countHit(id) >= BOXING_HITS) {
-      victim.referee().defeat(id, attacker);
+      if (victim.has(Rule.BOXING) && hits >= BOXING_HITS) {
+        victim.defeat();
+      }
+    } else if (event.getFinalDamage() >= victim.player.getHealth() && !holdsTotem(victim)) {
+      // So they never die: no drops, and no death screen.
+      event.setCancelled(true);
+      victim.defeat();
     }
   }
 
-  /** Paper revives a player whose death is cancelled: no drops, and no death screen. */
+  /** A death that no damage foretold, such as by a command. Paper can undo it. */
   @EventHandler(priority = EventPriority.LOWEST)
   public void onDeath(PlayerDeathEvent event) {
-    Fighter.of(bridge, event.getPlayer())
+    Fighter.of(bridge, event.getEntity())
         .ifPresent(
             fighter -> {
-              event.setCancelled(true);
-              // For a graves plugin that overlooks the cancelling.
+              if (event instanceof Cancellable) {
+                Cancellable.class.cast(event).setCancelled(true);
+              }
               event.getDrops().clear();
+              event.setDroppedExp(0);
               fighter.defeat();
             });
   }
@@ -63,30 +72,58 @@ public record CombatListener(Bridge bridge) implements Listener {
   @EventHandler(ignoreCancelled = true)
   public void onMove(PlayerMoveEvent event) {
     Fighter fighter = Fighter.of(bridge, event.getPlayer()).orElse(null);
-    if (fighter == null || !event.hasChangedPosition()) {
+    if (fighter == null) {
       return;
     }
     Location from = event.getFrom();
     Location to = event.getTo();
-    if (fighter.referee().isCountingDown()) {
+    if (fighter.referee.isCountingDown()) {
       if (from.getX() != to.getX() || from.getZ() != to.getZ()) {
-        event.setTo(to.clone().set(from.getX(), to.getY(), from.getZ()));
+        event.setTo(
+            new Location(
+                to.getWorld(), from.getX(), to.getY(), from.getZ(), to.getYaw(), to.getPitch()));
       }
     } else if (!fighter.isFighting()) {
       event.setCancelled(!fighter.mayBeAt(to));
-    } else if (!fighter.mayBeAt(to)
-        || fighter.has(Rule.WATER_LOSES) && to.getBlock().getType() == Material.WATER) {
+    } else if (!fighter.mayBeAt(to) || fighter.has(Rule.WATER_LOSES) && isWater(to)) {
       fighter.defeat();
     }
   }
 
   @EventHandler(ignoreCancelled = true)
   public void onHunger(FoodLevelChangeEvent event) {
-    boolean falling = event.getFoodLevel() < event.getEntity().getFoodLevel();
     event.setCancelled(
-        falling
+        Fighter.of(bridge, event.getEntity())
+            .filter(it -> it.has(Rule.NO_HUNGER) && event.getFoodLevel() < it.player.getFoodLevel())
+            .isPresent());
+  }
+
+  @EventHandler(ignoreCancelled = true)
+  public void onHeal(EntityRegainHealthEvent event) {
+    event.setCancelled(
+        event.getRegainReason() == RegainReason.SATIATED
             && Fighter.of(bridge, event.getEntity())
-                .filter(it -> it.has(Rule.NO_HUNGER))
+                .filter(it -> it.has(Rule.NO_REGEN))
                 .isPresent());
+  }
+
+  private static boolean lands(EntityDamageEvent event, UUID attacker, Fighter victim) {
+    // A server lets a hit through immunity if it is harder than the last, and any is harder than 0.
+    return victim.referee.mayHurt(attacker, victim.id)
+        && !(isHarmless(victim) && victim.isImmune())
+        && !(victim.has(Rule.NO_HITS) && event.getCause() != DamageCause.PROJECTILE);
+  }
+
+  private static boolean isHarmless(Fighter fighter) {
+    return fighter.has(Rule.NO_DAMAGE) || fighter.has(Rule.BOXING);
+  }
+
+  // By name, since these materials were renamed in 1.13.
+  private static boolean holdsTotem(Fighter fighter) {
+    return Players.held(fighter.player).anyMatch(it -> it.getType().name().startsWith("TOTEM"));
+  }
+
+  private static boolean isWater(Location place) {
+    return place.getBlock().getType().name().endsWith("WATER");
   }
 }

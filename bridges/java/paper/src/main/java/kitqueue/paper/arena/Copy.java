@@ -1,18 +1,19 @@
 package kitqueue.paper.arena;
 
-import kitqueue.paper.venue.Region;
-import kitqueue.paper.venue.Spot;
-import org.bukkit.Chunk;
+import java.util.ArrayList;
+import kitqueue.paper.compat.Worlds;
+import kitqueue.venue.Painter;
+import kitqueue.venue.Region;
+import kitqueue.venue.Spot;
 import org.bukkit.Location;
 import org.bukkit.World;
 import org.bukkit.block.Block;
 import org.bukkit.block.BlockState;
 import org.bukkit.entity.Entity;
 import org.bukkit.entity.Player;
-import org.bukkit.util.BoundingBox;
 
 /** One arena's place in the scratch world, and how to make it match the original again. */
-final class Copy {
+final class Copy implements Painter.Canvas {
   private static final int AROUND_SPAWN = 2;
 
   final World sourceWorld;
@@ -27,13 +28,13 @@ final class Copy {
     this.sourceWorld = sourceWorld;
     this.source = source;
     this.world = world;
-    this.east = x - source.minX();
-    this.south = z - source.minZ();
+    this.east = x - source.minX;
+    this.south = z - source.minZ;
     this.region = source.moved(world.getName(), east, south);
   }
 
   Location locate(Spot inOriginal) {
-    return inOriginal.in(world).add(east, 0, south);
+    return Spots.in(world, inOriginal).add(east, 0, south);
   }
 
   /** Whether the block is the arena's own, and not one that a player put there. */
@@ -41,14 +42,16 @@ final class Copy {
     return block.getType() == original(block.getX(), block.getY(), block.getZ()).getType();
   }
 
-  int columns() {
+  @Override
+  public int columns() {
     return region.width() * region.depth();
   }
 
-  void paintColumn(int index) {
-    int x = region.minX() + index % region.width();
-    int z = region.minZ() + index / region.width();
-    paint(x, z, region.minY(), region.maxY());
+  @Override
+  public void paintColumn(int index) {
+    int x = region.minX + index % region.width();
+    int z = region.minZ + index / region.width();
+    paint(x, z, region.minY, region.maxY);
   }
 
   /** Gives a player somewhere to stand while the rest is being painted. */
@@ -56,49 +59,47 @@ final class Copy {
     int y = spawn.getBlockY();
     for (int x = spawn.getBlockX() - 1; x <= spawn.getBlockX() + 1; x++) {
       for (int z = spawn.getBlockZ() - 1; z <= spawn.getBlockZ() + 1; z++) {
-        if (region.contains(new Location(world, x, y, z))) {
+        if (region.contains(Spots.of(new Location(world, x, y, z)))) {
           paint(x, z, y - AROUND_SPAWN, y + AROUND_SPAWN);
         }
       }
     }
   }
 
-  /** Chests' contents, signs' text and the like. */
-  void paintBlockEntities() {
-    for (Chunk chunk : ChunkHolds.chunks(sourceWorld, source)) {
-      for (BlockState state : chunk.getTileEntities()) {
-        if (source.contains(state.getLocation())) {
-          state.copy(locate(Spot.of(state.getLocation()))).update(true, false);
-        }
-      }
-    }
+  /** Copies chests' contents, signs' text and the like. */
+  @Override
+  public void finish() {
+    source.forEachChunk(
+        (x, z) -> {
+          for (BlockState state : sourceWorld.getChunkAt(x, z).getTileEntities()) {
+            Spot place = Spots.of(state.getLocation());
+            if (source.contains(place)) {
+              Worlds.copyBlockEntity(state, locate(place));
+            }
+          }
+        });
+    removeEntities();
   }
 
   /** Also those that are on their way out, such as a pearl that would teleport its thrower. */
   void removeEntities() {
-    BoundingBox surroundings =
-        new BoundingBox(
-                region.minX(),
-                region.minY(),
-                region.minZ(),
-                region.maxX(),
-                region.maxY(),
-                region.maxZ())
-            .expand(ArenaPool.MARGIN);
-    world
-        .getNearbyEntities(surroundings, entity -> !(entity instanceof Player))
-        .forEach(Entity::remove);
+    Region surroundings = region.grown(ArenaPool.MARGIN);
+    for (Entity entity : new ArrayList<>(world.getEntities())) {
+      if (!(entity instanceof Player) && surroundings.contains(Spots.of(entity.getLocation()))) {
+        entity.remove();
+      }
+    }
   }
 
   private void paint(int x, int z, int fromY, int toY) {
-    int bottom = Math.max(Math.max(fromY, region.minY()), world.getMinHeight());
-    int top = Math.min(Math.min(toY, region.maxY()), world.getMaxHeight() - 1);
+    int bottom = Math.max(Math.max(fromY, region.minY), Worlds.minHeight(world));
+    int top = Math.min(Math.min(toY, region.maxY), world.getMaxHeight() - 1);
     for (int y = bottom; y <= top; y++) {
       Block from = original(x, y, z);
       Block to = world.getBlockAt(x, y, z);
       // Most of an arena is air, which is cheaper to recognize than to compare.
-      if (!(from.isEmpty() && to.isEmpty()) && !from.getBlockData().equals(to.getBlockData())) {
-        to.setBlockData(from.getBlockData(), false);
+      if (!(from.isEmpty() && to.isEmpty())) {
+        Worlds.copyBlock(from, to);
       }
     }
   }

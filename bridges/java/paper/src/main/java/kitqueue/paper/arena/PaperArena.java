@@ -1,15 +1,12 @@
 package kitqueue.paper.arena;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import kitqueue.client.Arena;
-import kitqueue.paper.venue.Belongings;
-import kitqueue.paper.venue.Kit;
-import kitqueue.paper.venue.Loadout;
-import kitqueue.paper.venue.Rule;
+import kitqueue.venue.Hits;
+import kitqueue.venue.Kit;
+import kitqueue.venue.Rule;
 import org.bukkit.Bukkit;
 import org.bukkit.GameMode;
 import org.bukkit.Location;
@@ -22,11 +19,11 @@ final class PaperArena implements Arena {
 
   final Copy copy;
   final Kit kit;
+  final Hits hits = new Hits();
   private final ArenaPool pool;
   private final Belongings belongings;
   private final boolean cloned;
   private final List<Location> spawns;
-  private final Map<UUID, Integer> hitsTaken = new HashMap<>();
   private CompletableFuture<Void> repainting = CompletableFuture.completedFuture(null);
 
   PaperArena(
@@ -44,9 +41,8 @@ final class PaperArena implements Arena {
     this.spawns = spawns;
   }
 
-  /** Returns how many hits the player has now taken in this round. */
-  int countHit(UUID victim) {
-    return hitsTaken.merge(victim, 1, Integer::sum);
+  long now() {
+    return pool.now();
   }
 
   @Override
@@ -56,7 +52,7 @@ final class PaperArena implements Arena {
 
   @Override
   public void reset() {
-    hitsTaken.clear();
+    hits.clear();
     copy.removeEntities();
     if (kit.has(Rule.BUILD) || kit.has(Rule.BREAK)) {
       spawns.forEach(copy::paintAround);
@@ -73,36 +69,34 @@ final class PaperArena implements Arena {
   @Override
   public void enter(UUID id, int side) {
     Player player = Bukkit.getPlayer(id);
-    if (player.isDead()) {
-      player.spigot().respawn();
-    }
+    Belongings.revive(player);
     belongings.keep(player);
     if (!belongings.sendAway(player, spawns.get(side))) {
       throw new IllegalStateException("Another plugin stopped " + player.getName() + "'s teleport");
     }
     player.setGameMode(GameMode.SURVIVAL);
     player.setAllowFlight(false);
-    kit.loadout().giveTo(player);
-    player.setHealth(Belongings.maxHealth(player));
+    Loadouts.give(player, kit.loadout);
+    player.setHealth(player.getMaxHealth());
     player.setFoodLevel(FULL_FOOD);
     player.setSaturation(SPAWN_SATURATION);
-    player.setKiller(null);
   }
 
   @Override
   public void bench(UUID id) {
     Player player = Bukkit.getPlayer(id);
-    Loadout.strip(player);
+    Belongings.revive(player);
+    Loadouts.strip(player);
     player.setGameMode(GameMode.SPECTATOR);
-    if (!copy.region.isInOrAbove(player.getLocation())) {
-      player.teleport(spawns.getFirst());
+    if (!copy.region.isInOrAbove(Spots.of(player.getLocation()))) {
+      player.teleport(spawns.get(0));
     }
   }
 
   @Override
   public double health(UUID id) {
     Player player = Bukkit.getPlayer(id);
-    return player.getHealth() / Belongings.maxHealth(player);
+    return player.getHealth() / player.getMaxHealth();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package kitqueue.paper.hooks;
 
+import java.util.Arrays;
 import java.util.UUID;
 import kitqueue.client.Device;
 import org.geysermc.floodgate.api.FloodgateApi;
@@ -15,10 +16,10 @@ public final class FloodgateDevices {
       return Device.PC;
     }
     // By name, since the constants come and go between Floodgate's releases.
-    return switch (bedrock.getDeviceOs().name()) {
-      case "GOOGLE", "IOS", "AMAZON", "GEARVR", "WINDOWS_PHONE" -> Device.MOBILE;
-      case "PS4", "NX", "XBOX", "TVOS" -> Device.CONSOLE;
-      default -> Device.PC;
-    };
+    String system = bedrock.getDeviceOs().name();
+    if (Arrays.asList("GOOGLE", "IOS", "AMAZON", "GEARVR", "WINDOWS_PHONE").contains(system)) {
+      return Device.MOBILE;
+    }
+    return Arrays.asList("PS4", "NX", "XBOX", "TVOS").contains(system) ? Device.CONSOLE : Device.PC;
   }
 }

@@ -2,9 +2,9 @@ package kitqueue.paper.hooks;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import kitqueue.paper.api.Kitqueue;
 import me.clip.placeholderapi.expansion.PlaceholderExpansion;
 import org.bukkit.OfflinePlayer;
@@ -13,15 +13,15 @@ import org.bukkit.OfflinePlayer;
  * {@code %kitqueue_NAME%}. Scoreboards ask often and on any thread, so answers come from a cache.
  */
 public final class Placeholders extends PlaceholderExpansion {
-  private static final Duration FRESH = Duration.ofSeconds(1);
-  private static final Duration FORGOTTEN = Duration.ofMinutes(1);
+  private static final long FRESH_SECONDS = 1;
+  private static final long FORGOTTEN_SECONDS = 60;
 
   private final Kitqueue kitqueue;
   private final String version;
   private final Cache<UUID, Boolean> asked =
-      CacheBuilder.newBuilder().expireAfterWrite(FRESH).build();
+      CacheBuilder.newBuilder().expireAfterWrite(FRESH_SECONDS, TimeUnit.SECONDS).build();
   private final Cache<UUID, Map<String, String>> answers =
-      CacheBuilder.newBuilder().expireAfterAccess(FORGOTTEN).build();
+      CacheBuilder.newBuilder().expireAfterAccess(FORGOTTEN_SECONDS, TimeUnit.SECONDS).build();
 
   public Placeholders(Kitqueue kitqueue, String version) {
     this.kitqueue = kitqueue;

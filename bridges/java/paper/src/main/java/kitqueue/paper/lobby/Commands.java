@@ -1,42 +1,53 @@
 package kitqueue.paper.lobby;
 
-import com.destroystokyo.paper.event.server.AsyncTabCompleteEvent;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import kitqueue.client.Bridge;
 import kitqueue.client.CommandSpec;
 import kitqueue.client.Setup;
+import kitqueue.paper.compat.Servers;
 import org.bukkit.Server;
 import org.bukkit.command.Command;
-import org.bukkit.command.CommandMap;
 import org.bukkit.command.CommandSender;
+import org.bukkit.command.PluginIdentifiableCommand;
 import org.bukkit.entity.Player;
 import org.bukkit.event.EventHandler;
 import org.bukkit.event.Listener;
 import org.bukkit.event.player.PlayerCommandPreprocessEvent;
 import org.bukkit.permissions.Permission;
 import org.bukkit.permissions.PermissionDefault;
+import org.bukkit.plugin.Plugin;
 
-/** The daemon's commands and permission nodes, registered as it announces them. */
+/** The daemon's commands and permission nodes, registered as it announces them, and /forfeit. */
 public final class Commands implements Listener {
-  private static final String NAMESPACE = "kitqueue";
-  private static final long COMPLETION_MILLIS = 500;
+  private static final String NAMESPACE = "kitqueue:";
 
+  private final Plugin plugin;
   private final Server server;
   private final Supplier<Bridge> bridge;
+  private final String nothingToForfeit;
+  private final Completions completions;
 
   /** By every label that reaches one. Tab completion reads it off the main thread. */
-  private final Map<String, Command> registered = new ConcurrentHashMap<>();
+  private final Map<String, Ours> registered = new ConcurrentHashMap<>();
 
-  public Commands(Server server, Supplier<Bridge> bridge) {
-    this.server = server;
+  private Set<String> taken = Collections.emptySet();
+
+  public Commands(Plugin plugin, Supplier<Bridge> bridge, String nothingToForfeit) {
+    this.plugin = plugin;
+    this.server = plugin.getServer();
     this.bridge = bridge;
+    this.nothingToForfeit = nothingToForfeit;
+    this.completions = new Completions(bridge);
   }
 
   /** The command's name in a typed line, without its slash. */
@@ -44,20 +55,45 @@ public final class Commands implements Listener {
     return line.split(" ", 2)[0].replaceFirst("^/", "").toLowerCase(Locale.ROOT);
   }
 
+  /** False for a name that another plugin has taken since. */
   public boolean owns(String line) {
-    return registered.containsKey(label(line));
+    Command ours = registered.get(label(line));
+    return ours != null && ours == Servers.commandMap(server).getCommand(label(line));
+  }
+
+  public void tick() {
+    completions.tick();
   }
 
   public void replace(Setup setup) {
     unregister();
     setup.permissions.forEach(this::declare);
-    setup.commands.forEach(this::register);
-    server.getOnlinePlayers().forEach(Player::updateCommands);
+    Set<String> refused = new TreeSet<>();
+    setup.commands.forEach(spec -> register(new Forwarded(spec), refused));
+    register(new Forfeit(), refused);
+    if (!refused.isEmpty() && !refused.equals(taken)) {
+      String advice = "Left to the plugins that have them: /%s. For ours, type /%s%s";
+      plugin
+          .getLogger()
+          .info(
+              String.format(
+                  advice, String.join(", /", refused), NAMESPACE, refused.iterator().next()));
+    }
+    taken = refused;
+    Servers.announceCommands(server);
   }
 
   public void unregister() {
-    registered.forEach(server.getCommandMap().getKnownCommands()::remove);
+    Map<String, Command> known = Servers.commandsByLabel(server);
+    registered.keySet().stream().filter(this::owns).forEach(known::remove);
     registered.clear();
+  }
+
+  /** Empty unless the line has one of our commands and the start of an argument. */
+  public Optional<List<String>> complete(Player player, String line) {
+    return Optional.ofNullable(registered.get(label(line)))
+        .filter(command -> line.contains(" "))
+        .map(command -> command.complete(player, line.substring(line.indexOf(' ') + 1)));
   }
 
   /** Paper's own look-up minds letter case. */
@@ -70,28 +106,6 @@ public final class Commands implements Listener {
     }
   }
 
-  /** Paper fires this on a pool of its own, which may wait; a command's own completer may not. */
-  @EventHandler(ignoreCancelled = true)
-  public void onTab(AsyncTabCompleteEvent event) {
-    String line = event.getBuffer();
-    Command command = registered.get(label(line));
-    if (command == null
-        || !line.contains(" ")
-        || !event.isAsynchronous()
-        || !(event.getSender() instanceof Player player)) {
-      return;
-    }
-    event.setCompletions(
-        bridge
-            .get()
-            .complete(
-                player.getUniqueId(), "/" + command.getName() + line.substring(line.indexOf(' ')))
-            .completeOnTimeout(List.of(), COMPLETION_MILLIS, TimeUnit.MILLISECONDS)
-            .exceptionally(unreachable -> List.of())
-            .join());
-    event.setHandled(true);
-  }
-
   private void declare(String node, boolean everyone) {
     PermissionDefault byDefault = everyone ? PermissionDefault.TRUE : PermissionDefault.OP;
     Permission known = server.getPluginManager().getPermission(node);
@@ -102,32 +116,88 @@ public final class Commands implements Listener {
     }
   }
 
-  private void register(CommandSpec spec) {
-    Command command = new Forwarded(spec);
-    CommandMap map = server.getCommandMap();
-    map.register(NAMESPACE, command);
-    // Another plugin may have had a name first. The namespaced one is always ours.
-    Stream.concat(Stream.of(spec.name), spec.aliases.stream())
-        .flatMap(name -> Stream.of(name, NAMESPACE + ":" + name))
-        .filter(label -> map.getCommand(label) == command)
-        .forEach(label -> registered.put(label, command));
+  /** Not through the command map's own method, which would take another plugin's alias over. */
+  private void register(Ours command, Set<String> refused) {
+    Map<String, Command> known = Servers.commandsByLabel(server);
+    List<String> names = new ArrayList<>(command.getAliases());
+    names.add(command.getName());
+    for (String name : names) {
+      for (String label : Arrays.asList(label(name), NAMESPACE + label(name))) {
+        if (!known.containsKey(label)) {
+          known.put(label, command);
+          registered.put(label, command);
+        } else if (!registered.containsKey(label)) {
+          refused.add(label);
+        }
+      }
+    }
+    command.register(Servers.commandMap(server));
   }
 
-  private final class Forwarded extends Command {
-    Forwarded(CommandSpec spec) {
-      super(spec.name, spec.description, "/" + spec.name, new ArrayList<>(spec.aliases));
-      setPermission(spec.permission.isEmpty() ? null : spec.permission);
+  private abstract class Ours extends Command implements PluginIdentifiableCommand {
+    Ours(String name, String description, List<String> aliases) {
+      super(name, description, "/" + name, new ArrayList<>(aliases));
+    }
+
+    abstract void run(Player player, String arguments);
+
+    abstract List<String> complete(Player player, String arguments);
+
+    @Override
+    public Plugin getPlugin() {
+      return plugin;
     }
 
     @Override
     public boolean execute(CommandSender sender, String label, String[] args) {
-      if (sender instanceof Player player) {
-        String line = "/" + getName() + " " + String.join(" ", args);
-        bridge.get().command(player.getUniqueId(), line.strip());
+      if (sender instanceof Player) {
+        run((Player) sender, String.join(" ", args));
       } else {
-        sender.sendPlainMessage("This is for players. Admins have the kitqueue command line.");
+        sender.sendMessage("This is for players. Admins have the kitqueue command line.");
       }
       return true;
+    }
+
+    @Override
+    public List<String> tabComplete(CommandSender sender, String label, String[] args) {
+      return sender instanceof Player
+          ? complete((Player) sender, String.join(" ", args))
+          : new ArrayList<>();
+    }
+  }
+
+  private final class Forwarded extends Ours {
+    Forwarded(CommandSpec spec) {
+      super(spec.name, spec.description, spec.aliases);
+      setPermission(spec.permission.isEmpty() ? null : spec.permission);
+    }
+
+    @Override
+    void run(Player player, String arguments) {
+      bridge.get().command(player.getUniqueId(), ("/" + getName() + " " + arguments).trim());
+    }
+
+    @Override
+    List<String> complete(Player player, String arguments) {
+      return completions.of(player, "/" + getName() + " " + arguments);
+    }
+  }
+
+  private final class Forfeit extends Ours {
+    Forfeit() {
+      super("forfeit", "Give up your match.", Collections.emptyList());
+    }
+
+    @Override
+    void run(Player player, String arguments) {
+      if (!bridge.get().forfeit(player.getUniqueId())) {
+        player.sendMessage(nothingToForfeit);
+      }
+    }
+
+    @Override
+    List<String> complete(Player player, String arguments) {
+      return new ArrayList<>();
     }
   }
 }

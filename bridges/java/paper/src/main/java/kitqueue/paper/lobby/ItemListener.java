@@ -2,14 +2,17 @@ package kitqueue.paper.lobby;
 
 import java.util.Arrays;
 import kitqueue.client.Bridge;
-import org.bukkit.entity.Allay;
+import kitqueue.paper.compat.Players;
+import kitqueue.paper.compat.Stacks;
 import org.bukkit.entity.Entity;
 import org.bukkit.entity.HumanEntity;
 import org.bukkit.entity.ItemFrame;
+import org.bukkit.entity.Player;
 import org.bukkit.event.Cancellable;
 import org.bukkit.event.EventHandler;
 import org.bukkit.event.EventPriority;
 import org.bukkit.event.Listener;
+import org.bukkit.event.block.Action;
 import org.bukkit.event.entity.PlayerDeathEvent;
 import org.bukkit.event.inventory.ClickType;
 import org.bukkit.event.inventory.InventoryClickEvent;
@@ -19,16 +22,28 @@ import org.bukkit.event.player.PlayerArmorStandManipulateEvent;
 import org.bukkit.event.player.PlayerDropItemEvent;
 import org.bukkit.event.player.PlayerInteractEntityEvent;
 import org.bukkit.event.player.PlayerInteractEvent;
-import org.bukkit.event.player.PlayerSwapHandItemsEvent;
+import org.bukkit.event.player.PlayerItemDamageEvent;
+import org.bukkit.event.player.PlayerRespawnEvent;
 import org.bukkit.inventory.ItemStack;
+import org.bukkit.plugin.Plugin;
 
 /** Menu clicks and the lobby item. Neither kind of item can be taken anywhere. */
-public record ItemListener(Bridge bridge) implements Listener {
+public final class ItemListener implements Listener {
+  private final Plugin plugin;
+  private final Bridge bridge;
+  private final PaperDisplay display;
+
+  public ItemListener(Plugin plugin, Bridge bridge, PaperDisplay display) {
+    this.plugin = plugin;
+    this.bridge = bridge;
+    this.display = display;
+  }
+
   // At the highest priority, so that no other plugin can let the click through after all.
   @EventHandler(priority = EventPriority.HIGHEST)
   public void onClick(InventoryClickEvent event) {
     HumanEntity player = event.getWhoClicked();
-    MenuHolder open = MenuHolder.of(event.getView());
+    MenuHolder open = MenuHolder.of(event.getInventory());
     if (open == null) {
       ItemStack swapped =
           event.getHotbarButton() < 0
@@ -47,14 +62,14 @@ public record ItemListener(Bridge bridge) implements Listener {
 
   @EventHandler(priority = EventPriority.HIGHEST)
   public void onDrag(InventoryDragEvent event) {
-    if (MenuHolder.of(event.getView()) != null) {
+    if (MenuHolder.of(event.getInventory()) != null) {
       event.setCancelled(true);
     }
   }
 
   @EventHandler
   public void onClose(InventoryCloseEvent event) {
-    MenuHolder open = MenuHolder.of(event.getView());
+    MenuHolder open = MenuHolder.of(event.getInventory());
     if (open != null) {
       bridge.menuClosed(event.getPlayer().getUniqueId(), open.menu.id);
     }
@@ -63,7 +78,9 @@ public record ItemListener(Bridge bridge) implements Listener {
   // A click on air arrives already cancelled, so cancelled events count too.
   @EventHandler
   public void onUse(PlayerInteractEvent event) {
-    if (event.getAction().isRightClick() && Items.isLobbyItem(event.getItem())) {
+    Action action = event.getAction();
+    if ((action == Action.RIGHT_CLICK_AIR || action == Action.RIGHT_CLICK_BLOCK)
+        && Stacks.isLobbyItem(event.getItem())) {
       event.setCancelled(true);
       bridge.hotbarUsed(event.getPlayer().getUniqueId());
     }
@@ -73,8 +90,8 @@ public record ItemListener(Bridge bridge) implements Listener {
   @EventHandler
   public void onGive(PlayerInteractEntityEvent event) {
     Entity taker = event.getRightClicked();
-    if (taker instanceof ItemFrame || taker instanceof Allay) {
-      keep(event, event.getPlayer().getInventory().getItem(event.getHand()));
+    if (taker instanceof ItemFrame || taker.getType().name().equals("ALLAY")) {
+      keep(event, Players.held(event.getPlayer()).toArray(ItemStack[]::new));
     }
   }
 
@@ -89,18 +106,23 @@ public record ItemListener(Bridge bridge) implements Listener {
   }
 
   @EventHandler
-  public void onSwap(PlayerSwapHandItemsEvent event) {
-    keep(event, event.getOffHandItem());
+  public void onWear(PlayerItemDamageEvent event) {
+    keep(event, event.getItem());
   }
 
-  @EventHandler(ignoreCancelled = true)
+  @EventHandler
   public void onDeath(PlayerDeathEvent event) {
-    event.getDrops().stream().filter(Items::isLobbyItem).forEach(event.getItemsToKeep()::add);
-    event.getDrops().removeIf(Items::isLobbyItem);
+    event.getDrops().removeIf(Stacks::isLobbyItem);
+  }
+
+  @EventHandler
+  public void onRespawn(PlayerRespawnEvent event) {
+    Player player = event.getPlayer();
+    Arrivals.onceSettled(plugin, bridge, player, () -> display.redrawHotbar(player));
   }
 
   private static void keep(Cancellable event, ItemStack... moved) {
-    if (Arrays.stream(moved).anyMatch(Items::isLobbyItem)) {
+    if (Arrays.stream(moved).anyMatch(Stacks::isLobbyItem)) {
       event.setCancelled(true);
     }
   }

@@ -3,10 +3,10 @@ package kitqueue.paper.lobby;
 import java.util.List;
 import kitqueue.client.Item;
 import kitqueue.client.Menu;
+import kitqueue.paper.compat.Stacks;
 import org.bukkit.Bukkit;
 import org.bukkit.inventory.Inventory;
 import org.bukkit.inventory.InventoryHolder;
-import org.bukkit.inventory.InventoryView;
 import org.bukkit.inventory.ItemStack;
 
 /** Marks an inventory as a menu. */
@@ -18,13 +18,13 @@ final class MenuHolder implements InventoryHolder {
 
   MenuHolder(Menu menu) {
     this.menu = menu;
-    this.inventory = Bukkit.createInventory(this, menu.rows * ROW, Items.text(menu.title));
+    this.inventory = Bukkit.createInventory(this, menu.rows * ROW, Stacks.fitTitle(menu.title));
   }
 
-  /** Null unless the view shows a menu. */
-  static MenuHolder of(InventoryView view) {
-    Inventory top = view.getTopInventory();
-    return top != null && top.getHolder(false) instanceof MenuHolder holder ? holder : null;
+  /** Null unless {@code top}, the upper half of a screen, is a menu. */
+  static MenuHolder of(Inventory top) {
+    InventoryHolder holder = top == null ? null : Stacks.holderOf(top);
+    return holder instanceof MenuHolder ? (MenuHolder) holder : null;
   }
 
   /** Whether {@code next} can be drawn in this window, which keeps the cursor where it is. */

@@ -1,4 +1,4 @@
-package kitqueue.paper.venue;
+package kitqueue.venue;
 
 import java.util.Locale;
 
@@ -10,7 +10,11 @@ public enum Rule {
   BREAK,
   /** Hits knock back and do no harm. */
   NO_DAMAGE,
+  /** Blows do nothing at all. What is thrown or shot still lands. */
+  NO_HITS,
   NO_HUNGER,
+  /** A full stomach does not heal. Potions and golden apples do. */
+  NO_REGEN,
   WATER_LOSES,
   /** The first to take a hundred hits loses. */
   BOXING;

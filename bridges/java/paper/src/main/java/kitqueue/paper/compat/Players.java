@@ -1,0 +1,94 @@
+package kitqueue.paper.compat;
+
+import com.google.gson.Gson;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import kitqueue.venue.Stash;
+import org.bukkit.NamespacedKey;
+import org.bukkit.entity.Player;
+import org.bukkit.entity.Projectile;
+import org.bukkit.entity.TNTPrimed;
+import org.bukkit.event.entity.EntityDamageByEntityEvent;
+import org.bukkit.event.entity.EntityDamageEvent;
+import org.bukkit.inventory.ItemStack;
+import org.bukkit.inventory.PlayerInventory;
+import org.bukkit.persistence.PersistentDataContainer;
+import org.bukkit.persistence.PersistentDataType;
+
+/** What can be learnt of a player. */
+public final class Players {
+  private static final boolean PING = Reflect.has(Player.class, "getPing");
+  private static final boolean LOCALE = Reflect.has(Player.class, "getLocale");
+  private static final boolean PROTOCOL = Reflect.has(Player.class, "getProtocolVersion");
+  private static final boolean DATA = Reflect.has(Player.class, "getPersistentDataContainer");
+  private static final boolean SOURCES = Reflect.has(EntityDamageEvent.class, "getDamageSource");
+  private static final int OFF_HAND_SLOT = 40;
+
+  private Players() {}
+
+  /** In milliseconds; 0 where the server does not say. */
+  public static int ping(Player player) {
+    if (PING) {
+      return player.getPing();
+    }
+    return (Integer)
+        Reflect.get(player.getClass(), player, "getHandle")
+            .flatMap(handle -> Reflect.field(handle.getClass(), handle, "ping"))
+            .orElse(0);
+  }
+
+  /** Empty where the server does not say. */
+  public static String locale(Player player) {
+    return LOCALE
+        ? player.getLocale()
+        : (String) Reflect.get(Player.Spigot.class, player.spigot(), "getLocale").orElse("");
+  }
+
+  /** Negative where the server does not say. */
+  public static int protocol(Player player) {
+    return PROTOCOL ? player.getProtocolVersion() : -1;
+  }
+
+  /** What is in their hand, or hands. */
+  public static Stream<ItemStack> held(Player player) {
+    PlayerInventory inventory = player.getInventory();
+    return IntStream.of(inventory.getHeldItemSlot(), OFF_HAND_SLOT)
+        .filter(slot -> slot < inventory.getSize())
+        .mapToObj(inventory::getItem)
+        .filter(Objects::nonNull);
+  }
+
+  /** Who is behind the damage, such as an arrow's shooter. Null if no player is. */
+  public static Player attacker(EntityDamageEvent event) {
+    Object cause = null;
+    if (SOURCES) {
+      cause = event.getDamageSource().getCausingEntity();
+    } else if (event instanceof EntityDamageByEntityEvent) {
+      cause = ((EntityDamageByEntityEvent) event).getDamager();
+      if (cause instanceof Projectile) {
+        cause = ((Projectile) cause).getShooter();
+      } else if (cause instanceof TNTPrimed) {
+        cause = ((TNTPrimed) cause).getSource();
+      }
+    }
+    return cause instanceof Player ? (Player) cause : null;
+  }
+
+  /** Takes out what version 0.1.0 of the plugin kept inside the player's own file, if anything. */
+  public static Optional<Stash> takeEmbeddedStash(Player player) {
+    if (!DATA) {
+      return Optional.empty();
+    }
+    PersistentDataContainer data = player.getPersistentDataContainer();
+    NamespacedKey things = new NamespacedKey("kitqueue", "belongings");
+    NamespacedKey away = new NamespacedKey("kitqueue", "away");
+    String json = data.get(things, PersistentDataType.STRING);
+    Stash stash = json == null ? new Stash() : new Gson().fromJson(json, Stash.class);
+    stash.away = data.has(away, PersistentDataType.BYTE);
+    data.remove(things);
+    data.remove(away);
+    return json != null || stash.away ? Optional.of(stash) : Optional.empty();
+  }
+}

@@ -1,0 +1,181 @@
+package kitqueue.paper.compat;
+
+import com.cryptomorin.xseries.XMaterial;
+import com.cryptomorin.xseries.XPotion;
+import com.cryptomorin.xseries.inventory.XInventoryView;
+import com.google.common.collect.ImmutableMultimap;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import kitqueue.venue.Loadout;
+import org.bukkit.Material;
+import org.bukkit.NamespacedKey;
+import org.bukkit.Registry;
+import org.bukkit.configuration.InvalidConfigurationException;
+import org.bukkit.configuration.file.YamlConfiguration;
+import org.bukkit.enchantments.Enchantment;
+import org.bukkit.entity.Player;
+import org.bukkit.inventory.Inventory;
+import org.bukkit.inventory.InventoryHolder;
+import org.bukkit.inventory.ItemFlag;
+import org.bukkit.inventory.ItemStack;
+import org.bukkit.inventory.PlayerInventory;
+import org.bukkit.inventory.meta.ItemMeta;
+import org.bukkit.persistence.PersistentDataType;
+import org.bukkit.potion.PotionEffectType;
+
+/** Items and inventories. */
+public final class Stacks {
+  private static final boolean DATA = Reflect.has(ItemMeta.class, "getPersistentDataContainer");
+  private static final boolean COMPONENTS =
+      Reflect.has(ItemMeta.class, "setMaxStackSize", Integer.class);
+  private static final boolean BYTES =
+      Reflect.has(ItemStack.class, "serializeItemsAsBytes", ItemStack[].class);
+  private static final boolean LIVE_HOLDERS =
+      Reflect.has(Inventory.class, "getHolder", boolean.class);
+  private static final int LARGEST_STACK = 99;
+  private static final int OLD_TITLE_LENGTH = 32;
+
+  /**
+   * A blank in a style that nobody would type, to end a name where an item can hold no data of
+   * ours.
+   */
+  private static final String MARK = "§0§k ";
+
+  private Stacks() {}
+
+  /** One of the item with that modern id, or paper if this server has none. */
+  public static ItemStack named(String id) {
+    String name = id.toUpperCase(Locale.ROOT);
+    Optional<ItemStack> stack =
+        Worlds.BLOCK_DATA
+            ? Optional.ofNullable(Material.getMaterial(name))
+                .filter(it -> !it.isLegacy() && it.isItem())
+                .map(ItemStack::new)
+            : XMaterial.matchXMaterial(name).map(XMaterial::parseItem);
+    return stack.filter(it -> it.getType() != Material.AIR).orElse(new ItemStack(Material.PAPER));
+  }
+
+  /** Leaves only the name and lore in the tooltip, and lets any item show the count. */
+  public static void makeIcon(ItemMeta meta, int count, boolean glows) {
+    meta.addItemFlags(ItemFlag.values());
+    if (COMPONENTS) {
+      meta.setEnchantmentGlintOverride(glows);
+      meta.setMaxStackSize(count > 1 ? Math.min(count, LARGEST_STACK) : null);
+      // From 1.20.5 the flag no longer hides the attributes that a weapon has by default.
+      meta.setAttributeModifiers(ImmutableMultimap.of());
+    } else if (glows) {
+      meta.addEnchant(Enchantment.LURE, 1, true);
+    }
+  }
+
+  /** Call it once the item has its name. */
+  public static void markLobbyItem(ItemMeta meta) {
+    if (DATA) {
+      meta.getPersistentDataContainer().set(lobbyKey(), PersistentDataType.BYTE, (byte) 1);
+    } else {
+      meta.setDisplayName(meta.getDisplayName() + MARK);
+    }
+  }
+
+  public static boolean isLobbyItem(ItemStack stack) {
+    if (stack == null || !stack.hasItemMeta()) {
+      return false;
+    }
+    ItemMeta meta = stack.getItemMeta();
+    return DATA
+        ? meta.getPersistentDataContainer().has(lobbyKey(), PersistentDataType.BYTE)
+        : meta.hasDisplayName() && meta.getDisplayName().endsWith(MARK);
+  }
+
+  /** Without the copy of a chest that Paper would otherwise make. */
+  public static InventoryHolder holderOf(Inventory inventory) {
+    return LIVE_HOLDERS ? inventory.getHolder(false) : inventory.getHolder();
+  }
+
+  /** The upper half of the player's screen. A view was a class, and became an interface in 1.21. */
+  public static Inventory openTo(Player player) {
+    return XInventoryView.of(player.getOpenInventory()).getTopInventory();
+  }
+
+  /** Old servers refuse a long title. */
+  public static String fitTitle(String title) {
+    return Worlds.BLOCK_DATA || title.length() <= OLD_TITLE_LENGTH
+        ? title
+        : title.substring(0, OLD_TITLE_LENGTH).replaceFirst("§$", "");
+  }
+
+  /** In the best format that the server has. */
+  public static Loadout pack(PlayerInventory inventory, List<Loadout.Effect> effects) {
+    if (BYTES) {
+      byte[] items = ItemStack.serializeItemsAsBytes(inventory.getContents());
+      return new Loadout(Base64.getEncoder().encodeToString(items), null, effects);
+    }
+    YamlConfiguration yaml = new YamlConfiguration();
+    store(yaml, "slots.", inventory.getContents());
+    store(yaml, "armour.", inventory.getArmorContents());
+    return new Loadout(null, yaml.saveToString(), effects);
+  }
+
+  /**
+   * Reads the items first, so that a failure changes nothing. The answer fills an empty inventory.
+   */
+  public static Consumer<PlayerInventory> unpack(Loadout loadout) {
+    if (loadout.items != null) {
+      if (!BYTES) {
+        throw new IllegalStateException(
+            "These items were saved by Paper 1.21 or later, and this server cannot read them");
+      }
+      ItemStack[] items =
+          ItemStack.deserializeItemsFromBytes(Base64.getDecoder().decode(loadout.items));
+      return inventory -> inventory.setContents(items);
+    }
+    YamlConfiguration yaml = new YamlConfiguration();
+    try {
+      yaml.loadFromString(loadout.yaml);
+    } catch (InvalidConfigurationException e) {
+      throw new IllegalStateException("This server cannot read the saved items", e);
+    }
+    return inventory -> {
+      inventory.setContents(load(yaml, "slots.", inventory.getContents().length));
+      inventory.setArmorContents(load(yaml, "armour.", inventory.getArmorContents().length));
+    };
+  }
+
+  /** An effect's modern key, whatever this server calls it. */
+  public static String keyOf(PotionEffectType type) {
+    return Reflect.has(PotionEffectType.class, "getKey")
+        ? type.getKey().toString()
+        : "minecraft:" + XPotion.of(type).name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Empty if this server has no such effect. */
+  public static Optional<PotionEffectType> effect(String key) {
+    if (Reflect.hasClass("org.bukkit.Registry")
+        && Reflect.field(Registry.class, null, "EFFECT").isPresent()) {
+      return Optional.ofNullable(Registry.EFFECT.get(NamespacedKey.fromString(key)));
+    }
+    return XPotion.of(key.substring(key.indexOf(':') + 1)).map(XPotion::getPotionEffectType);
+  }
+
+  private static void store(YamlConfiguration yaml, String prefix, ItemStack[] items) {
+    for (int slot = 0; slot < items.length; slot++) {
+      if (items[slot] != null && items[slot].getType() != Material.AIR) {
+        yaml.set(prefix + slot, items[slot]);
+      }
+    }
+  }
+
+  private static ItemStack[] load(YamlConfiguration yaml, String prefix, int size) {
+    return IntStream.range(0, size)
+        .mapToObj(slot -> yaml.getItemStack(prefix + slot))
+        .toArray(ItemStack[]::new);
+  }
+
+  private static NamespacedKey lobbyKey() {
+    return new NamespacedKey("kitqueue", "lobby_item");
+  }
+}

@@ -1,0 +1,24 @@
+package kitqueue.paper.lobby;
+
+import kitqueue.client.Bridge;
+import org.bukkit.entity.Player;
+import org.bukkit.plugin.Plugin;
+
+/** What a teleport does during a login or a respawn is undefined, so it waits a tick. */
+public final class Arrivals {
+  private Arrivals() {}
+
+  /** Does nothing if by then the player has left, or is in a match. */
+  public static void onceSettled(Plugin plugin, Bridge bridge, Player player, Runnable work) {
+    plugin
+        .getServer()
+        .getScheduler()
+        .runTask(
+            plugin,
+            () -> {
+              if (player.isOnline() && !bridge.matchOf(player.getUniqueId()).isPresent()) {
+                work.run();
+              }
+            });
+  }
+}

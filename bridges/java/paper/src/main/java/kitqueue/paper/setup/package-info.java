@@ -1,2 +1,0 @@
-/** The owner's {@code /kqsetup} command. */
-package kitqueue.paper.setup;

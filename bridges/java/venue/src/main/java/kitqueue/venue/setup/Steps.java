@@ -1,0 +1,113 @@
+package kitqueue.venue.setup;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import kitqueue.venue.Venue;
+
+/** Finds the step that was typed, and says what is still to be set up. */
+public final class Steps {
+  private final Venue venue;
+  private final BooleanSupplier isConnected;
+  private final Predicate<String> hosted;
+  private final KitSteps kits;
+  private final ArenaSteps arenas;
+  private final List<Step> steps = new ArrayList<>();
+
+  /** {@code hosted} is whether this server can hold a kit's matches, in whichever plugin. */
+  public Steps(
+      Venue venue,
+      BooleanSupplier isConnected,
+      Supplier<List<String>> daemonKits,
+      Predicate<String> hosted) {
+    this.venue = venue;
+    this.isConnected = isConnected;
+    this.hosted = hosted;
+    this.kits = new KitSteps(venue, daemonKits);
+    this.arenas = new ArenaSteps(venue, kits);
+    steps.add(new Step("status", "show what is ready", (operator, args) -> status()));
+    steps.add(new Step("lobby", "set the lobby spawn where you stand", this::lobby));
+    steps.addAll(arenas.steps());
+    steps.addAll(kits.steps());
+  }
+
+  /**
+   * Returns what to tell the operator. For what is no step, that is the forms that come nearest.
+   *
+   * @throws Refusal if the step cannot be done
+   */
+  public String run(Operator operator, String... args) {
+    List<String> typed = keys(args);
+    Optional<Step> step = steps.stream().filter(each -> each.accepts(typed)).findAny();
+    return step.isPresent() ? step.get().run(operator, typed) : help(typed);
+  }
+
+  /** What the last word could become. */
+  public List<String> complete(String... args) {
+    List<String> typed = keys(args);
+    int last = typed.size() - 1;
+    return steps.stream()
+        .filter(step -> step.continues(typed.subList(0, last)))
+        .flatMap(step -> options(step.wordAt(last)).stream())
+        .filter(option -> option.startsWith(typed.get(last)))
+        .distinct()
+        .collect(Collectors.toList());
+  }
+
+  public String status() {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "Daemon: "
+            + (isConnected.getAsBoolean() ? "connected." : "unreachable; the log says why."));
+    lines.add("Lobby spawn: " + (venue.lobby().isPresent() ? "set." : "missing; /kqsetup lobby."));
+    venue.arenas().forEach((name, plan) -> lines.add(arenas.describe(name, plan)));
+    lines.add("Kits hosted here: " + kitNames(hosted));
+    lines.add("Kits that lack an inventory or an arena: " + kitNames(hosted.negate()));
+    return String.join("\n", lines);
+  }
+
+  private Collection<String> options(String word) {
+    switch (word) {
+      case "":
+        return Collections.emptyList();
+      case "<arena>":
+        return venue.arenas().keySet();
+      case "<kit>":
+      case "[kit...]":
+        return kits.names();
+      case "[rule...]":
+        return KitSteps.RULES;
+      default:
+        return Collections.singletonList(word);
+    }
+  }
+
+  private String help(List<String> typed) {
+    boolean anyNear = steps.stream().anyMatch(step -> step.continues(typed));
+    return steps.stream()
+        .filter(step -> !anyNear || step.continues(typed))
+        .map(step -> step.help)
+        .collect(Collectors.joining("\n"));
+  }
+
+  private String lobby(Operator operator, List<String> args) {
+    venue.setLobby(ArenaSteps.here(operator));
+    return "The lobby spawn is here.";
+  }
+
+  private String kitNames(Predicate<String> which) {
+    String names = kits.names().stream().filter(which).collect(Collectors.joining(", "));
+    return (names.isEmpty() ? "none" : names) + ".";
+  }
+
+  private static List<String> keys(String[] args) {
+    return Stream.of(args).map(Venue::key).collect(Collectors.toList());
+  }
+}

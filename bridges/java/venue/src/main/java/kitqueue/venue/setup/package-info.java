@@ -1,0 +1,2 @@
+/** The {@code /kqsetup} command. */
+package kitqueue.venue.setup;
