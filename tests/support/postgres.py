@@ -45,6 +45,16 @@ class Postgres:
             settings.write(f"port = {self.port}\nlisten_addresses = '127.0.0.1'\n")
             settings.write(f"unix_socket_directories = ''\nfsync = {durable}\n")
 
+    def use_tls(self, key_and_certificate):
+        """Takes effect at the next start."""
+        for name in ("server.key", "server.crt"):
+            (self._data / name).write_bytes(key_and_certificate)
+            (self._data / name).chmod(0o600)
+            if self._user:
+                shutil.chown(self._data / name, self._user)
+        with (self._data / "postgresql.conf").open("a", encoding="utf-8") as settings:
+            settings.write("ssl = on\n")
+
     def _run(self, program, *arguments):
         done = subprocess.run(
             [self._programs / program, *arguments],

@@ -22,8 +22,8 @@ from daemon.store.drivers.postgres_link import (
     Connection,
     PostgresLink,
     PostgresTransaction,
-    label_of,
 )
+from daemon.store.drivers.postgres_url import label_of
 from daemon.store.errors import StoreUnavailable
 from daemon.store.term import Term
 from daemon.store.transaction import Access, Transaction, Work

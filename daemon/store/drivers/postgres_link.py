@@ -1,15 +1,16 @@
 """One PostgreSQL connection, made again whenever it has been lost."""
 
 import asyncio
+import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 import asyncpg
 
 from daemon.errors import KitqueueError
 from daemon.store.dialects import POSTGRES
+from daemon.store.drivers.postgres_url import CONNECT_SECONDS, connect_options, label_of
 from daemon.store.errors import StoreUnavailable
 from daemon.store.transaction import Transaction
 
@@ -20,24 +21,14 @@ else:
 
 SCHEMA = "kitqueue"
 OLDEST_POSTGRES = 14
-CONNECT_SECONDS = 5.0
 
 _MISTAKES = ("21", "22", "23", "42")
 """Classes of SQLSTATE that blame a statement, which no retry would cure."""
 _NO_PRIVILEGE = "42501"
-
-
-def label_of(url: str) -> str:
-    """The address without its password or options."""
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return "PostgreSQL"
-    # A password with an unescaped / or ? ends up after the host, so cut at the last @ anywhere.
-    before, _, after = url.partition("://")[2].rpartition("@")
-    if "=" in before.partition("?")[2]:
-        return "PostgreSQL"  # That @ may be within the options, where a password may follow it.
-    return f"{parts.scheme}://{after.partition('?')[0]}"
+_TRUST_ADVICE = (
+    "sslmode=verify-full and channel_binding=require both check the server's certificate: name "
+    "your host's CA file with sslrootcert=FILE"
+)
 
 
 class PostgresTransaction(Transaction):
@@ -77,21 +68,35 @@ class PostgresLink:
                 self.drop()
                 if not _is_outage(error):
                     raise
-                cause = str(error).partition("\n")[0].rstrip(".") or "it did not answer in time"
-                raise StoreUnavailable(f"Cannot use {label_of(self._url)}: {cause}.") from error
+                raise self._unavailable(error) from error
+
+    def _unavailable(self, error: BaseException) -> StoreUnavailable:
+        cause = str(error).partition("\n")[0].rstrip(".") or "it did not answer in time"
+        if isinstance(error, ssl.SSLCertVerificationError):
+            cause = f"{cause}. {_TRUST_ADVICE}"
+        elif isinstance(error, asyncpg.UndefinedObjectError):
+            cause = f"{cause}. Remove that option from the address"
+        return StoreUnavailable(f"Cannot use {label_of(self._url)}: {cause}.")
 
     async def _connect(self) -> Connection:
         try:
+            dsn, tls, timeout = connect_options(self._url)
+            if self._seconds:  # A leader that is cut off must notice in time.
+                timeout = min(timeout, max(self._seconds, CONNECT_SECONDS))
             connection = await asyncpg.connect(
-                self._url,
-                timeout=CONNECT_SECONDS,
+                dsn,
+                ssl=tls,
+                timeout=timeout,
                 command_timeout=self._seconds,
                 server_settings=self._settings,
             )
-        except OSError:
-            raise  # An outage, though a refused certificate is also a ValueError.
-        except (ValueError, IndexError):
-            # The library's message may quote the password.
+        except (OSError, asyncpg.PostgresError) as error:
+            # No statement is to blame yet. A refused certificate is also a ValueError.
+            raise self._unavailable(error) from error
+        except (ValueError, IndexError) as error:
+            # A message on anything but an option may quote the password.
+            if isinstance(error, asyncpg.ClientConfigurationError) and "URI" not in str(error):
+                raise self._unavailable(error) from None
             raise KitqueueError(
                 "The PostgreSQL address is not valid. Write postgresql://user:password@host:port/"
                 "database, with signs in the password percent-encoded, such as %40 for @."
