@@ -1,5 +1,6 @@
 """Against a receiver on loopback. Pauses are recorded instead of waited out."""
 
+import re
 import socket
 from collections import Counter
 
@@ -20,11 +21,13 @@ class Receiver:
         self.url = ""
         self.replies = []
         self.bodies = []
+        self.requests = []
         self.pauses = []
         self.outcomes = Counter()
 
     async def handle(self, request):
         assert request.content_type == "application/json"
+        self.requests.append(request)
         self.bodies.append(await request.json())
         status, headers = self.replies.pop(0) if self.replies else (204, {})
         return web.Response(status=status, headers=headers)
@@ -167,3 +170,13 @@ async def test_a_hook_that_a_reload_removed_hears_no_more(receiver):
     webhooks.on_event(closed(), settings_from({}))
     await webhooks.close(grace=60)
     assert receiver.bodies == []
+
+
+async def test_only_discord_is_asked_to_confirm_and_gets_its_form_of_user_agent(receiver):
+    receiver.url += "?thread_id=7"
+    await receiver.hear(closed(), format="discord")
+    await receiver.hear(closed())
+    discord, other = receiver.requests
+    assert dict(discord.query) == {"thread_id": "7", "wait": "true"}
+    assert re.fullmatch(r"DiscordBot \(\S+, [\d.]+\)", discord.headers["User-Agent"])
+    assert (other.query_string, other.headers["User-Agent"]) == ("thread_id=7", "kitqueue")

@@ -18,7 +18,6 @@ class WebhookDispatcher:
         self._report, self._sleep = report, sleep
         self._senders: dict[Webhook, Sender] = {}
         self._session = aiohttp.ClientSession(
-            headers={"Content-Type": "application/json", "User-Agent": "kitqueue"},
             timeout=aiohttp.ClientTimeout(total=POST_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
         )

@@ -5,6 +5,7 @@ import logging
 import math
 from collections import deque
 from collections.abc import Awaitable, Callable
+from importlib.metadata import version
 from typing import Literal
 
 import aiohttp
@@ -23,6 +24,9 @@ RETRY_SECONDS = (1, 5, 30, 120, 300)
 LONGEST_PAUSE = 3600
 REFUSED_PAUSE = 600
 """Discord bans an address that keeps calling a webhook which was deleted."""
+
+_DISCORD_AGENT = f"DiscordBot (kitqueue, {version('kitqueue')})"
+"""Discord may block a User-Agent of any other form."""
 
 Outcome = Literal["sent", "failed", "dropped"]
 Report = Callable[[Outcome, int], None]
@@ -88,8 +92,15 @@ class Sender:
     async def _post(self, body: object) -> tuple[int, float, str]:
         """The status (0 for none), the pause that the receiver asks for, and words for the log."""
         try:
+            url, agent = URL(self._hook.url), "kitqueue"
+            if self._hook.format == "discord":
+                # Without `wait`, Discord answers 204 even for a message that it does not save.
+                url, agent = url.update_query(wait="true"), _DISCORD_AGENT
             async with self._session.post(
-                self._hook.url, data=msgspec.json.encode(body), allow_redirects=False
+                url,
+                data=msgspec.json.encode(body),
+                headers={"Content-Type": "application/json", "User-Agent": agent},
+                allow_redirects=False,
             ) as response:
                 return response.status, _asked_pause(response), f"status {response.status}"
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
