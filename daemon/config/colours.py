@@ -34,14 +34,24 @@ _DECORATIONS = {
     **dict.fromkeys(("italic", "i", "em"), "o"),
 }
 _COLOUR_TAGS = ("color", "colour", "c")
+TAGS = (*_NAMED, *_DECORATIONS, *_COLOUR_TAGS, "gradient", "rainbow", "reset", "newline", "br")
 _TOKEN = re.compile(
-    r"""\\(?P<escaped>[&<{%\\])
+    r"""\\(?P<escaped>[&<{%\#\\])
+      | (?P<newline>\\(?-i:n))
       | [&§]\#(?P<hex>[0-9a-f]{6})
+      | &?\{\#(?P<braced_hex>[0-9a-f]{6})\}
       | [&§]x(?P<spread_hex>(?:[&§][0-9a-f]){6})
       | [&§](?P<code>[0-9a-fk-or])
-      | <(?P<tag>[/!]?[\w\#:.!-]{1,200})>
+      | <(?P<tag>[/!]?[a-z_\#][\w\#.-]*(?::(?:'[^']*'|"[^"]*"|[^<>:]*))*+(?:\ ?/)?)>
       | \{(?P<slot>[\w-]+)\}
       | %(?P<percent_slot>[a-z_][\w-]*)%
+      | (?P<foreign>                                    # Other plugins' markup, kept as text:
+            [&§]\#\w+ | \#[0-9a-f]{6} | [&§]x(?=[&§])   # colours
+          | \{\ *[\#\w][^{}\s]*\ *\} | \{\{[\w-]+\}\}   # placeholders and colours in braces
+          | %[a-z]+_[^\s%]+% | %(?:\d\$)?[sd]\b         # PlaceholderAPI and String.format
+          | \{\ *"\w+"\ *: | \]\((?:https?:|/|\w+=)     # JSON and MineDown
+          | \\u[0-9a-f]{4} | </>
+        )
       | (?P<character>.)""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL | re.ASCII,
 )
@@ -91,18 +101,23 @@ class _Markup:
         self._open: list[tuple[str, _Pen]] = []
         """Each open tag, with the pen from before it."""
         self._blends: list[_Blend] = []
+        self.unread: list[tuple[str, str]] = []
 
     def read(self, text: str, slots: bool) -> list[Piece]:
         for token in _TOKEN.finditer(text):
             kind = str(token.lastgroup)
             found = token[kind]
-            if kind in ("hex", "spread_hex"):
+            if kind.endswith("hex"):
                 self._pen = _Pen(int(re.sub("[&§]", "", found), 16))
             elif kind == "code":
                 self._code(found.lower())
+            elif kind == "newline":
+                self._add("\n")
             elif kind.endswith("slot") and slots:
                 self._add(found, is_slot=True)
             elif kind != "tag" or not self._tag(found.lower()):
+                if kind in ("tag", "foreign"):
+                    self.unread.append((token[0], "".join(piece.text for piece in self._pieces)))
                 for character in found if kind == "escaped" else token[0].replace("§", ""):
                     self._add(character)
         for blend in self._blends:
@@ -129,7 +144,8 @@ class _Markup:
             self._pen = self._pen._replace(decorations=self._pen.decorations | {code})
 
     def _tag(self, tag: str) -> bool:
-        """Applies a tag. One that is not known, such as the <kit> of a usage line, is text."""
+        """Applies a tag. Returns False for one that is not known."""
+        tag = re.sub("['\"]", "", tag).rstrip("/ ")
         name, *arguments = tag.lstrip("/!").split(":")
         family = _family(name)
         if tag in ("newline", "br"):
@@ -187,6 +203,13 @@ def _colour(word: str) -> int | None:
 def parse_markup(text: str, *, slots: bool = False) -> list[Piece]:
     """With `slots`, `{name}` and `%name%` are placeholders. Any text can be parsed."""
     return _Markup().read(text, slots)
+
+
+def unread_markup(text: str) -> list[tuple[str, str]]:
+    """What looks like markup but would be shown as written, each with the text shown before it."""
+    markup = _Markup()
+    markup.read(text, slots=False)
+    return markup.unread
 
 
 @lru_cache(maxsize=4096)

@@ -8,6 +8,7 @@ from pathlib import Path
 import yaml
 
 from daemon.config.colours import parse_markup
+from daemon.config.markup_check import markup_faults
 from daemon.config.problems import ConfigError, Problem, near_miss, suggest
 from daemon.config.shipped_files import SHIPPED_LANG
 from daemon.config.styled import compile_template
@@ -156,5 +157,7 @@ def _text_problems(node: Node, original: str) -> Iterator[Problem]:
         allowed = [f"{{{name}}}" for name in sorted(placeholders(original))]
         for typed in {f"{{{slot.name}}}" for slot in slots}.difference(allowed):
             yield node.problem(f"{typed} is not a placeholder here", suggest(typed, allowed))
+        for fault in markup_faults(text, placeholders(original)):
+            yield node.problem(fault.message, fault.fix)
         if len(head) + sum(len(slot.restyled_tail) for slot in slots) > MAX_RENDERED_LENGTH:
             yield node.problem("its colours make it too long to send", "Shorten the gradients.")

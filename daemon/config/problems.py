@@ -63,9 +63,9 @@ def quoted(value: object) -> str:
     return f'"{text[:MAX_QUOTED]}…"' if len(text) > MAX_QUOTED else f'"{text}"'
 
 
-def near_miss(typed: str, known: Iterable[str]) -> str | None:
+def near_miss(typed: str, known: Iterable[str], cutoff: float = 0.65) -> str | None:
     spellings = {word.lower(): word for word in known}
-    found = difflib.get_close_matches(typed[:MAX_QUOTED].lower(), spellings, n=1, cutoff=0.65)
+    found = difflib.get_close_matches(typed[:MAX_QUOTED].lower(), spellings, n=1, cutoff=cutoff)
     return spellings[found[0]] if found else None
 
 

@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 from daemon.config.colours import owner_plain
+from daemon.config.markup_check import markup_faults
 from daemon.config.problems import BadValueError, quoted, suggest
 
 _NUMBER = re.compile(r"[-+]?(\d+(_\d{3})*(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
@@ -143,6 +144,8 @@ def _flag(value: object) -> bool:
 
 
 def _shown(typed: str) -> str:
+    if fault := next(markup_faults(typed), None):
+        raise fault
     visible = owner_plain(typed).strip()
     if not visible:
         raise BadValueError(f"{quoted(typed)} is only colour codes", "Add the text to show.")

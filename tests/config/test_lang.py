@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -104,3 +105,48 @@ def test_a_fault_in_a_lang_file_has_its_line_and_fix(problems, text, words):
 def test_a_file_that_no_player_could_get_is_a_problem(problems):
     (problem,) = problems(**{"en - Copy": ""})
     assert "not a language code" in problem.message
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        ("Waiting in <kit>", "Write {kit}."),
+        ("Try /queue <KIT>", "Write {kit}."),
+        ("<player> waits", "Use one of: {kit}."),
+        ("Try /queue\n<player> waits", "Use one of: {kit}."),
+        ("<gren>Waiting", "Did you mean <green>?"),
+        ("<click:run_command:/queue sumo>Again", "cannot have a click"),
+        ("<hover:show_text:'<red>Luck: none'>Waiting", "cannot have a click"),
+        ("<hover:show_text:It's time>Waiting, it's said", "cannot have a click"),
+        ("[Leave](run_command=/leave)", "cannot have a click"),
+        ("<GRADIENT:FF8800>Waiting", "Write a gradient"),
+        ("{#ff8800>}Waiting", "Write a gradient"),
+        ("<SOLID:FF8800>Waiting", "Write a colour"),
+        ("#ff8800Waiting", "Write a colour"),
+        ("&#f80 Waiting", "Write a colour"),
+        ("<font:uniform>Waiting", "Remove it."),
+        ("Waiting</center>", "Remove it."),
+        (r"\u00a7aWaiting", "double quotes"),
+        ("In {{kit}}", "like {kit}"),
+        ("In { kit }", "like {kit}"),
+        ("In %s", "like {kit}"),
+        ("%math_1+1%", "like {kit}"),
+        ('{"text":"Waiting"}', "like {kit}"),
+    ],
+)
+def test_markup_that_would_show_raw_is_refused_by_line(problems, text, fix):
+    (problem,) = problems(en=f"queue:\n  joined: {json.dumps(text)}")
+    assert (problem.line, fix in problem.fix) == (2, True), problem
+
+
+@pytest.mark.parametrize(
+    "text", ["/party invite <joueur>", "<3 >> 50% <-> #1 [x] (y) R & D {}", r"\<kit> \#ff8800"]
+)
+def test_text_that_only_resembles_markup_is_shown(load, text):
+    assert said(load(en=f"queue.left-all: '{text}'"), "en") == text.replace("\\", "")
+
+
+def test_a_name_in_the_config_meets_the_same_check(load, problems):
+    (problem,) = problems("kits:\n  sumo: {name: '<hover:show_text:Push>Sumo'}")
+    assert (problem.line, "hover" in problem.fix) == (2, True)
+    assert load("kits: {sumo: {name: <VIP> Sumo}}").config.kits["sumo"].name == "<VIP> Sumo"
