@@ -47,6 +47,14 @@ def test_ratings_come_in_and_the_network_moves_on(kitqueue, tmp_path):
     assert kitqueue(f"store copy moved.db --from {saved} --json")["already_there"]
 
 
+def test_an_import_says_what_it_assumed_and_left_behind(kitqueue, tmp_path):
+    player = {"_id": 1, "uuid": ANN, "kitData": {"Sumo": {"ELO": 1040}}}
+    (tmp_path / "mongo.jsonl").write_text(json.dumps(player))
+    assert "taken to start at its default of 0" in kitqueue("import mongo.jsonl --dry-run")
+    assert "Not imported: win streaks" in kitqueue("import mongo.jsonl --start 1000")
+    assert "sumo,1040," in kitqueue("export")
+
+
 def test_played_matches_are_audited_and_backtested(kitqueue, tmp_path):
     now = time.time() - 1000
     with SyncStore(tmp_path / "old" / "data" / "kitqueue.db") as store:

@@ -47,6 +47,10 @@ def import_(
         float | None,
         typer.Option(help="Add this to each rating. Default: your start minus the plugin's."),
     ] = None,
+    start: Annotated[
+        float | None,
+        typer.Option(help="The rating at which its players start. Default: from its config."),
+    ] = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Also replace ratings that players have here.")
     ] = False,
@@ -71,7 +75,8 @@ def import_(
 
     settings = load_settings(config)
     url, kits = store_url(settings), settings.config.kits
-    choices = kit_map.Choices(_kit_pairs(kit or []), skip_unknown, offset, overwrite, dry_run)
+    pairs = _kit_pairs(kit or [])
+    choices = kit_map.Choices(pairs, skip_unknown, offset, overwrite, dry_run, start)
     if not archive.is_archive(source):
         with data.progress_bar() as bar:
             imported = asyncio.run(importing.import_ratings(url, source, kits, choices, bar))

@@ -58,6 +58,7 @@ def imported(report: Imported) -> RenderableType:
     return Group(
         text(f"{report.source}: {count(report.players, 'player')}", "bold"),
         table(["Its kit", "Your kit", ">Players", ">Offset", ">Ratings"], map(row, report.kits)),
+        *(text(note, "yellow") for note in report.notes),
         text(" ".join(summary)),
     )
 

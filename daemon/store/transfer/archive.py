@@ -58,7 +58,9 @@ def is_archive(path: Path) -> bool:
         return False
     with reading(path), _open(path) as file:
         start = file.read(200).lstrip()
-    return path.suffix.lower() == ".jsonl" or (start[:1] == "{" and '"kitqueue_archive"' in start)
+    if start[:1] == "{" and '"kitqueue_archive"' in start:
+        return True
+    return path.suffix.lower() == ".jsonl" and '"_id"' not in start  # MongoDB's exports have one.
 
 
 def _open(path: Path, errors: str = "replace") -> TextIO:

@@ -22,7 +22,7 @@ from daemon.store.transaction import Transaction
 from daemon.store.transfer.found import COUNTS, Found
 from daemon.store.transfer.kit_map import Choices, KitMap, KitMove
 from daemon.store.transfer.problems import Problems, Progress, no_progress
-from daemon.store.transfer.sources import read_source
+from daemon.store.transfer.sources import Source
 
 _SAME_RATING = 1e-9
 
@@ -33,6 +33,8 @@ class Imported:
     dry_run: bool
     players: int
     kits: list[KitMove]
+    notes: list[str]
+    """All that was assumed, left behind or worth a warning."""
     added: int = 0
     replaced: int = 0
     kept: int = 0
@@ -47,12 +49,14 @@ async def import_ratings(
     progress: Progress = no_progress,
 ) -> Imported:
     problems, kit_map = Problems(), KitMap(kits, choices)
-    source = read_source(path, problems, progress)
+    source = Source(choices.start, problems, progress)
+    source.read(path)
     rows = kit_map.convert(source.rows, problems)
     problems.raise_any("Nothing was imported.")
     if not source.rows:
         raise KitqueueError(f"{path} has no player who has played a kit. Nothing was imported.")
-    report = Imported(source.kind, choices.dry_run, len({r.player for r in rows}), kit_map.moves)
+    players, notes = len({row.player for row in rows}), source.notes + kit_map.warnings
+    report = Imported(source.kind, choices.dry_run, players, kit_map.moves, notes)
     work = partial(_store, rows=rows, choices=choices, report=report, progress=progress)
     try:
         async with connected(url, "read" if choices.dry_run else "write") as database:

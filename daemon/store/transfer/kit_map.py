@@ -26,10 +26,13 @@ class Choices:
     """None moves the source's starting rating onto each kit's."""
     overwrite: bool = False
     dry_run: bool = False
+    start: float | None = None
+    """Where the source's ratings start. None looks in its plugin's config."""
 
     def __post_init__(self) -> None:
-        if not abs(self.offset or 0) <= MAX_RATING:
-            raise KitqueueError(f"--offset takes a number within ±{MAX_RATING:,}.")
+        for flag, number in ("--offset", self.offset), ("--start", self.start):
+            if not abs(number or 0) <= MAX_RATING:
+                raise KitqueueError(f"{flag} takes a number within ±{MAX_RATING:,}.")
 
 
 @dataclass
@@ -61,6 +64,15 @@ class KitMap:
     @property
     def moves(self) -> list[KitMove]:
         return sorted(self._moves.values(), key=lambda move: move.source.casefold())
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"Your kit {move.kit} is not rated, so its ratings will not change with play. "
+            f'Set `rated: true`, or leave them out with --kit "{move.source}=".'
+            for move in self.moves
+            if move.kit and move.lowest is not None and not self._kits[move.kit].rated
+        ]
 
     def _target(self, name: str) -> Kit | None:
         kit = self._find(name)

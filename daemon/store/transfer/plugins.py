@@ -1,9 +1,10 @@
 """Readers for the files of four practice plugins."""
 
 import json
+import re
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,14 +17,12 @@ from daemon.config.text_files import decode
 from daemon.errors import KitqueueError
 from daemon.store.transfer.found import Found, count, player_id, player_name, rating, section
 from daemon.store.transfer.problems import Problems, read_bytes, reading
+from daemon.store.transfer.starts import STRIKEPRACTICE
 
-STRIKEPRACTICE_START = 1000.0
-DUELS_START = 1400.0
-NEPTUNE_START = 0.0
-ZONEPRACTICE_START = 1000.0
 DUELS_NO_KIT = "-"
 
 _COPY_TRIES = 3
+_BETWEEN_DOCUMENTS = re.compile(r"[\s,\[\]]*")
 # The base loaders keep every value as text, so a kit called `no` or `1.8` keeps its name.
 _YAML_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -37,7 +36,8 @@ def private_copy(path: Path) -> Iterator[sqlite3.Connection]:
             _copy_at_rest(path.resolve(), copy)
         try:
             with closing(sqlite3.connect(copy)) as connection:
-                connection.text_factory = lambda raw: raw.decode(errors="replace")
+                # A bad byte in a name then fails its row, and one in an unread column does not.
+                connection.text_factory = lambda raw: raw.decode(errors="surrogateescape")
                 yield connection
         except sqlite3.DatabaseError as error:
             raise KitqueueError(f"Cannot read {path}: {error}.") from error
@@ -60,15 +60,27 @@ def _copy_at_rest(path: Path, copy: Path) -> None:
     raise KitqueueError(f"{path} keeps changing. Stop its game server, then import it.")
 
 
-def read_strikepractice(db: sqlite3.Connection, path: Path, problems: Problems) -> Iterator[Found]:
+def strikepractice_columns(
+    db: sqlite3.Connection, start: float | None
+) -> tuple[dict[str, float], list[str]]:
+    """Each rating column with its start, and the columns that are not read."""
+    columns = dict(db.execute("SELECT lower(name), dflt_value FROM pragma_table_info('stats')"))
+    starts = {
+        name: _default(text) if start is None else start
+        for name, text in columns.items()
+        if name.startswith("elo_")
+    }
+    return starts, [name for name in columns if name not in (*starts, "uuid", "username")]
+
+
+def read_strikepractice(
+    db: sqlite3.Connection, path: Path, starts: dict[str, float], problems: Problems
+) -> Iterator[Found]:
     """Kills and deaths are not kept by kit. Wins and losses exist only if fights were saved."""
-    columns = db.execute(
-        "SELECT lower(name), dflt_value FROM pragma_table_info('stats')"
-    ).fetchall()
-    starts = {name: _default(text) for name, text in columns if name.startswith("elo_")}
-    records = _strikepractice_records(db)
-    for number, values in enumerate(db.execute("SELECT * FROM stats"), 1):
-        row = dict(zip((name for name, _ in columns), values, strict=True))
+    records, rows = _strikepractice_records(db), db.execute("SELECT * FROM stats")
+    columns = [column[0].lower() for column in rows.description]
+    for number, values in enumerate(rows, 1):
+        row = dict(zip(columns, values, strict=True))
         place = f"{path}, row {number} of stats"
         with problems.at(place):
             player, name = player_id(row.get("uuid")), player_name(row.get("username"))
@@ -83,7 +95,7 @@ def _default(text: str | None) -> float:
     """A rating column's default is the starting rating that the owner had set."""
     with suppress(ValueError):
         return float((text or "").strip("'\"()"))
-    return STRIKEPRACTICE_START
+    return STRIKEPRACTICE.default_start
 
 
 def _strikepractice_records(db: sqlite3.Connection) -> dict[tuple[str, str], tuple[int, int]]:
@@ -97,26 +109,46 @@ def _strikepractice_records(db: sqlite3.Connection) -> dict[tuple[str, str], tup
     return {(player, kit): (int(wins), int(losses)) for player, kit, wins, losses in rows}
 
 
-def read_neptune(db: sqlite3.Connection, path: Path, problems: Problems) -> Iterator[Found]:
+def read_neptune(
+    db: sqlite3.Connection, path: Path, start: float, problems: Problems
+) -> Iterator[Found]:
     for uuid, data in db.execute("SELECT uuid, CAST(data AS TEXT) FROM playerData"):
         place = f"{path}, player {quoted(uuid)}"
         with problems.at(place):
-            player, profile = player_id(uuid), section(_json(data or ""))
-            name, kits = player_name(profile.get("username")), section(profile, "kitData")
-            for kit in kits:
-                if kit == "lastPlayedKit":
-                    continue
-                stats = section(kits, kit)
-                elo = rating(stats.get("ELO"), f"{kit}.ELO")
-                found = Found(place, player, name, kit, elo, NEPTUNE_START)
-                found.wins, found.losses, found.kills, found.deaths = (
-                    count(stats.get(key), f"{kit}.{key}")
-                    for key in ("WINS", "LOSSES", "KILLS", "DEATHS")
-                )
-                yield found
+            yield from _neptune_profile(place, player_id(uuid), section(_json(data or "")), start)
 
 
-def read_duels(path: Path) -> Iterator[Found]:
+def read_neptune_export(path: Path, start: float, problems: Problems) -> Iterator[Found]:
+    """Its MongoDB collection as JSON: one document after another, or an array of them."""
+    text, end, number = _text(path), 0, 0
+    with problems.at(str(path)), _reading_json(text):
+        while (gap := _BETWEEN_DOCUMENTS.match(text, end)) and gap.end() < len(text):
+            document, end = _JSON.raw_decode(text, gap.end())
+            number += 1
+            place = f"{path}, document {number}"
+            with problems.at(place):
+                profile = section(document)
+                if "kitData" not in profile:
+                    raise ValueError("it has no kitData, as a player of Neptune has")
+                yield from _neptune_profile(place, player_id(profile.get("uuid")), profile, start)
+
+
+def _neptune_profile(
+    place: str, player: str, profile: Mapping[str, object], start: float
+) -> Iterator[Found]:
+    name, kits = player_name(profile.get("username")), section(profile, "kitData")
+    for kit in kits:
+        if kit == "lastPlayedKit":
+            continue
+        stats = section(kits, kit)
+        found = Found(place, player, name, kit, rating(stats.get("ELO"), f"{kit}.ELO"), start)
+        found.wins, found.losses, found.kills, found.deaths = (
+            count(stats.get(key), f"{kit}.{key}") for key in ("WINS", "LOSSES", "KILLS", "DEATHS")
+        )
+        yield found
+
+
+def read_duels(path: Path, start: float) -> Iterator[Found]:
     """Wins and losses are not kept by kit."""
     text = _text(path)
     user = section(_json(text))
@@ -124,22 +156,30 @@ def read_duels(path: Path) -> Iterator[Found]:
         raise ValueError("it has neither a uuid nor a rating, so it is no user file of Duels")
     player, name = player_id(user.get("uuid") or path.stem), player_name(user.get("name"))
     for kit, value in section(user, "rating").items():
-        yield Found(str(path), player, name, kit, rating(value, f"rating.{kit}"), DUELS_START)
+        yield Found(str(path), player, name, kit, rating(value, f"rating.{kit}"), start)
 
 
-def read_zonepractice(path: Path) -> Iterator[Found]:
+def read_zonepractice(path: Path, start: float) -> Iterator[Found]:
     profile = section(_yaml(_text(path)) or {})
     player = player_id(profile.get("uuid") or path.stem)
     ladders = section(profile, "stats", "ladder-stats")
     for kit in ladders:
         ranked, overall = section(ladders, kit, "ranked"), section(ladders, kit, "global")
-        elo = rating(ranked.get("elo"), f"{kit}.ranked.elo") or None
-        found = Found(str(path), player, "", kit, elo, ZONEPRACTICE_START)
+        elo = rating(ranked.get("elo"), f"{kit}.ranked.elo")
+        found = Found(str(path), player, "", kit, elo, start)
         found.wins, found.losses = (count(ranked.get(k), f"{kit}.{k}") for k in ("wins", "losses"))
-        if not found.is_blank:  # Kills also count unranked play, which alone earns no rating.
-            found.kills = count(overall.get("kills"), f"{kit}.kills")
-            found.deaths = count(overall.get("deaths"), f"{kit}.deaths")
-        yield found
+        found.kills, found.deaths = (
+            count(overall.get(k), f"{kit}.{k}") for k in ("kills", "deaths")
+        )
+        yield as_zonepractice_means(found)
+
+
+def as_zonepractice_means(row: Found) -> Found:
+    """A rating of 0 is unset. Kills also count unranked play, which alone earns no rating."""
+    row.rating = row.rating or None
+    if row.rating in (None, row.start) and not (row.wins or row.losses):
+        row.kills = row.deaths = 0
+    return row
 
 
 def cached_names(profiles: Path) -> dict[str, str]:
@@ -151,7 +191,7 @@ def cached_names(profiles: Path) -> dict[str, str]:
     return {}
 
 
-FileReader = Callable[[Path], Iterator[Found]]
+FileReader = Callable[[Path, float], Iterator[Found]]
 
 
 def _text(path: Path) -> str:
@@ -159,20 +199,31 @@ def _text(path: Path) -> str:
 
 
 def _json(text: str) -> Any:
+    with _reading_json(text):
+        return _JSON.decode(text)
+
+
+@contextmanager
+def _reading_json(text: str) -> Iterator[None]:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        yield
     except json.JSONDecodeError as error:
         cause = f"{error.msg}, line {error.lineno}" if text.strip() else "it is empty"
         raise ValueError(f"it is not JSON ({cause})") from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _json_object(pairs: list[tuple[str, Any]]) -> Any:
+    if len(pairs) == 1 and pairs[0][0].startswith("$number"):
+        return pairs[0][1]  # MongoDB's {"$numberInt": "1200"}
     mapping: dict[str, Any] = {}
     for key, value in pairs:
         if key in mapping and mapping[key] != value:
             raise ValueError(f"{quoted(key)} is there twice")
         mapping[key] = value
     return mapping
+
+
+_JSON = json.JSONDecoder(object_pairs_hook=_json_object)
 
 
 def _yaml(text: str) -> Any:

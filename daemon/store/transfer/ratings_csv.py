@@ -14,14 +14,16 @@ from daemon.store.transaction import Transaction
 from daemon.store.transfer import found
 from daemon.store.transfer.found import COUNTS, Found
 from daemon.store.transfer.numbers import decimal_mark
-from daemon.store.transfer.plugins import STRIKEPRACTICE_START
+from daemon.store.transfer.plugins import as_zonepractice_means
 from daemon.store.transfer.problems import Problems
 from daemon.store.transfer.spreadsheet import Sheet, as_text
+from daemon.store.transfer.starts import STRIKEPRACTICE, ZONEPRACTICE
 
 _UUID = ("uuid", "player_uuid", "player_id", "player")
 _NAME = ("name", "username", "player_name", "player")
 _KIT = ("kit", "ladder")
 _RATING = ("rating", "elo")
+_COUNTS = {count: (count, f"ranked_{count}", f"ranked{count}") for count in (*COUNTS, "experience")}
 
 
 def _is_header(titles: list[str]) -> bool:
@@ -29,33 +31,51 @@ def _is_header(titles: list[str]) -> bool:
     return has_uuid and ((has_kit and has_rating) or any(t.startswith("elo_") for t in titles))
 
 
-def read_csv(path: Path, problems: Problems) -> Iterator[Found]:
+class RatingsSheet:
     """A row for each player and kit; or StrikePractice's table, with a column for each kit."""
-    sheet = Sheet(path, _is_header, "uuid, kit and rating")
-    uuid, name, kit = (sheet.column(*titles) for titles in (_UUID, _NAME, _KIT))
-    single = sheet.column(*_RATING) if kit is not None else None
-    ratings = [i for i, t in enumerate(sheet.titles) if t.startswith("elo_")]
-    ratings = ratings if single is None else [single]
-    counts = {t: i for t in (*COUNTS, "experience") if (i := sheet.column(t)) is not None}
-    texts = (cells[column] for _, cells in sheet.rows(Problems()) for column in ratings)
-    mark = decimal_mark(texts, sheet.delimiter)
-    for line, cells in sheet.rows(problems):
-        place = sheet.place(line)
-        with problems.at(place):
-            player = found.player_id(cells[uuid or 0])
-            known_as = "" if name is None or name == uuid else found.player_name(cells[name])
-            for column in ratings:
-                title = sheet.titles[column]
-                rating = found.rating(cells[column], title, mark)
-                if kit is None or single is None:
-                    wide = title.removeprefix("elo_")
-                    yield Found(place, player, known_as, wide, rating, STRIKEPRACTICE_START)
-                else:
-                    row = Found(place, player, known_as, cells[kit], rating)
-                    yield _with_counts(row, {title: cells[i] for title, i in counts.items()})
+
+    def __init__(self, path: Path) -> None:
+        self._sheet = sheet = Sheet(path, _is_header, "uuid, kit and rating")
+        self._uuid, self._name = sheet.column(*_UUID) or 0, sheet.column(*_NAME)
+        self._kit, rating = sheet.column(*_KIT), sheet.column(*_RATING)
+        self._counts: dict[str, int] = {}
+        self.plugin = None
+        """Whose table it is, if its titles tell."""
+        if self._kit is None or rating is None:
+            self.plugin, self._kit = STRIKEPRACTICE, None
+            self._ratings = [i for i, title in enumerate(sheet.titles) if title.startswith("elo_")]
+        else:
+            self._ratings = [rating]
+            columns = {count: sheet.column(*titles) for count, titles in _COUNTS.items()}
+            self._counts = {count: i for count, i in columns.items() if i is not None}
+            if {"ladder", "elo", "rankedwins"} <= {t.replace("_", "") for t in sheet.titles}:
+                self.plugin = ZONEPRACTICE
+        read = {self._uuid, self._name, self._kit, *self._ratings, *self._counts.values()}
+        self.ignored = [
+            title or f"column {i + 1}" for i, title in enumerate(sheet.written) if i not in read
+        ]
+
+    def read(self, start: float | None, problems: Problems) -> Iterator[Found]:
+        sheet = self._sheet
+        texts = (cells[column] for _, cells in sheet.rows(Problems()) for column in self._ratings)
+        mark = decimal_mark(texts, sheet.delimiter)
+        for line, cells in sheet.rows(problems):
+            place = sheet.place(line)
+            with problems.at(place):
+                player, name = found.player_id(cells[self._uuid]), ""
+                if self._name is not None and self._name != self._uuid:
+                    name = found.player_name(cells[self._name])
+                for column in self._ratings:
+                    title = sheet.titles[column]
+                    rating = found.rating(cells[column], title, mark)
+                    row = Found(place, player, name, title.removeprefix("elo_"), rating, start)
+                    if self._kit is not None:
+                        row.kit = cells[self._kit]
+                        _add_counts(row, {count: cells[i] for count, i in self._counts.items()})
+                    yield as_zonepractice_means(row) if self.plugin is ZONEPRACTICE else row
 
 
-def _with_counts(row: Found, cells: dict[str, str]) -> Found:
+def _add_counts(row: Found, cells: dict[str, str]) -> None:
     if not row.kit:
         raise ValueError("the kit is missing")
     for title, text in cells.items():
@@ -63,7 +83,6 @@ def _with_counts(row: Found, cells: dict[str, str]) -> Found:
             setattr(row, title, found.count(text, title))
     if row.rating is None and all(map(found.is_blank, cells.values())):
         raise ValueError("the rating is missing")
-    return row
 
 
 async def write_csv(db: Transaction, file: TextIO, season: int | None) -> int:

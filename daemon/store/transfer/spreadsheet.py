@@ -46,7 +46,7 @@ class Sheet:
             for line, cells in islice(self._records(Problems()), HEADER_SEARCH_ROWS):
                 self.titles = [title_of(cell) for cell in cells]
                 if is_header(self.titles):
-                    self._header_line = line
+                    self._header_line, self.written = line, cells
                     return
         first = printable(self._text.lstrip().partition("\n")[0].rstrip()[:120])
         if "\0" in self._text:
@@ -80,6 +80,9 @@ class Sheet:
             if len(cells) > width:
                 cause = f"it has {len(cells)} cells under {width} titles."
                 problems.add(self.place(line), f"{cause} Quote a cell that holds a separator.")
+            elif any("\n" in cell and cell.count(self.delimiter) >= width - 1 for cell in cells):
+                cause = "a cell runs on into the next rows. Is a closing quote missing?"
+                problems.add(self.place(line), cause)
             else:
                 yield line, cells + [""] * (width - len(cells))
 

@@ -183,6 +183,10 @@ async def test_a_bad_row_is_named_and_nothing_is_stored(tmp_path, target, row, c
         ("in.csv", "uuid,kit,rating,rating", "two columns are called rating"),
         ("in.csv", "uuid,kit,rating\n" + "x,y,z\n" * 30, "and 10 more"),
         ("in.csv", "uuid,kit,rating", "no player who has played"),
+        ("in.csv", f'uuid,kit,elo,note\n{ANN},sumo,9,"a\n{BOB},sumo,8,b', "closing quote"),
+        ("in.sql", "-- MySQL dump 10.13\n", "mysql --batch"),
+        ("in.json", '{"_id": 1, "uuid": "x"}', "document 1: it has no kitData"),
+        ("in.json", '{"_id": 1, "kitData": {}}\n{"_id', "not JSON .*line 2"),
         ("in.xlsx", "PK\x03\x04", "Save the sheet as CSV"),
         ("in.db", "SQLite format 3\0" + "x" * 200, "Cannot read"),
         (f"{ANN}.json", '{"rating": {"sumo": 1', "not JSON"),
@@ -244,3 +248,80 @@ async def test_an_import_that_is_interrupted_stores_nothing(tmp_path, url, monke
     with pytest.raises(RuntimeError):
         await run(url, write(Path(tmp_path, "in.csv"), CLEAN), fail_halfway)
     assert await standings(url, ANN) == (None, {})
+
+
+LADDER_STATS = (
+    "id\tusername\tuuid\tladder\tunrankedWins\trankedWins\trankedLosses\telo\trank\tkills\n"
+    f"1\tAnnika\t{ANN}\tSumo\t3\t4\t1\t550\tNULL\t6\n"
+    f"2\tAnnika\t{ANN}\tBoxing\t9\t0\t0\t500\tNULL\t9\n"
+    f"3\tAnnika\t{ANN}\tBridge\t0\t0\t0\t0\tNULL\t0\n"
+)
+NEPTUNE_PLAYER = {
+    "_id": {"$oid": "0" * 24},
+    "uuid": ANN,
+    "username": "Annika",
+    "kitData": {"Sumo": {"ELO": {"$numberInt": "550"}}, "Boxing": {"ELO": 500}},
+}
+NEPTUNE_CONFIG = "settings.yml", "STARTING_ELO: 500"
+ZONEPRACTICE_CONFIG = "config.yml", "QUEUE: {RANKED: {DEFAULT-ELO: 500}}"
+
+
+@pytest.mark.parametrize(
+    ("config", "name", "text"),
+    [
+        (
+            ("config.yml", "rating:\n  default-rating: 500"),
+            f"users/{ANN}.json",
+            '{"rating": {"sumo": 550, "boxing": 500}}',
+        ),
+        (
+            ZONEPRACTICE_CONFIG,
+            f"profiles/{ANN}.yml",
+            "stats: {ladder-stats: {sumo: {ranked: {elo: 550}}, boxing: {ranked: {elo: 500}}}}",
+        ),
+        (ZONEPRACTICE_CONFIG, "ladder_stats.tsv", LADDER_STATS),
+        (NEPTUNE_CONFIG, "players.json", f"{json.dumps(NEPTUNE_PLAYER)}\n" * 2),
+        (NEPTUNE_CONFIG, "players.json", json.dumps([NEPTUNE_PLAYER] * 2, indent=2)),
+    ],
+    ids=["Duels", "ZonePractice", "its MySQL table", "mongoexport", "mongoexport --jsonArray"],
+)
+async def test_a_plugins_start_comes_from_its_own_config(tmp_path, target, config, name, text):
+    source = write(tmp_path / name, text)
+    guessed = await run(target, source, dry_run=True)
+    assert "give --start" in " ".join(guessed.notes)
+    given = await run(target, source, dry_run=True, start=500)
+
+    write(tmp_path / config[0], config[1])
+    report = await run(target, source)
+    assert report.kits == given.kits
+    assert "starts at 500" in " ".join(report.notes)
+    assert "left out as still at the start" in " ".join(report.notes)
+    stored = (await standings(target, ANN))[1]
+    assert {kit: standing.rating for kit, standing in stored.items()} == {"sumo": 1050}
+
+
+async def test_neptunes_database_starts_where_its_settings_say(tmp_path, target):
+    with closing(sqlite3.connect(tmp_path / "neptune.db", isolation_level=None)) as source:
+        source.execute("CREATE TABLE playerData (uuid, data)")
+        source.execute("INSERT INTO playerData VALUES (?, ?)", (ANN, json.dumps(NEPTUNE_PLAYER)))
+    write(tmp_path / "settings.yml", "STARTING_ELO: high")
+    with pytest.raises(KitqueueError, match=r"settings\.yml.*--start"):
+        await run(target, tmp_path)
+    write(tmp_path / "settings.yml", "STARTING_ELO: 500")
+    await run(target, tmp_path)
+    assert (await standings(target, ANN))[1] == {"sumo": Standing(1050)}
+
+
+async def test_ranked_counts_are_read_and_every_other_column_is_named(tmp_path, target):
+    report = await run(target, write(tmp_path / "ladder_stats.tsv", LADDER_STATS), start=500)
+    assert "Columns not imported: id, unrankedWins, rank." in report.notes
+    sumo = Standing(1050, experience=5, wins=4, losses=1, kills=6)
+    assert (await standings(target, ANN))[1] == {"sumo": sumo}
+
+
+async def test_ratings_bound_for_an_unrated_kit_get_a_warning(tmp_path, target):
+    kits = settings_from({"kits": {"sumo": {"rated": False}}}).config.kits
+    path = write(tmp_path / "in.csv", CLEAN)
+    [note] = (await importing.import_ratings(str(target), path, kits, Choices())).notes
+    assert note.startswith("Your kit sumo is not rated")
+    assert (await run(target, path)).notes == []
