@@ -73,11 +73,13 @@ class RatingBook:
         return row.rating if row else None
 
     def standing(self, player: str, kit: str) -> Standing:
-        counts = dict.fromkeys(COUNTS, 0)
+        rating = None
+        counts: dict[str, int] = {}
         for row in self._seasons.get((player, kit), {}).values():
-            for count in COUNTS:
-                counts[count] += getattr(row, count)
-        return Standing(self.rating(player, kit, self.season), **counts)
+            if row.season == self.season:
+                rating = row.rating
+            counts = {c: counts[c] + getattr(row, c) for c in COUNTS} if counts else row.counts()
+        return Standing(rating, **counts)
 
     def post(self, posting: Posting, entry: Entry) -> tuple[float | None, float | None]:
         """Journals the entry. Returns the rating before and after it, unless it moves none."""
