@@ -2,6 +2,7 @@ import asyncio
 import csv
 import io
 import itertools
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -79,6 +80,7 @@ async def test_a_copy_refuses_a_running_daemon_and_a_used_target(network, url, t
         (lambda lines: ['{"kitqueue_archive": 99}', *lines[1:]], "newer kitqueue"),
         (lambda lines: [x.replace('"coins":35', '"coins":9') for x in lines], "balance differs"),
         (lambda lines: [x.replace('"terms"', '"t"') for x in lines], "missing required field"),
+        (lambda lines: [x.replace(',"wins":2', "") for x in lines], "rating differs"),
     ],
 )
 async def test_a_damaged_archive_stores_nothing(network, tmp_path, damage, sentence):
@@ -89,6 +91,15 @@ async def test_a_damaged_archive_stores_nothing(network, tmp_path, damage, sente
             await copying.restore(str(target), path, dry_run=dry_run)
     with SyncStore(target) as store:
         assert store.query(ReadMatches(0, 9)) == ()
+
+
+async def test_an_archive_from_before_a_count_has_none_of_it(network, tmp_path):
+    path, target = tmp_path / "network.jsonl", tmp_path / "target.db"
+    archive = await exported(network)
+    assert '"kills":1' in archive
+    path.write_text(re.sub(r',"kills":-?\d+', "", archive), encoding="utf-8")
+    await copying.restore(str(target), path)
+    assert await exported(target) == re.sub(r'"kills":-?\d+', '"kills":0', archive)
 
 
 async def test_a_backup_is_one_moment_of_a_running_daemon(url, tmp_path, daemons):
