@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from itertools import count
 from random import Random
@@ -10,11 +10,11 @@ from random import Random
 from daemon.config import Settings
 from daemon.lab.demo_crowd import Crowd
 from daemon.lab.demo_fights import BEATS_PER_SECOND, Brawl
+from daemon.lab.network_client import GameClient
 from daemon.lab.network_player import ImpossibleError, Player
 from daemon.lab.network_server import GameServer
 from daemon.store import SyncStore, store_url
 from plugin_protocol import messages as wire
-from plugin_protocol.client import Client
 from plugin_protocol.errors import ProtocolError
 
 MAX_LINE = 256
@@ -33,27 +33,23 @@ class Lobby:
         self._crowd = Crowd(self.user, settings.config, self._random)
         self._brawls: dict[tuple[str, int], Brawl] = {}
         self._title_until = self._action_bar_until = 0.0
-        self._client: Client
+        self._client: GameClient
 
     def seed_store(self) -> None:
         """Before the daemon starts, so that the leaderboards have something to show."""
-        store = SyncStore(store_url(self._settings))
-        try:
+        with SyncStore(store_url(self._settings)) as store:
             store.boot(time.time())
             self._crowd.seed(store)
-        finally:
-            store.close()
 
     @asynccontextmanager
     async def connected(self, address: str, secret: str) -> AsyncIterator[None]:
-        self._client = Client(address, self.server.name, secret, on_message=self._receive)
+        self._client = GameClient(self.server, address, secret)
+        self._client.on_message = self._receive
         async with self._client, asyncio.TaskGroup() as tasks:
-            self.server.link = self._send
-            self.server.request_ids = iter(self._client.next_id, None)
             self.user.permissions = list(self.server.setup.permissions if self.server.setup else ())
             for player in (self.user, *self._crowd.players):
                 self.server.admit(player)
-            await self._await_profiles()
+            await self._client.settle()
             life = tasks.create_task(self._live())
             yield
             life.cancel()
@@ -130,12 +126,8 @@ class Lobby:
             specs = self.server.setup.commands if self.server.setup else []
             self.tell(f"The commands are {', '.join(f'/{spec.name}' for spec in specs)} and /quit.")
 
-    def _send(self, messages: Sequence[wire.FromBridge]) -> None:
-        for message in messages:
-            self._client.send(message)
-
     def _receive(self, message: wire.FromDaemon) -> None:
-        self.server.receive(message)
+        self._client.hear(message)
         if isinstance(message, wire.Title) and message.player == self.user.id:
             self._title_until = time.monotonic() + TITLE_SECONDS
         elif isinstance(message, wire.ActionBars) and self.user.id in message.bars:
@@ -145,17 +137,12 @@ class Lobby:
             self._brawls[message.match, message.attempt] = brawl
         self.on_change()
 
-    async def _await_profiles(self) -> None:
-        """The store answers in order, so once it has read a balance the user's stats are in."""
-        ask = wire.MoveCoins(id=self._client.next_id(), key="demo", player=self.user.id, amount=0)
-        await self._client.request(ask)
-
     async def _live(self) -> None:
         for beat in count():
             if beat % BEATS_PER_SECOND == 0:
                 self._crowd.live_a_second()
             for key, brawl in list(self._brawls.items()):
-                if self.server.fights.get(key[0]) is brawl.fight:
+                if brawl.fight.is_running:
                     brawl.beat()
                 else:
                     del self._brawls[key]

@@ -5,6 +5,7 @@ import random
 import time
 from collections import deque
 from dataclasses import dataclass, field
+from functools import partial
 
 from daemon.lab.bench.daemon_run import LiveDaemon
 from daemon.lab.bench.workload import replies
@@ -56,7 +57,10 @@ class Fleet:
         proxy: dict[str, GameServer] = {}
         for name in (f"server{number}" for number in range(servers)):
             proxy[name] = GameServer(name, wire.ServerStatus(lobby_spawn=True), proxy)
-        self.clients = [_FleetClient(self, game, daemon) for game in proxy.values()]
+        self.clients = [GameClient(game, daemon.address, daemon.secret) for game in proxy.values()]
+        for client in self.clients:
+            client.on_message = partial(self._hear, client.game)
+            client.on_disconnect = partial(self._note_loss, client)
 
     async def connect(self) -> None:
         for client in self.clients:
@@ -82,7 +86,7 @@ class Fleet:
                 self._unacknowledged[fight.server.name, result.id] = now
             self.idle.extend((now + _REST_SECONDS, self._bots[each]) for (each,) in fight.sides)
 
-    def hear(self, game: GameServer, message: wire.FromDaemon) -> None:
+    def _hear(self, game: GameServer, message: wire.FromDaemon) -> None:
         """What players see is counted but not drawn, which would take the daemon's CPU."""
         match message:
             case wire.Chat():
@@ -110,15 +114,6 @@ class Fleet:
                 self.tally.refused += 1
                 self.idle.append((now + _REST_SECONDS, bot))
 
-
-class _FleetClient(GameClient):
-    def __init__(self, fleet: Fleet, game: GameServer, daemon: LiveDaemon) -> None:
-        super().__init__(game, daemon.address, daemon.secret)
-        self._fleet = fleet
-
-    def hear(self, message: wire.FromDaemon) -> None:
-        self._fleet.hear(self.game, message)
-
-    def lose(self, cause: Exception) -> None:
-        super().lose(cause)
-        self._fleet.tally.disconnects += 1
+    def _note_loss(self, client: GameClient, cause: Exception) -> None:
+        client.lose(cause)
+        self.tally.disconnects += 1
