@@ -185,6 +185,8 @@ party:
 servers:
   # A server's cost is the worst ping to it plus this × its load (0 to 1). The cheapest hosts.
   load-weight-ms: 100
+  # Seconds that a player who leaves one server has to reach another, keeping queues and party.
+  hop-seconds: 3
   # Seconds for which a server is passed over after failing an arena: once, twice, and so on.
   backoff-seconds: [5, 15, 60, 300]
 

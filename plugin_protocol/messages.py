@@ -164,6 +164,13 @@ class PlayerQuit(Message, frozen=True, kw_only=True):
     player: PlayerId
 
 
+class AwaitLoaded(Message, frozen=True, kw_only=True):
+    """Answered by `ack` once the player's stats have loaded, so that they may queue."""
+
+    id: RequestId
+    player: PlayerId
+
+
 class Command(Message, frozen=True, kw_only=True):
     """What the player typed, such as `/queue sumo`. Send changed permissions before it."""
 
@@ -191,7 +198,7 @@ class MenuClosed(Message, frozen=True, kw_only=True):
 
 
 class SetParty(Message, frozen=True, kw_only=True):
-    """A party from another plugin. A leader with no other members has none."""
+    """A party from another plugin. `members` may hold the leader or not. Alone, they have none."""
 
     leader: PlayerId
     members: Players
@@ -274,7 +281,7 @@ class MatchResult(MatchReport, frozen=True, kw_only=True):
 
 
 class Ack(Message, frozen=True, kw_only=True):
-    """The request is safely stored, or was already."""
+    """The request is done. An ending is safely stored, or was already."""
 
     id: RequestId
 
@@ -443,6 +450,7 @@ FromBridge = (
     | PlayerJoin
     | PlayerUpdate
     | PlayerQuit
+    | AwaitLoaded
     | Command
     | Complete
     | MenuClick

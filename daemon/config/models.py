@@ -188,6 +188,7 @@ class PartyConfig(Section):
 
 class ServersConfig(Section):
     load_weight_ms: Distance
+    hop_seconds: Seconds
     backoff_seconds: Annotated[tuple[Seconds, ...], list_of(100, 1)]
 
 

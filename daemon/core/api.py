@@ -18,111 +18,33 @@ Between the steps of a `tick` may come what servers say and do, with the tick's 
 even a whole tick, and a draw may be skipped or abandoned.
 
 Messages may be sent at once. Whatever must be committed before it is announced is only said
-when `Committed` brings the store's answer.
+when `Committed` brings the store's answer. After an exception, the core's state is unknown: drop
+it, and build another from the store.
 """
 
-from dataclasses import dataclass, field
-from typing import Literal
-
-from msgspec import Struct
+from msgspec import Struct  # noqa: I001
 
 from daemon.config import Settings
-from daemon.core.model.events import Event
-from daemon.core.model.storage import Answer, Request
-from plugin_protocol.messages import FromDaemon
+from daemon.core.model.admin import (
+    AdjustCoins as AdjustCoins,
+    AdminCommand as AdminCommand,
+    AdminOutcome as AdminOutcome,
+    AdminReply as AdminReply,
+    Ban as Ban,
+    Drain as Drain,
+    Erase as Erase,
+    Lock as Lock,
+    Release as Release,
+    ResolveMatch as ResolveMatch,
+    RotateSeason as RotateSeason,
+    SetRating as SetRating,
+    Unlock as Unlock,
+    VoidMatch as VoidMatch,
+)
+from daemon.core.model.storage import Answer
+from daemon.core.state.outbox import Effects as Effects
 
 SCOPES = frozenset({"admin", "coins"})
-
-# An admin's commands. A `player` is a name or a UUID.
-
-
-class Lock(Struct, frozen=True):
-    kit: str | None = None
-
-
-class Unlock(Struct, frozen=True):
-    kit: str | None = None
-
-
-class RotateSeason(Struct, frozen=True):
-    keep: float | None = None
-    """None takes `season.keep`."""
-    season: int | None = None
-    """The season to end. Naming it makes the command safe to repeat."""
-
-
-class Drain(Struct, frozen=True):
-    """No new matches go to that server until it comes back with none, or is undrained."""
-
-    server: str
-    draining: bool = True
-
-
-class SetRating(Struct, frozen=True):
-    player: str
-    kit: str
-    rating: float
-
-
-class VoidMatch(Struct, frozen=True):
-    match: str
-
-
-class ResolveMatch(Struct, frozen=True):
-    match: str
-
-
-class Release(Struct, frozen=True):
-    """Frees a stuck player from their queues, cooldown and match."""
-
-    player: str
-
-
-class Ban(Struct, frozen=True):
-    """From rated and staked kits."""
-
-    player: str
-    banned: bool = True
-
-
-class Erase(Struct, frozen=True):
-    player: str
-
-
-class AdjustCoins(Struct, frozen=True):
-    """Deposits, or withdraws a negative amount. The same `key` again moves nothing more."""
-
-    player: str
-    amount: int
-    key: str
-
-
-AdminCommand = (
-    Lock
-    | Unlock
-    | RotateSeason
-    | Drain
-    | SetRating
-    | VoidMatch
-    | ResolveMatch
-    | Release
-    | Ban
-    | Erase
-    | AdjustCoins
-)
-
-
-AdminOutcome = Literal["done", "invalid", "unknown", "conflict", "unavailable"]
-
-
-class AdminReply(Struct, frozen=True):
-    id: int
-    outcome: AdminOutcome
-    message: str
-    """Plain text, in the owner's language."""
-
-
-# Inputs.
 
 
 class ServerConnected(Struct, frozen=True):
@@ -143,7 +65,7 @@ class Committed(Struct, frozen=True):
 
 
 class Failed(Struct, frozen=True):
-    """The store could not do this request though it is up, which is a bug. It stays undone."""
+    """The store is up, but could not do this request. None of it was stored."""
 
     request: int
 
@@ -179,6 +101,16 @@ class Admin(Struct, frozen=True):
     command: AdminCommand
 
 
+class CoreFault(Struct, frozen=True):
+    """Earlier cores kept failing on an input. The owner is warned of that `until` then."""
+
+    message: str
+    until: float
+    server: str | None = None
+    match: str | None = None
+    """If that server's ending of this match is set aside. Its players must not wait for it."""
+
+
 Input = (
     ServerConnected
     | ServerLost
@@ -189,16 +121,5 @@ Input = (
     | Reconfigure
     | ReloadDone
     | Admin
+    | CoreFault
 )
-
-
-@dataclass(slots=True)
-class Effects:
-    messages: dict[str, list[FromDaemon]] = field(default_factory=dict)
-    """By server, in order."""
-    requests: list[Request] = field(default_factory=list)
-    """For the store, in order. Those taken together belong in one transaction."""
-    events: list[Event] = field(default_factory=list)
-    replies: list[AdminReply] = field(default_factory=list)
-    reloads: list[str] = field(default_factory=list)
-    """Players who asked, in game, for the files to be read again."""

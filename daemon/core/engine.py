@@ -1,95 +1,124 @@
-"""The core as a whole: wires its parts and routes inputs to them. See `api` for the contract."""
+"""The core as a whole: builds its parts, and routes each input to one. `api` has the contract."""
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from inspect import signature
+from random import Random
+from typing import Any, TypeVar
 
 from daemon.config import Settings, plain
 from daemon.core import api
-from daemon.core.admin import AdminDesk, Caller
-from daemon.core.alerts import Alerts
 from daemon.core.commands.dispatch import Dispatcher
 from daemon.core.commands.for_admins import AdminCommands
 from daemon.core.commands.for_players import PlayerCommands
-from daemon.core.flows.coins import Coins
-from daemon.core.flows.rotating import Seasons
-from daemon.core.locks import Locks
-from daemon.core.matches.section import MatchSection
-from daemon.core.matches.table import MatchTable
+from daemon.core.flows.admin import Administering, Caller
+from daemon.core.flows.coins import CoinTransfers
+from daemon.core.flows.fighting import Fighting
+from daemon.core.flows.forming import Forming
+from daemon.core.flows.joining import Joining
+from daemon.core.flows.leaving import Leaving
+from daemon.core.flows.locking import Locking
+from daemon.core.flows.parties import PartyChanges
+from daemon.core.flows.presence import Presence
+from daemon.core.flows.profiles import Profiles
+from daemon.core.flows.rotating import Rotating
+from daemon.core.flows.starting import Starting
+from daemon.core.flows.suspending import Suspending
+from daemon.core.model.admin import AdminOutcome, AdminReply
 from daemon.core.model.phrases import Phrase
 from daemon.core.model.player import Player
 from daemon.core.model.records import Stored
-from daemon.core.model.storage import LoadShared
-from daemon.core.pairing.arbiter import Arbiter
-from daemon.core.presence import Presence
-from daemon.core.profiles import Profiles
-from daemon.core.queues.section import QueueSection
-from daemon.core.servers import Server
-from daemon.core.views.pages import Pages
-from daemon.core.views.placeholders import placeholders
+from daemon.core.state.claims import Claims
+from daemon.core.state.clock import Clock
+from daemon.core.state.matches import Matches
+from daemon.core.state.outbox import Effects, Outbox
+from daemon.core.state.parties import Parties
+from daemon.core.state.players import Players
+from daemon.core.state.queues import Queues
+from daemon.core.state.seasons import Seasons
+from daemon.core.state.servers import Server, Servers
+from daemon.core.state.settings import LiveSettings
+from daemon.core.state.sightings import Sightings
+from daemon.core.state.store_client import StoreClient
+from daemon.core.views.alerts import AlertView
+from daemon.core.views.placeholders import PlaceholderView
 from daemon.core.views.screens import Screens
-from daemon.core.world import World
 from plugin_protocol import messages as wire
+
+T = TypeVar("T")
+
+
+@cache
+def _needs(kind: type) -> list[type]:
+    return [each.annotation for each in signature(kind).parameters.values()]
 
 
 class Core:
     def __init__(self, settings: Settings, stored: Stored, now: float, seed: int) -> None:
-        world = self.world = World(settings, stored.shared, now, seed)
-        table = MatchTable(world)
-        queues = self.queues = QueueSection(world, table)
-        profiles = self._profiles = Profiles(world, queues.board, queues.entrance)
-        matches = self.matches = MatchSection(world, table, queues, profiles)
-        screens = self._screens = Screens(world, queues, matches)
-        self._presence = Presence(world, queues, profiles, matches, screens)
-        self._locks = Locks(world, queues, profiles, screens)
-        self.seasons = Seasons(world, self._locks, matches, screens)
-        self.alerts = Alerts(world, queues.board)
-        coins, pages = Coins(world, profiles), Pages(world)
-        self._desk = AdminDesk(world, queues, matches, profiles, self._locks, self.seasons, coins)
-        for_players = PlayerCommands(world, queues, matches, screens.menus, pages)
-        for_admins = AdminCommands(world, self._desk, self.seasons, pages)
-        verbs = for_players.verbs()
-        self._commands = Dispatcher(world, [*verbs, for_admins.verb(verbs, for_players.kit_ids)])
+        random = Random(seed)
+        self.clock = Clock(now, first_id=random.getrandbits(39))
+        self._parts: dict[type, Any] = {
+            type(it): it for it in (settings, stored, random, self.clock)
+        }
+        part = self.part
+        self.settings, self.seasons = part(LiveSettings), part(Seasons)
+        self.players, self.parties, self.servers = part(Players), part(Parties), part(Servers)
+        self.queues, self.claims, self.matches = part(Queues), part(Claims), part(Matches)
+        self._out, self._store, self._screens = part(Outbox), part(StoreClient), part(Screens)
+        self._changed: dict[Player, None] = {}
+        commands, presence, fighting = part(PlayerCommands), part(Presence), part(Fighting)
+        verbs = commands.verbs()
+        verbs.append(part(AdminCommands).verb(list(verbs), commands.kit_ids))
+        self._dispatcher = Dispatcher(self.settings, self._out, verbs)
 
         self._from_player: dict[type, Callable[[Player, Any], None]] = {
-            wire.Command: lambda player, message: self._commands.run(player, message.line),
-            wire.PlayerUpdate: self._presence.update,
-            wire.PlayerQuit: self._presence.quit,
-            wire.MenuClick: screens.menus.click,
-            wire.MenuClosed: screens.menus.closed,
+            wire.Command: self._dispatcher.run,
+            wire.PlayerUpdate: presence.update,
+            wire.PlayerQuit: presence.quit,
+            wire.MenuClick: commands.click,
+            wire.MenuClosed: self._screens.menus.closed,
         }
         self._from_server: dict[type, Callable[[Server, Any], None]] = {
-            wire.ServerStatus: world.servers.report,
-            wire.Sync: matches.running.sync,
-            wire.PlayerJoin: self._presence.join,
-            wire.Complete: self._complete,
-            wire.SetParty: self._set_party,
+            wire.ServerStatus: self.servers.report,
+            wire.Sync: fighting.sync,
+            wire.PlayerJoin: presence.join,
+            wire.AwaitLoaded: part(Profiles).await_loaded,
+            wire.Complete: self._dispatcher.complete,
+            wire.SetParty: part(PartyChanges).adopt,
             wire.GetPlaceholders: self._placeholders,
-            wire.MoveCoins: coins.requested,
-            wire.ArenaReady: matches.arenas.ready,
-            wire.ArenaFailed: matches.arenas.failed,
-            wire.MatchProgress: matches.running.progress,
-            wire.MatchInterrupted: matches.running.interrupted,
-            wire.MatchResult: matches.running.result,
+            wire.MoveCoins: part(CoinTransfers).requested,
+            wire.ArenaReady: part(Starting).arena_ready,
+            wire.ArenaFailed: part(Starting).arena_failed,
+            wire.MatchProgress: fighting.progress,
+            wire.MatchInterrupted: fighting.interrupted,
+            wire.MatchResult: fighting.result,
         }
         self._from_shell: dict[type, Callable[[Any], None]] = {
             api.ServerConnected: self._server_connected,
             api.ServerLost: self._server_lost,
             api.Committed: self._committed,
-            api.Failed: lambda event: world.out.fail(event.request),
+            api.Failed: lambda event: self._store.failed(event.request),
             api.StoreHealth: self._store_health,
             api.Refresh: self._refresh,
             api.Reconfigure: self._reconfigure,
-            api.ReloadDone: for_admins.reload_done,
+            api.ReloadDone: lambda it: part(AdminCommands).reload_done(it.player, it.problems),
             api.Admin: self._admin,
+            api.CoreFault: self._core_fault,
         }
-        matches.running.pick_up(stored.matches)
+        fighting.pick_up(stored.matches)
+        del self._parts[Stored], self._parts[Settings]  # Both go out of date.
+
+    def part(self, kind: type[T]) -> T:
+        """The one instance of that class. It is built from the parts that its signature names."""
+        if kind not in self._parts:
+            self._parts[kind] = kind(*map(self.part, _needs(kind)))  # type: ignore[arg-type]
+        found: T = self._parts[kind]
+        return found
 
     def receive(self, server: str, message: wire.FromBridge, now: float) -> None:
-        world = self.world
-        world.now = now
-        source = world.servers.connected.get(server)
+        self.clock.set(now)
+        source = self.servers.connected.get(server)
         if source is None:
             return
         if about_player := self._from_player.get(type(message)):
@@ -97,124 +126,112 @@ class Core:
             if player := source.players.get(getattr(message, "player", "")):
                 about_player(player, message)
             else:
-                self._presence.shadows.hear(server, message)
+                self.part(Sightings).hear(server, message)
         else:
             self._from_server[type(message)](source, message)
+        self._follow_changes()
 
     def handle(self, event: api.Input, now: float) -> None:
-        self.world.now = now
+        self.clock.set(now)
         self._from_shell[type(event)](event)
+        self._follow_changes()
 
     def tick(self, now: float) -> Iterator[None]:
-        world = self.world
-        world.now = now
-        yield from world.chores.run()
-        yield from world.timers.run(now)
-        yield from self.seasons.tick()
-        self.alerts.tick()
-        self._catch_up()
+        self.clock.set(now)
+        for steps in self.clock.run_due(), self.part(Rotating).tick():
+            for _ in steps:
+                self._follow_changes()
+                yield
+        self.part(AlertView).tick()
+        self._follow_changes()
+        self._show_changes()
         # A match cannot start without a commit, so nobody is claimed while the store is down.
-        if world.store_up:
-            yield from Arbiter(world, self.queues.board, self.matches.forming.claim).run()
+        if self._store.is_up:
+            forming = self.part(Forming)
+            yield from forming.pair(forming.claim)
 
     def draw(self, now: float) -> Iterator[None]:
-        self.world.now = max(self.world.now, now)
-        self._catch_up()
+        self.clock.set(max(self.clock.now, now))
+        self._show_changes()
         yield from self._screens.draw()
 
-    def take_effects(self) -> api.Effects:
-        self._catch_up()
+    def take_effects(self) -> Effects:
+        self._show_changes()
         self._screens.flush()
-        return self.world.out.take()
+        return self._out.take()
 
     def next_wake(self) -> float | None:
-        world, screens = self.world, self._screens
-        next_tick = math.floor(world.now) + 1.0
-        in_view = self.queues.board.waiting or self.matches.claims.of or screens.menus.open
-        if in_view or screens.broadcasts or world.chores.pending:
+        next_tick = math.floor(self.clock.now) + 1.0
+        if self.queues.waiting or self.claims.of or self._screens.has_work or self.clock.backlog:
             return next_tick
-        times = [at for at in (world.timers.next_due(), self.seasons.next_wake()) if at is not None]
+        times = [at for at in (self.clock.next_due(), self.seasons.next_wake()) if at is not None]
         return max(next_tick, math.ceil(min(times))) if times else None
 
-    def _catch_up(self) -> None:
-        """Does once, for each player whose row changed, all that follows from it."""
-        world, entrance = self.world, self.queues.entrance
-        if entrance.gatherings:
-            for player in list(world.touched):
-                entrance.review(player)
-        touched, world.touched = world.touched, {}
-        for player in touched:
-            self.queues.memos.update(player)
-            self._screens.update(player)
+    def _follow_changes(self) -> None:
+        """Lets in each pending join whose last missing player has just become ready."""
+        if self.queues.pending:
+            changed = self.players.take_changed()
+            self._changed |= changed
+            for player in changed:
+                self.part(Joining).admit(player)
+        elif self.players.changed:
+            self._changed |= self.players.take_changed()
+
+    def _show_changes(self) -> None:
+        changed, self._changed = self._changed | self.players.take_changed(), {}
+        self._screens.update(changed)
 
     def _server_connected(self, event: api.ServerConnected) -> None:
         self._server_lost(api.ServerLost(event.server))
-        self.world.servers.connect(event.server, event.scopes)
-        self.world.out.send(event.server, self._setup())
+        self.servers.connect(event.server, event.scopes)
+        self._out.send(event.server, self._dispatcher.setup())
 
     def _server_lost(self, event: api.ServerLost) -> None:
-        world = self.world
-        if server := world.servers.connected.get(event.server):
-            world.servers.disconnect(server)
-            self._presence.server_lost(server)
-            self.matches.arenas.server_lost(server.name)
-            self.matches.running.server_silent(server.name, since=world.now - event.silent_for)
-            world.out.effects.messages.pop(server.name, None)
+        if server := self.servers.connected.get(event.server):
+            self.servers.disconnect(server)
+            self.part(Presence).server_lost(server)
+            self.part(Starting).server_lost(server.name)
+            self.part(Fighting).server_silent(server.name, self.clock.now - event.silent_for)
 
     def _committed(self, event: api.Committed) -> None:
         for answer in event.answers:
-            self.world.out.answer(answer)
+            self._store.answered(answer)
 
     def _store_health(self, event: api.StoreHealth) -> None:
-        self.world.store_up = event.up
+        self._store.set_health(event.up)
         if event.up:
-            self._profiles.load_postponed()
+            self.part(Profiles).load_postponed()
 
     def _refresh(self, event: api.Refresh) -> None:
-        world = self.world
-        world.out.ask(LoadShared(), self._locks.adopt)
-        for player in world.online(
-            world.players if event.players is None else sorted(event.players)
-        ):
-            self._profiles.load(player)
+        self.part(Locking).refresh()
+        ids = self.players.by_id if event.players is None else sorted(event.players)
+        for player in self.players.online(ids):
+            self.part(Profiles).load(player)
 
     def _reconfigure(self, event: api.Reconfigure) -> None:
-        world, board = self.world, self.queues.board
-        world.configure(event.settings)
-        for kit in [kit for kit in board.queues if kit not in world.config.kits]:
-            self.queues.entrance.recheck(board.queues[kit].pool.tickets())
-        board.reconfigure()
-        for server in world.servers.connected:
-            world.out.send(server, self._setup())
-        world.chores.for_each(world.players.values(), self._presence.reconfigure)
+        self.settings.adopt(event.settings)
+        for kit, queue in self.queues.by_kit.items():
+            if kit not in self.settings.kits:
+                self.part(Leaving).recheck(queue.pool.tickets())
+        self.queues.reconfigure()
+        for server in self.servers.connected:
+            self._out.send(server, self._dispatcher.setup())
+        self.clock.for_each(self.players.by_id.values(), self.part(Presence).reconfigure)
 
     def _admin(self, event: api.Admin) -> None:
-        self._desk.run(Caller(event.actor, partial(self._reply, event.id)), event.command)
+        caller = Caller(event.actor, partial(self._reply, event.id))
+        self.part(Administering).run(caller, event.command)
 
-    def _reply(self, request: int, outcome: api.AdminOutcome, text: Phrase) -> None:
-        message = plain(text(self.world.lang.voice("", rgb=False)))
-        self.world.out.effects.replies.append(api.AdminReply(request, outcome, message))
+    def _reply(self, request: int, outcome: AdminOutcome, text: Phrase) -> None:
+        self._out.reply(AdminReply(request, outcome, plain(text(self.settings.owners_voice))))
 
-    def _setup(self) -> wire.Setup:
-        return wire.Setup(
-            commands=self._commands.specs(),
-            permissions=self.world.permissions.defaults,
-            kits=list(self.world.config.kits),
-        )
-
-    def _complete(self, server: Server, message: wire.Complete) -> None:
-        player = server.players.get(message.player)
-        options = self._commands.complete(player, message.line) if player else []
-        self.world.out.send(server.name, wire.Completions(id=message.id, options=options))
-
-    def _set_party(self, server: Server, message: wire.SetParty) -> None:
-        if message.leader in server.players:
-            members = dict.fromkeys([message.leader, *message.members])
-            self.queues.party_actions.adopt(self.world.online(members))
+    def _core_fault(self, event: api.CoreFault) -> None:
+        self.part(AlertView).note("core-fault", event.message, event.until)
+        match = self.matches.live(event.match or "")
+        if match and (match.record.state, match.record.server) == ("running", event.server):
+            self.part(Suspending).suspend(match, match.record)
 
     def _placeholders(self, server: Server, message: wire.GetPlaceholders) -> None:
-        world, player = self.world, self.world.players.get(message.player)
-        values = (
-            placeholders(world, self.queues.board, self.matches.table, player) if player else {}
-        )
-        world.out.send(server.name, wire.Placeholders(id=message.id, values=values))
+        player = self.players.get(message.player)
+        values = self.part(PlaceholderView).of(player) if player else {}
+        self._out.send(server.name, wire.Placeholders(id=message.id, values=values))

@@ -10,9 +10,10 @@ from daemon.config import owner_plain, plain
 from daemon.core.engine import Core
 from daemon.core.model.player import Ticket
 from daemon.core.model.records import MatchRecord
-from daemon.core.queues.board import KitQueue
-from daemon.core.servers import Server
-from daemon.core.views.waits import why_waiting
+from daemon.core.state.queues import KitQueue
+from daemon.core.state.servers import Server
+from daemon.core.views.alerts import AlertView
+from daemon.core.views.waits import WaitView
 
 
 class KitStatus(Struct, frozen=True):
@@ -110,29 +111,29 @@ class Explanation(Struct, frozen=True):
 
 
 def status(core: Core) -> Status:
-    world, table = core.world, core.matches.table
-    servers = sorted(world.servers.connected.items())
+    table = core.matches
+    servers = sorted(core.servers.connected.items())
     return Status(
-        season=world.shared.season.number,
-        rotating=world.shared.rotation is not None,
+        season=core.seasons.number,
+        rotating=core.seasons.shared.rotation is not None,
         next_rotation=core.seasons.next_rotation(),
-        locked=world.is_locked(),
-        online=len(world.players),
-        waiting=len(core.queues.board.waiting),
+        locked=core.seasons.is_locked(),
+        online=len(core.players.by_id),
+        waiting=len(core.queues.waiting),
         fighting=len(table.playing),
         running=len(table.open) - len(table.unfinished),
         unfinished=len(table.unfinished),
-        kits=[_kit_status(core, each) for each in core.queues.board.queues.values()],
-        servers=[_server_report(server, world.now) for _, server in servers],
-        alerts=[AlertReport(alert.code, alert.message) for alert in core.alerts.current()],
+        kits=[_kit_status(core, each) for each in core.queues.by_kit.values()],
+        servers=[_server_report(server, core.clock.now) for _, server in servers],
+        alerts=[AlertReport(alert.code, alert.message) for alert in core.part(AlertView).current()],
     )
 
 
 def queue(core: Core, kit: str, limit: int) -> QueueSample | None:
-    found = core.world.kits.find(kit)
+    found = core.settings.find_kit(kit)
     if found is None:
         return None
-    tickets = list(core.queues.board.queues[found.id].pool.tickets())
+    tickets = list(core.queues.by_kit[found.id].pool.tickets())
     stride = max(1, math.ceil(len(tickets) / max(1, limit)))
     sample = [_waiting(core, ticket) for ticket in tickets[::stride]]
     return QueueSample(found.id, len(tickets), sorted(sample, key=lambda each: each.rating))
@@ -140,7 +141,7 @@ def queue(core: Core, kit: str, limit: int) -> QueueSample | None:
 
 def open_matches(core: Core, state: str, offset: int, limit: int) -> OpenMatches:
     """`state` is running or unfinished. The newest come first."""
-    table = core.matches.table
+    table = core.matches
     if state == "unfinished":
         total, matches = len(table.unfinished), table.unfinished
     else:
@@ -151,17 +152,17 @@ def open_matches(core: Core, state: str, offset: int, limit: int) -> OpenMatches
 
 def explain(core: Core, player: str) -> Explanation | None:
     """By name or UUID. None if they are not online."""
-    world, found = core.world, core.world.find(player)
+    found = core.players.find(player)
     if found is None:
         return None
     waits = []
     for ticket in found.tickets.values():
-        wait = core.queues.board.explain(ticket)
+        wait = core.queues.explain(ticket)
         other = wait.other.members[0].name if wait.other else None
         waits.append(KitWait(ticket.kit, _waiting(core, ticket), wait.reason, other, wait.seconds))
     address = None if found.address is None else ipaddress.IPv6Address(found.address)
-    match = core.matches.claims.of.get(found) or core.matches.table.playing.get(found.id)
-    party, voice = core.queues.parties.of(found.id), world.lang.voice("", rgb=False)
+    match = core.claims.of.get(found) or core.matches.playing.get(found.id)
+    party, voice = core.parties.of(found.id), core.settings.owners_voice
     return Explanation(
         player=found.id,
         name=found.name,
@@ -172,7 +173,7 @@ def explain(core: Core, player: str) -> Explanation | None:
         match=match.record.id if match else None,
         party=list(party.members.values()) if party else [],
         queues=waits,
-        lines=[plain(line(voice)) for line in why_waiting(world, core.queues, found)],
+        lines=[plain(line(voice)) for line in core.part(WaitView).why(found)],
     )
 
 
@@ -184,9 +185,9 @@ def _kit_status(core: Core, kit_queue: KitQueue) -> KitStatus:
         mode=kit.mode,
         rated=kit.rated,
         open=kit.enabled and kit.queue,
-        locked=core.world.is_locked(kit.id),
+        locked=core.seasons.is_locked(kit.id),
         waiting=kit_queue.players,
-        fighting=core.matches.table.fighting[kit.id],
+        fighting=core.matches.fighting[kit.id],
         estimate=kit_queue.estimate,
     )
 
@@ -205,8 +206,8 @@ def _server_report(server: Server, now: float) -> ServerReport:
 
 
 def _waiting(core: Core, ticket: Ticket) -> Waiting:
-    now, leader = core.world.now, ticket.members[0]
-    reach = core.queues.board.queues[ticket.kit].pool.reach(ticket, now)
+    now, leader = core.clock.now, ticket.members[0]
+    reach = core.queues.by_kit[ticket.kit].pool.reach(ticket, now)
     low, high = (edge if math.isfinite(edge) else None for edge in (reach.low, reach.high))
     size = len(ticket.members)
     return Waiting(leader.id, leader.name, size, ticket.rating, low, high, now - ticket.since)

@@ -45,7 +45,7 @@ class Recorder:
 
     def _note_event(self, event: events.Event) -> None:
         match event:
-            case events.Refused():
+            case events.JoinRefused():
                 self._add("refused", player=event.name, reason=event.reason, kit=event.kit)
             case events.MatchFound():
                 waits = [round(wait, 3) for wait in event.waits]

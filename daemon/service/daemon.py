@@ -15,16 +15,18 @@ from daemon.core.model.events import Event
 from daemon.core.model.records import Stored
 from daemon.core.model.storage import Op
 from daemon.errors import KitqueueError
-from daemon.service.clock import Clock
+from daemon.service.clock import Clock, back_off
 from daemon.service.counters import Counters
+from daemon.service.driver import Driver
 from daemon.service.event_log import log_event
-from daemon.service.gateway import SHUTTING_DOWN, STANDING_BY, Gateway
+from daemon.service.gateway import RECOVERING, SHUTTING_DOWN, STANDING_BY, Gateway
 from daemon.service.keyring import Keyring
+from daemon.service.leadership import Leadership
 from daemon.service.limits import Limits
 from daemon.service.listeners import listening
 from daemon.service.observers import Observers
 from daemon.service.reloader import Reloader
-from daemon.service.term import Term
+from daemon.service.supervisor import CoreFailedError, Supervisor, Suspects
 from daemon.store import Deposed, Store, open_store, store_url
 from plugin_protocol import Address
 
@@ -34,6 +36,8 @@ T = TypeVar("T")
 Role = Literal["standby", "leader", "stopping"]
 
 _STANDBY_NOTICE_SECONDS = 0.5
+_STEADY_SECONDS = 60
+"""A core that fails sooner than this after its start is rebuilt after a growing pause."""
 
 
 class Daemon:
@@ -49,7 +53,8 @@ class Daemon:
         self._observers.of_events.append(log_event)
         self._gateway = Gateway(keyring, limits, self._counters)
         self._reloader = Reloader(settings, self._adopt)
-        self._term: Term | None = None
+        self._leadership: Leadership | None = None
+        self._suspects = Suspects()
         self._stopping = asyncio.Event()
 
     @classmethod
@@ -71,8 +76,8 @@ class Daemon:
         leading.add_done_callback(lambda _: self.stop())
         try:
             await self._stopping.wait()
-            if self._term is not None:
-                self._term.driver.finish()
+            if self._leadership is not None:
+                self._leadership.driver.finish()
                 await asyncio.wait([leading], timeout=self._gateway.limits.shutdown_seconds)
         finally:
             heartbeats.cancel()
@@ -100,23 +105,23 @@ class Daemon:
     def role(self) -> Role:
         if self._stopping.is_set():
             return "stopping"
-        return "standby" if self._term is None else "leader"
+        return "standby" if self._leadership is None else "leader"
 
     def now(self) -> float:
         return self._clock.now()
 
     def unready(self) -> str | None:
         """Why it cannot serve players, if it cannot."""
-        if self._term is None or self.role != "leader":
+        if self._leadership is None or self.role != "leader":
             return self.role
-        return None if self._term.driver.committer.store_is_up else "store down"
+        return None if self._leadership.driver.commits.store_is_up else "store down"
 
     async def inspect(self, view: Callable[[Core, float], T]) -> T:
         """Calls `view(core, now)` between ticks."""
-        return await self._leading().desk.inspect(view)
+        return await self._leading().admin_calls.inspect(view)
 
     async def admin(self, actor: str, command: api.AdminCommand) -> api.AdminReply:
-        return await self._leading().desk.admin(actor, command)
+        return await self._leading().admin_calls.admin(actor, command)
 
     async def read(self, op: Op[T]) -> T:
         """Reads take turns, so behind a silent store they would otherwise pile up."""
@@ -147,39 +152,51 @@ class Daemon:
         return {
             "connections": len(links),
             "inbox": sum(len(link.unread) for link in links),
-            "uncommitted": self._term.driver.committer.uncommitted if self._term else 0,
+            "uncommitted": self._leadership.driver.commits.uncommitted if self._leadership else 0,
         }
 
-    def _leading(self) -> Term:
-        if self._term is None:
+    def _leading(self) -> Leadership:
+        if self._leadership is None:
             raise KitqueueError("This daemon does not lead its realm. Ask the one that does.")
-        return self._term
+        return self._leadership
 
     def _adopt(self, settings: Settings, keyring: Keyring) -> None:
         self._gateway.rekey(keyring)
-        if self._term is not None:
-            self._term.driver.tell(api.Reconfigure(settings))
+        if self._leadership is not None:
+            self._leadership.driver.tell(api.Reconfigure(settings))
         self.on_settings(settings)
 
     async def _lead_whenever_possible(self) -> None:
-        realm = self.settings.config.store.realm
+        realm, pauses = self.settings.config.store.realm, back_off()
         while not self._stopping.is_set():
             stored = await self._stand_by(realm)
             self._clock = Clock()
-            core = Core(self.settings, stored, self.now(), secrets.randbits(64))
-            term = self._term = Term(core, self.store, self._gateway, self._clock, self._observers)
-            term.driver.on_reload = self._reload_for
-            self._gateway.open(term.driver)
-            text = "Ready: leading realm %s in season %d, with %d open matches"
-            season = stored.shared.season.number
-            log.info(text, realm, season, len(stored.matches), extra={"event": "leading"})
+            began = self.now()
             try:
-                await term.run()
+                await self._lead(realm, stored)
             except Deposed as cause:
                 log.warning("No longer leading. %s", cause, extra={"event": "deposed"})
                 self._gateway.dismiss(STANDING_BY)
-            finally:
-                self._term = None
+            except CoreFailedError:
+                self._gateway.dismiss(RECOVERING)
+                if self.now() > began + _STEADY_SECONDS:
+                    pauses = back_off()
+                await asyncio.sleep(next(pauses))
+
+    async def _lead(self, realm: str, stored: Stored) -> None:
+        core = Core(self.settings, stored, self.now(), secrets.randbits(64))
+        supervisor = Supervisor(core, self._suspects, self._counters, self.now())
+        driver = Driver(supervisor, self._gateway, self._clock, self._observers)
+        driver.on_reload = self._reload_for
+        self._leadership = Leadership(driver, self.store, self._gateway.limits, self._observers)
+        self._gateway.open(driver)
+        text = "Ready: leading realm %s in season %d, with %d open matches"
+        season = stored.shared.season.number
+        log.info(text, realm, season, len(stored.matches), extra={"event": "leading"})
+        try:
+            await self._leadership.run()
+        finally:
+            self._leadership = None
 
     async def _stand_by(self, realm: str) -> Stored:
         def notice() -> None:

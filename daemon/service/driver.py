@@ -11,12 +11,11 @@ from functools import partial
 from daemon.core import api
 from daemon.core.engine import Core
 from daemon.service.clock import Clock
-from daemon.service.committer import Committer
+from daemon.service.commit_queue import CommitQueue
 from daemon.service.gateway import Gateway
 from daemon.service.observers import Observers
-from daemon.service.post import Post
-from daemon.store import Store
-from plugin_protocol import Code
+from daemon.service.send_buffer import SendBuffer
+from daemon.service.supervisor import Supervisor
 from plugin_protocol import messages as m
 
 log = logging.getLogger(__name__)
@@ -35,9 +34,10 @@ class Driver:
     """Under overload, ticks come first, then inputs, and drawing gets what is left."""
 
     def __init__(
-        self, core: Core, store: Store, gateway: Gateway, clock: Clock, observers: Observers
+        self, core: Supervisor, gateway: Gateway, clock: Clock, observers: Observers
     ) -> None:
-        self.committer = Committer(store, self.tell, gateway.limits, gateway.counters, observers)
+        self.commits = CommitQueue(self.tell, gateway.limits.batch_requests, gateway.counters)
+        self.submitted = asyncio.Event()
         self.on_reply: Callable[[api.AdminReply], None] = lambda _: None
         self.on_reload: Callable[[str], None] = lambda _: None
         self._core, self._gateway, self._clock, self._observers = core, gateway, clock, observers
@@ -49,20 +49,15 @@ class Driver:
         self._drawn_for = 0.0
         self._slices_since_drawing = 0
         self._finishing = False
-        self._post = Post(gateway.deliver)
+        self._sending = SendBuffer(gateway.deliver)
 
     def tell(self, news: api.Input) -> None:
         """Queues an input, from anywhere on the loop."""
-        if isinstance(news, api.Committed):
-            # One by one, so that a fault in one spares the rest and a large batch can be sliced.
-            for answer in news.answers:
-                self._jobs.append(partial(self._handle, api.Committed([answer])))
-        else:
-            self._jobs.append(partial(self._handle, news))
+        self._jobs.append(partial(self._handle, news))
         self.wake()
 
     def between_ticks(self, job: Callable[[Core, float], None]) -> None:
-        self._jobs.append(lambda: job(self._core, self._now()))
+        self._jobs.append(lambda: job(self._core.core, self._now()))
         self.wake()
 
     def finish(self) -> None:
@@ -95,16 +90,8 @@ class Driver:
 
     def receive(self, server: str, message: m.FromBridge) -> None:
         if isinstance(message, _AWAITED):
-            self._post.hurry(server)
-        try:
-            self._core.receive(server, message, self._now())
-        except Exception:
-            self._note_fault(f"{type(message).__name__} from {server}")
-            text = "The daemon failed on this message. Its log says why."
-            request = getattr(message, "id", None)
-            error = m.Error(code=Code.INTERNAL.value, message=text, id=request, retry=True)
-            self._carry_out_effects()
-            self._gateway.deliver({server: [error]})
+            self._sending.hurry(server)
+        self._core.receive(server, message, self._now())
 
     def lost(self, server: str, silent_for: float) -> None:
         self._handle(api.ServerLost(server, silent_for))
@@ -114,23 +101,17 @@ class Driver:
         return min(self._clock.now(), self._next_tick)
 
     def _handle(self, news: api.Input) -> None:
-        try:
-            self._core.handle(news, self._now())
-        except Exception:
-            self._note_fault(type(news).__name__)
-            if isinstance(news, api.Admin):
-                text = "The daemon failed on this command. Its log says why."
-                self.on_reply(api.AdminReply(news.id, "unavailable", text))
+        self._core.handle(news, self._now())
 
     def _has_inputs(self) -> bool:
         return bool(self._jobs) or self._has_turns()
 
     def _has_turns(self) -> bool:
-        has_room = self.committer.uncommitted < self._limits.uncommitted_requests
+        has_room = self.commits.uncommitted < self._limits.uncommitted_requests
         return has_room and self._gateway.waiting_turns > 0
 
     def _settled(self) -> bool:
-        return not self._has_inputs() and not self.committer.uncommitted
+        return not self._has_inputs() and not self.commits.uncommitted
 
     def _serve_slice(self) -> None:
         """Half each, so that the answers of a large commit do not hold up every reply."""
@@ -159,13 +140,13 @@ class Driver:
         if began - self._next_tick > LATE_SECONDS:
             self._note_late(began - self._next_tick)
         self._next_tick = now
-        breathe_at = time.perf_counter() + SLICE_SECONDS
-        for _ in self._guarded(self._core.tick(now), "a tick"):
-            if time.perf_counter() >= breathe_at:
+        pause_at = time.perf_counter() + SLICE_SECONDS
+        for _ in self._core.tick(now):
+            if time.perf_counter() >= pause_at:
                 await asyncio.sleep(0)
                 self._serve_turns()
                 self._carry_out_effects(is_busy=True)
-                breathe_at = time.perf_counter() + SLICE_SECONDS
+                pause_at = time.perf_counter() + SLICE_SECONDS
         ended = self._clock.now()
         self._observers.timed("tick", ended - began)
         # However long ticks take, inputs get some time between two.
@@ -173,7 +154,7 @@ class Driver:
         if self._next_tick > now + 1:
             self._note_late(self._next_tick - now - 1)
         if self._drawing is None:
-            self._drawing, self._drawn_for = self._guarded(self._core.draw(now), "drawing"), 0.0
+            self._drawing, self._drawn_for = self._core.draw(now), 0.0
         else:
             # The last one goes on instead. Starting over would starve the same players each time.
             self._counters.skipped_draws += 1
@@ -193,31 +174,17 @@ class Driver:
             self._observers.timed("draw", self._drawn_for)
 
     def _carry_out_effects(self, is_busy: bool = False) -> None:
-        try:
-            effects = self._core.take_effects()
-        except Exception:
-            self._note_fault("gathering what to send")  # It stays in the core, for the next try.
-            return
+        effects = self._core.take_effects()
         if effects.requests:
-            self.committer.submit(effects.requests)
-        self._post.send(effects.messages, is_busy)
+            self.commits.submit(effects.requests)
+            self.submitted.set()
+        self._sending.send(effects.messages, is_busy)
         for event in effects.events:
             self._observers.happened(event)
         for reply in effects.replies:
             self.on_reply(reply)
         for player in effects.reloads:
             self.on_reload(player)
-
-    def _guarded(self, steps: Iterator[object], work: str) -> Iterator[object]:
-        try:
-            yield from steps
-        except Exception:
-            self._note_fault(work)
-
-    def _note_fault(self, work: str) -> None:
-        self._counters.core_errors += 1
-        text = "kitqueue failed on %s. This is a bug: please report it."
-        log.exception(text, work, extra={"event": "bug"})
 
     def _note_late(self, seconds: float) -> None:
         self._counters.late_ticks += 1

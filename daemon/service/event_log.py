@@ -36,7 +36,7 @@ def log_event(event: e.Event) -> None:
             detail = "".join(f" {key}={value}" for key, value in event.detail.items())
             facts = {"event": "admin", "actor": event.actor, "action": event.action}
             log.info("%s: %s%s", event.actor, event.action, detail, extra=facts)
-        case e.Refused():
+        case e.JoinRefused():
             facts = {"event": "refused", "player": event.player, "reason": event.reason}
             kit = event.kit or "a queue"
             log.debug("%s may not join %s: %s", event.name, kit, event.reason, extra=facts)

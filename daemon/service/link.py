@@ -8,7 +8,14 @@ from typing import Protocol, cast
 
 from daemon.service.counters import Counters
 from daemon.service.limits import Limits
-from plugin_protocol import Code, Credential, DaemonConnection, Event, ProtocolError, State
+from plugin_protocol import (
+    Code,
+    Credential,
+    DaemonConnection,
+    Event,
+    ProtocolError,
+    State,
+)
 from plugin_protocol import messages as m
 from plugin_protocol.errors import fatal
 

@@ -52,7 +52,7 @@ class Metrics:
 
     def on_event(self, event: events.Event, kits: Container[str | None]) -> None:
         match event:
-            case events.Refused(kit=kit, reason=reason):
+            case events.JoinRefused(kit=kit, reason=reason):
                 self._refusals.labels(kit if kit in kits else "", reason).inc()
             case events.MatchFound(match=match, waits=waits, gap=gap):
                 self._series(self._matches, match.kit, "found").inc()

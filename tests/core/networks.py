@@ -1,7 +1,7 @@
 """Short ways to set up a virtual network and to ask what happened in it."""
 
 from daemon.config import settings_from
-from daemon.core.model.events import MatchFound, Refused
+from daemon.core.model.events import JoinRefused, MatchFound
 from daemon.core.model.storage import ReadStats
 from daemon.lab.network import Network
 
@@ -39,7 +39,7 @@ def party(leader, *members):
 
 
 def kits_of(net, player):
-    return list(net.core.world.players[player.id].tickets)
+    return list(net.core.players.by_id[player.id].tickets)
 
 
 def matches(net):
@@ -47,7 +47,7 @@ def matches(net):
 
 
 def refusals(net):
-    return [event.reason for event in net.events_of(Refused)]
+    return [event.reason for event in net.events_of(JoinRefused)]
 
 
 def ratings(net, player, season=1):
@@ -57,7 +57,7 @@ def ratings(net, player, season=1):
 
 
 def coins(net, player):
-    return net.core.world.players[player.id].profile.coins
+    return net.core.players.by_id[player.id].profile.coins
 
 
 def said(player):

@@ -1,5 +1,6 @@
 from daemon.core.api import Drain
 from daemon.core.model.events import Alert, MatchFound, MatchStarted
+from daemon.core.state.cooldowns import Cooldowns
 from tests.core.networks import coins, fight, kits_of, matches, network, queue, refusals, said
 
 
@@ -85,7 +86,7 @@ def test_a_drain_outlasts_a_reconnect_and_ends_with_the_restart():
     for outage in (net.disconnect, net.crash):
         outage(server)
         net.connect(server)
-        draining.append(net.core.world.servers.connected[server.name].draining)
+        draining.append(net.core.servers.connected[server.name].draining)
     assert draining == [True, False]
 
 
@@ -99,7 +100,7 @@ def test_dodging_earns_a_growing_cooldown_that_is_forgotten():
         net.advance(1)
         bob.quit()
         net.join("Bob")
-        return net.core.queues.cooldowns.seconds_left(bob.id)
+        return net.core.part(Cooldowns).seconds_left(bob.id)
 
     assert [dodge(), dodge()] == [0, 30]
     queue("sumo", bob)

@@ -105,7 +105,7 @@ def test_the_owner_is_told_once_of_one_ip_a_missing_spawn_and_an_unhosted_kit():
 )
 def test_any_command_with_any_arguments_is_answered(rest):
     net = Network(settings_from({}))
-    nodes = list(net.core.world.permissions.defaults)
+    nodes = list(net.core.settings.permissions)
     op = net.join("Op", permissions=nodes)
     names = [spec.name for spec in op.host.setup.commands]
     for name in [*names, "nonsense", "kq season", "kq lock", "kq unlock", "kq reload"]:
@@ -127,4 +127,4 @@ def test_every_lang_key_that_the_core_spells_out_exists():
             f"admin.{key}"
             for key in re.findall(r'caller\.(?:done[(,] ?|fail\("\w+", )"(.+?)"', source)
         }
-        assert path.name == "permissions.py" or keys <= set(english), path
+        assert path.name == "settings.py" or keys <= set(english), path

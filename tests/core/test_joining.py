@@ -150,7 +150,7 @@ def test_while_the_store_is_down_joins_are_refused_and_then_it_recovers():
     net.set_store_up(True)
     queue("sumo", ann)
     assert refusals(net) == ["unavailable"]
-    assert net.core.world.players[ann.id].tickets["sumo"].rating == 1234
+    assert net.core.players.by_id[ann.id].tickets["sumo"].rating == 1234
 
 
 def test_a_reload_swaps_a_mode_and_drops_a_kit_while_people_wait():
@@ -178,7 +178,7 @@ def test_a_restart_keeps_kits_waits_and_parties():
     assert "00:51" in ann.action_bar
     assert "00:51" in cid.action_bar
     assert (kits_of(net, ann), kits_of(net, cid)) == (["teams"], ["boxing", "sumo"])
-    assert net.core.queues.parties.leader_of(ann.id) == bob.id
+    assert net.core.parties.leader_of(ann.id) == bob.id
 
 
 def test_why_names_the_cause_but_no_address_or_person():
@@ -257,8 +257,8 @@ def test_closing_a_crowded_queue_takes_slices_but_nobody_is_paired_meanwhile(clo
         net.reload(config({"sumo": {"queue": False}}))
     else:
         net.admin(Lock("sumo" if closing == "kit lock" else None))
-    assert 0 < len(net.core.queues.board.waiting) < 450
+    assert 0 < len(net.core.queues.waiting) < 450
     crowd[-1].quit()
     net.advance(1)
-    assert (matches(net), net.core.queues.board.waiting) == ([], {})
+    assert (matches(net), net.core.queues.waiting) == ([], {})
     assert all(len(player.read_chat()) == 2 for player in crowd[:-1])

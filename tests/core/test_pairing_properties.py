@@ -67,7 +67,7 @@ def act(net, rng, players, kits, parties=False):
 
 def expected_pairs(net, now, last_met):
     """Sorts everything again after each match, and takes the best legal pair."""
-    kits, waiting = net.settings.config.kits, list(net.core.queues.board.waiting)
+    kits, waiting = net.settings.config.kits, list(net.core.queues.waiting)
 
     def refused(kit, one, other):
         a, b = one.members[0], other.members[0]
@@ -96,21 +96,21 @@ def expected_pairs(net, now, last_met):
 
 
 def assert_indexes_agree(core):
-    board, players = core.queues.board, core.world.players.values()
+    board, players = core.queues, core.players.by_id.values()
     assert set(board.waiting) == {each for each in players if each.activity is Activity.QUEUED}
-    for kit, kit_queue in board.queues.items():
+    for kit, kit_queue in board.by_kit.items():
         held = {player.tickets[kit] for player in players if kit in player.tickets}
         assert Counter(kit_queue.pool.tickets()) == Counter(held)
         assert kit_queue.players == sum(len(ticket.members) for ticket in held)
     for player in players:
         assert bool(player.tickets) == (player.activity is Activity.QUEUED)
-        assert (player in core.matches.claims.of) == (player.activity is Activity.CLAIMED)
-        assert (player.id in core.matches.table.playing) == (player.activity is Activity.FIGHTING)
+        assert (player in core.claims.of) == (player.activity is Activity.CLAIMED)
+        assert (player.id in core.matches.playing) == (player.activity is Activity.FIGHTING)
 
 
 def assert_nobody_is_in_two_matches(core):
-    records = [claim.record for claim in core.matches.claims.by_match.values()]
-    records += [match.record for match in core.matches.table.open.values()]
+    records = [claim.record for claim in core.claims.by_match.values()]
+    records += [match.record for match in core.matches.open.values()]
     busy = [
         p.player for each in records for p in each.participants if p.player not in each.position.out
     ]
@@ -159,7 +159,7 @@ def test_across_modes_nobody_is_claimed_twice_and_no_party_is_split(seed):
                 formed += 1
                 sides = {each.player: each.side for each in event.match.participants}
                 for player in sides:
-                    party = net.core.queues.parties.of(player)
+                    party = net.core.parties.of(player)
                     mates = party.members if party else [player]
                     assert set(mates) <= set(sides)
                     if event.match.kit == "teams":

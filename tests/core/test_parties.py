@@ -49,7 +49,7 @@ def test_a_late_accept_is_told_so(net):
     net.advance(60)
     bob.type("/party accept Ann")
     assert "has run out" in said(bob)
-    assert net.core.queues.parties.of(ann.id) is None
+    assert net.core.parties.of(ann.id) is None
 
 
 def test_a_declined_host_cannot_invite_again_for_a_while(net):
@@ -126,4 +126,4 @@ def test_another_plugins_party_is_adopted_and_dissolved(net):
     ann.host.send(wire.SetParty(leader=ann.id, members=[ann.id, bob.id]))
     assert kits_of(net, bob) == ["teams"]
     ann.host.send(wire.SetParty(leader=ann.id, members=[]))
-    assert (kits_of(net, bob), net.core.queues.parties.of(bob.id)) == ([], None)
+    assert (kits_of(net, bob), net.core.parties.of(bob.id)) == ([], None)

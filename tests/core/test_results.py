@@ -194,7 +194,7 @@ def test_an_eliminated_player_may_queue_while_the_rest_fight_on(net, ann, bob):
     fight(net, "sumo", bob, net.join("Dee"))
     net.win(ann)
     assert "You placed 3 of 3" in said(bob)
-    assert net.core.world.players[bob.id].in_match
+    assert net.core.players.by_id[bob.id].in_match
 
 
 def test_voiding_reverses_ratings_and_coins_once_and_is_audited(net, ann, bob):
@@ -209,7 +209,7 @@ def test_voiding_reverses_ratings_and_coins_once_and_is_audited(net, ann, bob):
 def test_releasing_a_stuck_player_frees_both_and_resolving_closes_the_match(net, ann, bob):
     match = fight(net, "cash", ann, bob).order.match
     net.admin(api.Release("Ann"))
-    assert not any(player.in_match for player in net.core.world.players.values())
+    assert not any(player.in_match for player in net.core.players.by_id.values())
     assert net.admin(api.ResolveMatch(match)).outcome == "done"
     assert coins(net, ann) == 100
 
@@ -283,7 +283,7 @@ def test_a_result_that_the_store_cannot_take_strands_nobody_and_counts_later(net
 
     net.store.apply = apply_all_but_settlements
     net.win(ann)
-    assert (len(played.server.unacknowledged), net.core.matches.table.playing) == (1, {})
+    assert (len(played.server.unacknowledged), net.core.matches.playing) == (1, {})
     net.store.apply = apply
     net.disconnect(played.server)
     net.connect(played.server)

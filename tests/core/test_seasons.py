@@ -31,7 +31,7 @@ def test_a_rotation_locks_drains_resolves_archives_resets_and_unlocks():
     assert [ratings(net, ann, 2), ratings(net, cid, 2)] == [{"sumo": 1008}, {"sumo": 1004}]
     assert "Season 2 has begun" in said(eve)
     queue("sumo", ann)
-    assert net.core.world.players[ann.id].tickets["sumo"].rating == 1008
+    assert net.core.players.by_id[ann.id].tickets["sumo"].rating == 1008
     eve.type("/leaderboard sumo 1 1")
     assert "1. Ann Gold I 1016" in said(eve)
 
@@ -43,7 +43,7 @@ def test_a_match_that_outlasts_the_drain_is_stopped_and_an_admins_lock_stays():
     net.admin(api.Lock())
     net.admin(api.RotateSeason())
     net.advance(92)
-    assert (ann.fight, seasons(net), net.core.world.is_locked()) == (None, [2, 1], True)
+    assert (ann.fight, seasons(net), net.core.seasons.is_locked()) == (None, [2, 1], True)
 
 
 class KilledError(Exception):
@@ -76,7 +76,7 @@ def test_killed_at_any_step_a_rotation_finishes_once(step, after_the_commit, mon
         kills += 1
         net.restart()
     net.advance(200)
-    assert (kills, seasons(net), net.core.world.is_locked()) == (1, [2, 1], False)
+    assert (kills, seasons(net), net.core.seasons.is_locked()) == (1, [2, 1], False)
     assert [ratings(net, ann, 2), ratings(net, cid, 2)] == [{"sumo": 1004}, {"sumo": 1008}]
     assert net.store.verify() == ()
 

@@ -17,6 +17,8 @@ _UNLIKE_THEIR_JOURNAL = """SELECT player, kit, season FROM ratings WHERE kit <> 
 _COUNTED = """SELECT source, player, sum(CASE cause WHEN 'match' THEN 1 ELSE -1 END),
     sum(wins), sum(losses), total(delta) FROM journal
     WHERE cause IN ('match', 'reversal') GROUP BY source, player"""
+_NOTICES_WITHOUT_A_RESULT = """SELECT id FROM notices WHERE NOT EXISTS (
+    SELECT 1 FROM matches m WHERE closed_at IS NOT NULL AND notices.id LIKE m.id || ':%')"""
 _MOVE_COINS = {storage.ReserveStakes, storage.Settle, storage.TransferCoins, storage.ErasePlayer}
 _MOVE_RATINGS = {storage.Settle, storage.SaveRating, storage.FinishRotation}
 
@@ -25,7 +27,29 @@ class _RolledBackError(Exception):
     pass
 
 
+class RefusedError(Exception):
+    """As any statement's error."""
+
+
 class Store(SyncStore):
+    def __init__(self):
+        super().__init__()
+        self._refused = []
+
+    def refuse(self, op):
+        """Fails every batch with this op in it, until `allow`."""
+        self._refused.append(op)
+
+    def allow(self, ops):
+        self._refused = [it for it in self._refused if not any(it is op for op in ops)]
+
+    def apply(self, requests):
+        ops = [op for request in requests for op in (request.op, *request.also)]
+        if any(op is refused for op in ops for refused in self._refused):
+            self.roll_back(requests)
+            raise RefusedError
+        return super().apply(requests)
+
     def rows(self, sql, *parameters):
         return self._connection.execute(sql, parameters).fetchall()
 
@@ -57,7 +81,7 @@ class Books:
 
     def check_commit(self, requests, answers):
         values = {answer.id: answer.value for answer in answers}
-        kinds = {type(request.op) for request in requests}
+        kinds = {type(op) for request in requests for op in (request.op, *request.also)}
         for request in requests:
             op = request.op
             if type(op) is storage.TransferCoins and values[request.id].outcome == "moved":
@@ -72,6 +96,9 @@ class Books:
         if kinds & _MOVE_RATINGS:
             unlike = self._store.rows(_UNLIKE_THEIR_JOURNAL)
             require(not unlike, "ratings equal their journal", unlike)
+        if storage.SaveNotice in kinds:
+            untrue = self._store.rows(_NOTICES_WITHOUT_A_RESULT)
+            require(not untrue, "a player is told only of a stored result", untrue)
         if storage.SaveMatch in kinds:
             self._check_running_matches()
         if storage.FinishRotation in kinds:

@@ -4,11 +4,12 @@ from itertools import combinations
 
 from daemon.core import api
 from daemon.core.model import events
+from daemon.core.model.storage import Settle
 from plugin_protocol import messages as wire
 from tests.faults.configs import REMATCH_SECONDS
 from tests.faults.violation import require
 
-_EXPECTED_ERRORS = {"store-down", "insufficient-coins", "key-reused"}
+_EXPECTED_ERRORS = {"store-down", "insufficient-coins", "key-reused", "internal"}
 
 
 def _roster(parties, player):
@@ -34,6 +35,9 @@ class Promises:
         self._met = {}
         """By match: who played it, and when it ended."""
         self._season = 1
+        self._begun = set()
+        self._played_out = set()
+        """Matches whose result the present core has taken."""
 
     # What happened.
 
@@ -41,11 +45,17 @@ class Promises:
         for fighter in (fighter for side in order.sides for fighter in side):
             player = server.players.get(fighter.player)
             require(not (player and player.fight), "nobody is in two fights", fighter.name)
+        self._begun.add(order.match)
         stored = self._sim.books.match(order.match)
         require(stored and stored["attempt"] >= order.attempt, "a match is stored before it starts")
 
     def fight_ends(self, server, ending):
         self._endings[server.name, ending.id] = ending
+
+    def heard(self, message, newly_unfinished):
+        for match in newly_unfinished if isinstance(message, wire.Sync) else ():
+            is_resumed = self._sim.shell.core.matches.open[match].record.attempt > 1
+            require(match in self._begun or is_resumed, "an unfinished match was played", match)
 
     def ordered(self, request, command):
         self.unanswered.add(request)
@@ -58,6 +68,7 @@ class Promises:
         """An end that was never committed is forgotten with it."""
         self.unanswered.clear()
         self._running.clear()
+        self._played_out.clear()
         for match in list(self._met):
             if self._sim.books.match(match)["state"] == "running":
                 del self._met[match]
@@ -65,10 +76,15 @@ class Promises:
     # What the core said.
 
     def witness(self, effects):
-        parties = self._sim.shell.core.queues.parties
+        parties = self._sim.shell.core.parties
         for player, roster in self._rosters.items():
             if roster != _roster(parties, player):
                 self.regrouped.add(player)
+        for op in (request.op for request in effects.requests if type(request.op) is Settle):
+            if op.match.state == "finished":
+                self._played_out.add(op.match.id)
+            is_overruled = op.match.state == "resolved" and op.match.id in self._played_out
+            require(not is_overruled, "a known result never gives way to chance", op.match)
         for event in effects.events:
             self._witness_event(event)
         for reply in effects.replies:
@@ -110,6 +126,9 @@ class Promises:
         elif kind is events.MatchStarted:
             count("matches resumed" if event.match.attempt > 1 else "matches started")
             self._running[event.match.id] = event.match
+        elif kind is events.ClaimCancelled and event.reason == "not-started":
+            count("starts undone")
+            self._running.pop(event.match.id, None)
         elif kind is events.MatchSuspended:
             count("matches interrupted")
             self._note_end(event.match)
@@ -134,9 +153,9 @@ class Promises:
 
     def _check_pairing(self, record, waits):
         core, everyone = self._sim.shell.core, record.participants
-        kit = core.world.config.kits[record.kit]
+        kit = core.settings.config.kits[record.kit]
         self._sim.count(f"matches in {kit.mode}")
-        shared = core.world.shared
+        shared = core.seasons.shared
         locked = shared.locked or shared.rotation or kit.id in shared.locked_kits
         require(kit.enabled and kit.queue and not locked, "a closed kit has no matches", record)
         sides = [each.side for each in everyone]
@@ -150,7 +169,7 @@ class Promises:
             require(gap <= radius + 1e-3, "a pair is within the radius", gap, waits)
         leaders = set()
         for each in everyone:
-            roster = self._rosters[each.player] = _roster(core.queues.parties, each.player)
+            roster = self._rosters[each.player] = _roster(core.parties, each.player)
             self.regrouped.discard(each.player)
             together = {
                 other.player for other in everyone if kit.team_size == 1 or other.side == each.side

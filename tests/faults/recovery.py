@@ -9,7 +9,9 @@ import pytest
 from msgspec.structs import asdict
 
 from daemon.core import api
-from daemon.core.queues.memos import memo_hash
+from daemon.core.state.cooldowns import Cooldowns
+from daemon.core.state.join_rules import JoinRules
+from daemon.core.state.store_client import StoreClient
 from daemon.store.reads import ReadProfile
 from tests.faults.indexes import check_pools
 from tests.faults.violation import require
@@ -22,17 +24,18 @@ _CONTAINERS = (dict, list, set, frozenset, tuple, deque, partial, MethodType, Ce
 
 def check_at_rest(sim):
     """The core agrees with the servers, with what players see, and with the store."""
-    world = sim.shell.core.world
     check_pools(sim.shell.core)
     for person in sim.crowd.players:
-        player = world.players.get(person.id)
+        player = sim.shell.core.players.get(person.id)
         believed = (player.server, player.state) if player and player.server else None
         actual = (person.server.name, person.state) if person.server else None
         require(believed == actual, "the core knows who is where", person.name, believed, actual)
+        is_held = player and player.held and not player.in_match
+        require(not is_held, "no place is held for a match that is off", person.name)
         if actual:
             _check_screen(person, player)
             _check_profile(player, sim.store.query(ReadProfile(person.id)))
-    for match in sim.shell.core.matches.table.open.values():
+    for match in sim.shell.core.matches.open.values():
         if match.record.state == "running":
             is_played = match.record.id in sim.servers[match.record.server].fights
             require(is_played, "a running match is being played", match.record)
@@ -42,7 +45,8 @@ def _check_screen(person, player):
     watches = person.state in ("available", "pvp-zone", "editing-kit") and not player.in_match
     sees = any(person.id in bar.viewers for bar in person.server.bars.values())
     require(sees == watches, "the lobby sees the teaser", person.name)
-    require(memo_hash(person.memo) == player.memo_hash, "a server has the latest memo", person.name)
+    digest = None if person.memo is None else hash(person.memo)
+    require(digest == player.memo_hash, "a server has the latest memo", person.name)
 
 
 def _check_profile(player, stored):
@@ -65,10 +69,10 @@ def check_that_places_survive(sim):
     """Kills the daemon, or cuts one link, at a quiet moment. Nobody may be the worse for it."""
     before = _places(sim)
     if sim.random.random() < 0.6:
-        sim.crash_daemon()
+        _check_that_restrictions_survive_a_crash(sim)
     else:
         sim.random.choice(list(sim.servers.values())).connection.cut()
-    sim.clock.run()
+        sim.clock.run()
     after = _places(sim)
     for name, (waits, party) in before.items():
         waits_now, party_now = after[name]
@@ -79,10 +83,27 @@ def check_that_places_survive(sim):
             sim.count("waits restored", len(waits))
 
 
+def _check_that_restrictions_survive_a_crash(sim):
+    def restrictions(core):
+        cooldowns = core.part(Cooldowns)._of
+        ends = {player: (it.dodges, round(it.ends_at, 3)) for player, it in cooldowns.items()}
+        return ends, {name for name, server in core.servers.connected.items() if server.draining}
+
+    if sim.random.random() < 0.3:
+        sim.order(api.Drain(sim.random.choice(list(sim.servers))))
+        sim.clock.run()
+    cooldowns, drains = restrictions(sim.shell.core)
+    sim.crash_daemon()
+    sim.clock.run()
+    cooldowns_now, drains_now = restrictions(sim.shell.core)
+    require(cooldowns_now == cooldowns, "a cooldown survives a restart", cooldowns, cooldowns_now)
+    require(drains_now == drains, "a drain survives a restart", drains, drains_now)
+
+
 def _places(sim):
     core, places = sim.shell.core, {}
-    for player in core.world.players.values():
-        party = core.queues.parties.of(player.id)
+    for player in core.players.by_id.values():
+        party = core.parties.of(player.id)
         if player.server:
             places[player.name] = _waits(sim, player), list(party.members) if party else []
     return places
@@ -91,9 +112,9 @@ def _places(sim):
 def _waits(sim, player):
     """None for a fighter. A match that was only found is lost, so it must cost no place either."""
     core, tickets = sim.shell.core, list(player.tickets.values())
-    if player.id in core.matches.table.playing:
+    if player.id in core.matches.playing:
         return None
-    claim = core.matches.claims.of.get(player)
+    claim = core.claims.of.get(player)
     if claim and player.id not in sim.promises.regrouped:
         tickets = [ticket for each in claim.held for ticket in each if player in ticket.members]
     if not all(member.server for ticket in tickets for member in ticket.members):
@@ -102,8 +123,8 @@ def _waits(sim, player):
 
 
 def _is_still_allowed(core, ticket):
-    kit, size = core.world.config.kits.get(ticket.kit), len(ticket.members)
-    refuse = core.queues.rules.against_kit
+    kit, size = core.settings.config.kits.get(ticket.kit), len(ticket.members)
+    refuse = core.part(JoinRules).against_kit
     return kit and not any(refuse(member, kit, size) for member in ticket.members)
 
 
@@ -124,7 +145,7 @@ def check_that_nobody_is_stuck(sim):
         person.type("/queue casual")
     sim.clock.run()
     for person in online:
-        player = sim.shell.core.world.players[person.id]
+        player = sim.shell.core.players.by_id[person.id]
         if person.server.status.lobby_spawn:
             require(player.tickets, "nobody is stuck", person.name, person.read_chat()[-1:])
 
@@ -138,7 +159,7 @@ def _let_timers_run_out(sim):
                 server.finish(fight, fight.placings(fight.standing()[:1]))
             for person in server.players.values():
                 person.close_menu()
-                if (player := core.world.players.get(person.id)) and player.tickets:
+                if (player := core.players.by_id.get(person.id)) and player.tickets:
                     person.type("/lq")
         sim.clock.run()
         if (wake := core.next_wake()) is None or wake > give_up_at:
@@ -158,7 +179,7 @@ def check_that_nothing_is_left(sim):
     ids = {*(person.id for person in sim.crowd.players), *sim.promises.found}
     for item, path in reachable(sim.shell.core):
         require(not (type(item) is str and item in ids), "nothing is left behind", path)
-    require(not sim.shell.core.world.out._waiting, "every request is answered")
+    require(not sim.shell.core.part(StoreClient).unanswered, "every request is answered")
 
 
 def reachable(core):

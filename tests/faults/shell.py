@@ -1,31 +1,68 @@
-"""The daemon around the core, as daemon.service drives it, but with every step open to a crash."""
+"""The daemon around the core, in virtual time and with every step open to a crash.
 
-from functools import partial
+What a commit's outcome or a bug leads to is decided by the daemon's own `CommitQueue` and
+`Supervisor`. This file stands in only for the event loop and the sockets.
+"""
+
+from functools import partial, wraps
 
 from daemon.core import api
 from daemon.core.engine import Core
+from daemon.core.state.outbox import Outbox
+from daemon.service.commit_queue import CommitQueue
+from daemon.service.counters import Counters
+from daemon.service.supervisor import CoreFailedError, Supervisor
+from daemon.store import StoreUnavailable
+from tests.faults.books import RefusedError
 from tests.faults.clock import Channel
 
-_RETRY_SECONDS = 0.7
+
+def _may_fail(step):
+    @wraps(step)
+    def guarded(shell, *arguments):
+        try:
+            if shell.is_alive:
+                step(shell, *arguments)
+        except CoreFailedError as failure:
+            if not isinstance(failure.__cause__, PlantedError):
+                raise failure.__cause__ from None
+            shell._sim.lose_core()
+
+    return guarded
+
+
+class PlantedError(Exception):
+    pass
 
 
 class Shell:
-    """One daemon process, from its boot to its death."""
+    """One core, from its boot to its end."""
 
     def __init__(self, sim):
         self._sim = sim
         self.core = Core(sim.settings, sim.store.boot(sim.now), sim.now, sim.random.getrandbits(64))
         self.links = {}
+        self._supervisor = Supervisor(self.core, sim.suspects, Counters(), sim.now)
         self._drawing = None
-        self._uncommitted = []
-        self._batch = None
-        self._store_is_up = True
         self._from_store = Channel(sim.clock, self._hear_store, sim.weather.answer_delay)
+        tell = lambda news: self._from_store.send([news])  # noqa: E731
+        self._commits = CommitQueue(tell, sim.random.choice((3, 2000)), Counters())
+        self._is_committing = False
+        out = self.core.part(Outbox)
+        for owner, method in ((out, "send"), (out, "emit"), (self.core.clock, "at")):
+            setattr(owner, method, partial(self._perhaps_raise, getattr(owner, method)))
+
+    def _perhaps_raise(self, method, *arguments):
+        """Flows call these in the middle of their work, so the state is left half changed."""
+        if self._sim.weather.strikes("bug in the core"):
+            raise PlantedError
+        return method(*arguments)
 
     @property
     def is_alive(self):
         return self._sim.shell is self
 
+    @_may_fail
     def start(self):
         self._end_step()
 
@@ -36,9 +73,10 @@ class Shell:
 
     # Inputs.
 
+    @_may_fail
     def handle(self, event):
         self._sim.note("core <-", event)
-        self.core.handle(event, self._sim.now)
+        self._supervisor.handle(event, self._sim.now)
         self._end_step()
 
     def accept(self, link):
@@ -46,33 +84,40 @@ class Shell:
             self.lose(earlier)
         self.links[link.name] = link
         self.handle(api.ServerConnected(link.name))
+        if not self.is_alive:
+            link.cut()
 
     def lose(self, link, silent_for=0.0):
         if self.is_alive and self.links.get(link.name) is link:
             del self.links[link.name]
             self.handle(api.ServerLost(link.name, silent_for))
 
+    @_may_fail
     def receive(self, link, messages):
-        if self.is_alive and self.links.get(link.name) is link:
+        if self.links.get(link.name) is link:
             for message in messages:
                 self._sim.note(f"core <- {link.name}:", message)
-                self.core.receive(link.name, message, self._sim.now)
+                unfinished = set(self.core.matches.unfinished)
+                self._supervisor.receive(link.name, message, self._sim.now)
+                self._sim.promises.heard(message, self.core.matches.unfinished.keys() - unfinished)
                 self._maybe_end_step()
             self._end_step()
 
+    @_may_fail
     def tick(self):
         sim = self._sim
         sim.note("tick")
-        for _ in self.core.tick(sim.now):
+        for _ in self._supervisor.tick(sim.now):
             self._carry_out_effects()
             if sim.weather.strikes("crash mid-tick"):
-                if self._uncommitted and self._batch is None:
-                    sim.apply(self._uncommitted)
+                if self._commits.uncommitted:
+                    self._apply(self._commits.next_batch())
                 sim.crash_daemon()
-                return
-            if self.links and sim.weather.strikes("input mid-tick"):
+            elif self.links and sim.weather.strikes("input mid-tick"):
                 self._interrupt_tick()
-        self._drawing = self._drawing or self.core.draw(sim.now)
+            if not self.is_alive:
+                return
+        self._drawing = self._drawing or self._supervisor.draw(sim.now)
         self._draw()
 
     def _interrupt_tick(self):
@@ -89,9 +134,10 @@ class Shell:
             sim.crowd.fidget(sim.random.choice(list(server.players.values())))
             link.up.hurry()
 
+    @_may_fail
     def _draw(self):
         """A slow draw goes on after other inputs, or after the next tick."""
-        if not (self.is_alive and self._drawing):
+        if not self._drawing:
             return
         for _ in self._drawing:
             if self._sim.weather.strikes("slow draw"):
@@ -113,59 +159,56 @@ class Shell:
         self._sim.check_step()
 
     def _carry_out_effects(self):
-        sim, effects = self._sim, self.core.take_effects()
+        sim, effects = self._sim, self._supervisor.take_effects()
         sim.witness(effects)
         for server, messages in effects.messages.items():
             self.links[server].down.send(messages)
         for player in effects.reloads:
             self._from_store.send([api.Reconfigure(sim.settings), api.ReloadDone(player)])
-        if effects.requests:
-            if not self._uncommitted and self._batch is None:
-                sim.clock.after(sim.weather.commit_delay(), self._commit)
-            self._uncommitted += effects.requests
+        for request in effects.requests:
+            sim.store.allow((request.op, *request.also))  # A retry may bring the same ops.
+            if sim.weather.strikes("refused request"):
+                sim.store.refuse(sim.random.choice((request.op, *request.also)))
+        self._commits.submit(effects.requests)
+        self._commit_after(0)
 
-    # The commit loop. A batch is tried until it works, and the next one waits behind it.
+    # The store.
+
+    def _commit_after(self, pause):
+        if self._commits.uncommitted and not self._is_committing:
+            self._is_committing = True
+            self._sim.clock.after(pause + self._sim.weather.commit_delay(), self._commit)
 
     def _commit(self):
         if not self.is_alive:
             return
-        sim, weather = self._sim, self._sim.weather
-        if self._batch is None:
-            self._batch, self._uncommitted = self._uncommitted, []
+        sim, weather, batch = self._sim, self._sim.weather, self._commits.next_batch()
+        outcome = StoreUnavailable("The simulator says so.")
         if sim.now < sim.store_down_until:
-            self._retry()
+            pass
         elif weather.strikes("failed commit"):
-            sim.store.roll_back(self._batch)
-            self._retry()
+            sim.store.roll_back(batch)
         elif weather.strikes("commit in doubt"):
-            sim.apply(self._batch)
-            self._retry()
-        elif weather.strikes("crash before the answers"):
-            sim.apply(self._batch)
-            sim.crash_daemon()
+            self._apply(batch)
         else:
-            self._succeed(sim.apply(self._batch))
+            outcome = self._apply(batch)
+            if weather.strikes("crash before the answers"):
+                sim.crash_daemon()
+                return
+        self._is_committing = False
+        self._commit_after(self._commits.finish(outcome))
 
-    def _retry(self):
-        self._report_health(up=False)
-        self._sim.clock.after(_RETRY_SECONDS, self._commit)
+    def _apply(self, batch):
+        try:
+            return self._sim.apply(batch)
+        except RefusedError as refusal:
+            return refusal
 
-    def _succeed(self, answers):
-        self._report_health(up=True)
-        self._from_store.send([api.Committed([answer]) for answer in answers])
-        self._batch = None
-        if self._uncommitted:
-            self._sim.clock.after(self._sim.weather.commit_delay(), self._commit)
-
-    def _report_health(self, up):
-        if up != self._store_is_up:
-            self._store_is_up = up
-            self._from_store.send([api.StoreHealth(up)])
-
+    @_may_fail
     def _hear_store(self, events):
         for event in events:
             self._sim.note("core <-", event)
-            self.core.handle(event, self._sim.now)
+            self._supervisor.handle(event, self._sim.now)
             self._maybe_end_step()
         self._end_step()
 

@@ -12,6 +12,7 @@ from unittest.mock import patch
 
 from daemon.core import api
 from daemon.lab.network import EPOCH
+from daemon.service.supervisor import Suspects
 from plugin_protocol.messages import ServerStatus
 from tests.faults import recovery
 from tests.faults.books import Books, Store
@@ -31,7 +32,12 @@ _SERVERS = {
     "lobby": ServerStatus(lobby_spawn=True, capacity=0),
     "west": ServerStatus(lobby_spawn=True, capacity=1, load=0.2),
 }
-_SHORTER_SECONDS = {"RESYNC_SECONDS": 4, "_ABSENCE_SECONDS": 12, "_RETURN_SECONDS": 12}
+_SHORTER_SECONDS = {
+    "RESYNC_SECONDS": 4,
+    "_ABSENCE_SECONDS": 12,
+    "_RETURN_SECONDS": 12,
+    "RETRY_SECONDS": 2,
+}
 _STORM_SECONDS = (12, 20, 20, 30, 70)
 
 
@@ -50,6 +56,7 @@ class Simulation:
         self.books = Books(self.store)
         self.store_down_until = self.frozen_until = 0.0
         self.shell = None
+        self.suspects = Suspects()
         self.servers = {}
         for name in list(_SERVERS)[: random.randint(1, len(_SERVERS))]:
             self.servers[name] = Bridge(self, name, _SERVERS[name])
@@ -91,10 +98,16 @@ class Simulation:
     def _recover(self):
         self.note("the faults stop")
         self.weather.is_calm, self.frozen_until = True, 0.0
+        if any(self.suspects.warning(what, self.now) for what in self.suspects.known):
+            self.count("inputs set aside")
+            self.crash_daemon()  # As an owner would, with a release that mends the bug.
         # Deadlines pass while the last outages run their course.
         for _ in range(self.random.choice((0, 3))):
             self.tick_at(self.now + 4)
         self.clock.run()
+        if self.tally["refused request"]:
+            self.tick_at(self.now + _SHORTER_SECONDS["RETRY_SECONDS"])
+            self.clock.run()
         recovery.check_at_rest(self)
         recovery.check_that_places_survive(self)
         self.note("everyone leaves their queues")
@@ -113,8 +126,12 @@ class Simulation:
     # The daemon's life.
 
     def crash_daemon(self):
+        self.suspects.known.clear()
+        self.lose_core()
+
+    def lose_core(self):
         if shell := self.shell:
-            self.note("the daemon dies")
+            self.note("the core is gone")
             self.shell = None
             shell.die()
             self.promises.daemon_died()
@@ -207,6 +224,9 @@ def laboratory():
     with ExitStack() as stack:
         logger.addHandler(alarm)
         stack.callback(logger.removeHandler, alarm)
+        shell_logger = logging.getLogger("daemon.service")
+        stack.callback(shell_logger.setLevel, shell_logger.level)
+        shell_logger.setLevel(logging.CRITICAL)
         for name, module in list(sys.modules.items()):
             for constant in list(vars(module)) if name.startswith("daemon.core") else ():
                 if constant.endswith("_PER_STEP"):

@@ -1,18 +1,26 @@
 """A simulator that finds nothing proves nothing, so it has to find each of these."""
 
+from contextlib import suppress
+from functools import partial, partialmethod
 from itertools import count
 
 import pytest
 from msgspec.structs import replace
 
-from daemon.core.matches.running import Running
-from daemon.core.matches.settlement import Settler
-from daemon.core.matches.table import MatchTable
+from daemon.core.engine import Core
+from daemon.core.flows.fighting import Fighting
+from daemon.core.flows.parties import PartyChanges
+from daemon.core.flows.presence import Presence
+from daemon.core.flows.profiles import Profiles
+from daemon.core.flows.settling import Settling
+from daemon.core.flows.suspending import Suspending
+from daemon.core.model.storage import ReserveStakes, SaveCooldown, SaveDrain, SaveMatch, Settle
 from daemon.core.pairing.boosting import Guard
-from daemon.core.profiles import Profiles
-from daemon.core.queues.memos import Memos
-from daemon.core.queues.party_actions import PartyActions
+from daemon.core.state.matches import Matches
+from daemon.core.state.store_client import StoreClient, nothing
+from daemon.service.supervisor import Supervisor
 from daemon.store.ops import coins, settle
+from tests.faults.shell import PlantedError
 from tests.faults.simulation import run_seeds
 
 MOST_SEEDS = 1000
@@ -23,17 +31,25 @@ def ignore(*_):
 
 
 def ack_before_the_commit(patch):
-    result = Running.result
+    result = Fighting.result
 
     def hasty(self, server, report):
-        self._ack(server, report.id)
+        self._answers(server, report)[0]()
         result(self, server, report)
 
-    patch(Running, "result", hasty)
+    patch(Fighting, "result", hasty)
 
 
 def keep_an_automatic_result_over_a_played_one(patch):
-    patch(Running, "_late_result", lambda self, server, report, _: self._ack(server, report.id))
+    finish = Fighting._finish
+
+    def stubborn(self, server, report, record):
+        if record.state == "resolved":
+            self._answers(server, report)[0]()
+        else:
+            finish(self, server, report, record)
+
+    patch(Fighting, "_finish", stubborn)
 
 
 def correct_a_result_without_reversing_it(patch):
@@ -53,12 +69,12 @@ def repeat_a_repeated_deposit(patch):
 
 
 def keep_the_stakes_of_a_claim_lost_in_a_crash(patch):
-    refund = Settler.refund
-    patch(Settler, "refund", lambda self, record, then=None: then and refund(self, record, then))
+    refund = Settling.refund
+    patch(Settling, "refund", lambda self, record, then=None: then and refund(self, record, then))
 
 
 def ignore_a_resync(patch):
-    patch(Running, "sync", lambda self, server, _: setattr(server, "synced", True))
+    patch(Fighting, "sync", lambda self, server, _: self.servers.synced(server, has_matches=True))
 
 
 def pair_one_address(patch):
@@ -66,11 +82,11 @@ def pair_one_address(patch):
 
 
 def stay_queued_when_a_party_changes(patch):
-    patch(PartyActions, "_unqueue", ignore)
+    patch(PartyChanges, "_unqueue", ignore)
 
 
 def forget_memos(patch):
-    patch(Memos, "recall", ignore)
+    patch(Presence, "_recall", ignore)
 
 
 def forget_the_loads_put_off_in_an_outage(patch):
@@ -78,16 +94,99 @@ def forget_the_loads_put_off_in_an_outage(patch):
 
 
 def keep_every_closed_match(patch):
-    remove = MatchTable.remove
+    remove = Matches.remove
 
     def leaky(self, match):
         vars(self).setdefault("closed", []).append(match)
-        remove(self, match)
+        return remove(self, match)
 
-    patch(MatchTable, "remove", leaky)
+    patch(Matches, "remove", leaky)
+
+
+def _on_asking(patch, kind, instead):
+    """`instead` gets the real `ask`, and each request of that kind."""
+    ask = StoreClient.ask
+
+    def asking(self, op, then, *, failed, also=()):
+        if type(op) is kind:
+            instead(partial(ask, self), op, then, failed, also)
+        else:
+            ask(self, op, then, failed=failed, also=also)
+
+    patch(StoreClient, "ask", asking)
+
+
+def _pass_over_a_failure(ask, op, then, _, also):
+    ask(op, then, failed=nothing, also=also)
+
+
+def pass_over_a_failed_start(patch):
+    _on_asking(patch, SaveMatch, _pass_over_a_failure)
+
+
+def pass_over_a_failed_reservation(patch):
+    _on_asking(patch, ReserveStakes, _pass_over_a_failure)
+
+
+def leave_a_failed_result_to_chance(patch):
+    def forget(self, match, _):
+        self.end_closing(match)
+
+    def resolve_in_the_end(self, server, report):
+        def resolve():
+            if (match := self.matches.live(report.match)) and match.record.state == "unfinished":
+                self.suspending.resolve(match)
+
+        return answers(self, server, report)[0], partial(self.clock.after, 1, resolve)
+
+    answers = Fighting._answers
+    patch(Matches, "close_later", forget)
+    patch(Fighting, "_answers", resolve_in_the_end)
+
+
+def split_a_group_of_writes(patch):
+    def one_by_one(ask, op, then, failed, also):
+        for each in also:
+            ask(each, ignore, failed=nothing)
+        ask(op, then, failed=failed)
+
+    _on_asking(patch, Settle, one_by_one)
+
+
+def carry_on_after_an_exception(patch):
+    def heedless(self, method, *given):
+        with suppress(PlantedError):
+            method(self.core, *given)
+
+    patch(Supervisor, "receive", partialmethod(heedless, Core.receive))
+    patch(Supervisor, "handle", partialmethod(heedless, Core.handle))
+
+
+def take_a_lost_start_for_an_interruption(patch):
+    def suspend(self, match, before=None):
+        if match.record.state == "running":
+            self.suspend(match, match.record)
+
+    patch(Suspending, "undo_start", suspend)
+
+
+def keep_drains_in_memory(patch):
+    _on_asking(patch, SaveDrain, lambda ask, op, then, failed, also: then(None))
+
+
+def keep_cooldowns_in_memory(patch):
+    _on_asking(patch, SaveCooldown, lambda ask, op, then, failed, also: then(None))
 
 
 PLANTED = {
+    pass_over_a_failed_start: "a running match is being played",
+    pass_over_a_failed_reservation: "no place is held for a match that is off",
+    leave_a_failed_result_to_chance: "a known result never gives way to chance",
+    split_a_group_of_writes: "a player is told only of a stored result",
+    carry_on_after_an_exception: "every match closes",
+    take_a_lost_start_for_an_interruption: "an unfinished match was played",
+    keep_drains_in_memory: "a drain survives a restart",
+    keep_cooldowns_in_memory: "a cooldown survives a restart",
     ack_before_the_commit: "an acknowledged result is stored",
     keep_an_automatic_result_over_a_played_one: "an acknowledged result is stored",
     correct_a_result_without_reversing_it: "a result counts once",

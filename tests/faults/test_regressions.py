@@ -17,7 +17,7 @@ def net():
 
 
 def row(net, person):
-    return net.core.world.players[person.id]
+    return net.core.players.by_id[person.id]
 
 
 def waits(net, person):
@@ -87,7 +87,7 @@ def test_a_party_made_while_a_match_is_found_survives_a_restart(net):
     ann.type("/party invite Cat")
     cat.type("/party accept")
     net.restart()
-    assert list(net.core.queues.parties.of(ann.id).members) == [ann.id, cat.id]
+    assert list(net.core.parties.of(ann.id).members) == [ann.id, cat.id]
 
 
 def test_a_restart_on_the_way_to_a_fight_costs_no_place_and_strands_nobody(net):

@@ -1,4 +1,5 @@
 from daemon.core.presence import Presence
+
 from tests.faults.recovery import reachable
 from tests.faults.soak import Passage
 

@@ -24,6 +24,10 @@ CHANCES = {
     "commit in doubt": 0.04,
     "crash before the answers": 0.015,
     "slow answers": 0.1,
+    # For each request.
+    "refused request": 0.08,
+    # For each message, event and timer that the core makes.
+    "bug in the core": 0.002,
     # For each time that a match is found, started, cancelled, interrupted or closed.
     "ambush": 0.4,
     # For each arena order.

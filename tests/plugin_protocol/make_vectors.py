@@ -9,7 +9,13 @@ from pathlib import Path
 import msgpack
 import msgspec
 
-from plugin_protocol import BridgeConnection, Credential, DaemonConnection, decode, encode
+from plugin_protocol import (
+    BridgeConnection,
+    Credential,
+    DaemonConnection,
+    decode,
+    encode,
+)
 from plugin_protocol import messages as m
 from plugin_protocol.codec import type_name
 from tests.plugin_protocol.samples import ALEX, FROM_BRIDGE, FROM_DAEMON

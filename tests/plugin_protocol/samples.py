@@ -31,6 +31,7 @@ FROM_BRIDGE = [
     ),
     m.PlayerUpdate(player=ALEX, state="editing-kit", ping=20),
     m.PlayerQuit(player=ALEX),
+    m.AwaitLoaded(id=7, player=ALEX),
     m.Command(player=ALEX, line="/queue sumo"),
     m.Complete(id=1, player=ALEX, line="/queue su"),
     m.MenuClick(player=ALEX, menu=2**32, slot=13),

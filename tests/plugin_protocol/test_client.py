@@ -6,7 +6,14 @@ from ipaddress import IPv4Address
 
 import pytest
 
-from plugin_protocol import Address, Client, Credential, DaemonConnection, Opened, ProtocolError
+from plugin_protocol import (
+    Address,
+    Client,
+    Credential,
+    DaemonConnection,
+    Opened,
+    ProtocolError,
+)
 from plugin_protocol import messages as m
 from tests.plugin_protocol.ends import SECRET
 from tests.plugin_protocol.samples import ALEX, BEDROCK

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from daemon.cli.main import main
-from daemon.core.flows import rotating as seasons
+from daemon.core.flows import rotating
 from daemon.core.model.storage import Settle
 from daemon.store import Store
 
@@ -28,5 +28,5 @@ async def apply(store, requests):
 
 
 Store.apply = apply
-seasons.RESYNC_SECONDS = 0  # The running match holds the rotation up until its result is in.
+rotating.RESYNC_SECONDS = 0  # The running match holds the rotation up until its result is in.
 main()

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from daemon.core.catalogue import near_miss
 from daemon.core.model.phrases import say_plain
 from daemon.core.model.player import Player
-from daemon.core.world import World
-from plugin_protocol.messages import CommandSpec
+from daemon.core.state.outbox import Outbox
+from daemon.core.state.servers import Server
+from daemon.core.state.settings import LiveSettings, near_miss
+from plugin_protocol.messages import Command, CommandSpec, Complete, Completions, Setup
 
 MAX_COMPLETIONS = 100
 _CACHED_LINES = 4096
@@ -44,16 +45,16 @@ def _parse(commands: Mapping[str, Verb], line: str) -> tuple[Verb | None, str]:
 
 
 class Dispatcher:
-    def __init__(self, world: World, commands: Sequence[Verb]) -> None:
-        self._world = world
+    def __init__(self, settings: LiveSettings, out: Outbox, commands: Sequence[Verb]) -> None:
+        self._settings, self._out = settings, out
         self._commands = commands
         self._by_name = {name: each for each in commands for name in (each.name, *each.aliases)}
         # Nearly every line is one of a few dozen.
         self._parse = lru_cache(_CACHED_LINES)(partial(_parse, self._by_name))
 
-    def specs(self) -> list[CommandSpec]:
-        voice = self._world.lang.voice("", rgb=False)
-        return [
+    def setup(self) -> Setup:
+        voice = self._settings.owners_voice
+        commands = [
             CommandSpec(
                 name=each.name,
                 aliases=list(each.aliases),
@@ -62,18 +63,25 @@ class Dispatcher:
             )
             for each in self._commands
         ]
+        permissions, kits = self._settings.permissions, list(self._settings.kits)
+        return Setup(commands=commands, permissions=permissions, kits=kits)
 
-    def run(self, player: Player, line: str) -> None:
-        verb, rest = self._parse(line)
+    def run(self, player: Player, message: Command) -> None:
+        verb, rest = self._parse(message.line)
         if verb is None:
             guess = near_miss(rest, self._by_name) or "kitqueue"
-            self._world.out.tell(player, "command.unknown", guess=guess)
-        elif self._world.permissions.allow(player, verb.permission):
+            self._out.tell(player, "command.unknown", guess=guess)
+        elif self._settings.allows(player, verb.permission):
             verb.run(player, rest)
         else:
-            self._world.out.tell(player, "command.no-permission")
+            self._out.tell(player, "command.no-permission")
 
-    def complete(self, player: Player, line: str) -> list[str]:
+    def complete(self, server: Server, message: Complete) -> None:
+        player = server.players.get(message.player)
+        options = self._options(player, message.line) if player else []
+        self._out.send(server.name, Completions(id=message.id, options=options))
+
+    def _options(self, player: Player, line: str) -> list[str]:
         finished, _, begun = line.lstrip().removeprefix("/").rpartition(" ")
         begun, (verb, rest) = begun.lower(), self._parse(finished)
         options: Iterable[str] = ()
@@ -85,4 +93,4 @@ class Dispatcher:
         return [each for each in options if each.lower().startswith(begun)][:MAX_COMPLETIONS]
 
     def _allows(self, player: Player, verb: Verb) -> bool:
-        return self._world.permissions.allow(player, verb.permission)
+        return self._settings.allows(player, verb.permission)

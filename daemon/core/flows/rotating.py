@@ -1,110 +1,98 @@
 """Rotating the season: lock, drain, resolve, then archive, reset and unlock in one commit.
 
 The only stored progress is that a rotation has begun. Every later step is found again from the
-open matches, so a daemon that is killed at any point carries on, and finishes once.
+open matches at each tick, so one that fails or is cut short by a crash is simply done again.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from daemon.core.locks import Locks
-from daemon.core.matches.section import MatchSection
-from daemon.core.matches.unfinished import RESYNC_SECONDS
+from daemon.core.flows.cancelling import Cancelling
+from daemon.core.flows.locking import Locking
+from daemon.core.flows.suspending import RESYNC_SECONDS, Suspending
 from daemon.core.model.phrases import duration, phrase
 from daemon.core.model.records import Rotation, Shared
 from daemon.core.model.storage import BeginRotation, FinishRotation, Op, SaveAudit
+from daemon.core.state.claims import Claims
+from daemon.core.state.clock import Clock
+from daemon.core.state.matches import Matches
+from daemon.core.state.seasons import Seasons
+from daemon.core.state.settings import LiveSettings
+from daemon.core.state.store_client import Action, StoreClient, Writes, nothing
 from daemon.core.views.screens import Screens
-from daemon.core.world import World
 
-_DAY = 86400
-_CATCH_UP_SECONDS = _DAY
-"""A date that was missed by more is likelier a slip in the config than a wish to reset now."""
-_OTHER_REALMS_SECONDS = 120
-"""How long past the drain a realm that still has open matches, and may be down, is awaited."""
+_STRAGGLER_SECONDS = 120
+"""How long past the drain a match is awaited that another realm has, or that will not close."""
 _RESOLUTIONS_PER_STEP = 50
 
 
-class Seasons:
-    def __init__(self, world: World, locks: Locks, matches: MatchSection, screens: Screens) -> None:
-        self._world = world
-        self._locks = locks
-        self._matches = matches
-        self._screens = screens
-        self._asking = False
-        self._noticed_until = world.now
-
-    def next_rotation(self) -> float | None:
-        """The first scheduled date in this season that is to come, or only just missed."""
-        world, rules = self._world, self._world.config.season
-        if rules.rotate_at is None:
-            return None
-        due = rules.rotate_at.timestamp()
-        after = max(world.shared.season.started_at, world.now - _CATCH_UP_SECONDS)
-        if due <= after and rules.every_days:
-            period = rules.every_days * _DAY
-            due += ((after - due) // period + 1) * period
-        return due if due > after else None
-
-    def next_wake(self) -> float | None:
-        now, due = self._world.now, self.next_rotation()
-        if self._world.shared.rotation:
-            return now
-        return None if due is None else min([due, *(at for at in self._notices(due) if at > now)])
-
-    def begin(self, keep: float | None, then: Callable[[], None] | None = None) -> None:
-        world = self._world
-        starts = {kit.id: float(kit.elo.starting_rating) for kit in world.config.kits.values()}
-        keep = world.config.season.keep if keep is None else keep
-        self._ask(BeginRotation(world.shared.season.number, world.now, keep, starts), then)
+@dataclass(frozen=True, slots=True)
+class Rotating:
+    clock: Clock
+    settings: LiveSettings
+    store: StoreClient
+    seasons: Seasons
+    claims: Claims
+    matches: Matches
+    screens: Screens
+    locking: Locking
+    cancelling: Cancelling
+    suspending: Suspending
 
     def tick(self) -> Iterator[None]:
-        world = self._world
-        if self._asking or not world.store_up:
+        if self.seasons.is_saving or not self.store.is_up:
             return
-        if world.shared.rotation:
-            yield from self._advance(world.shared.rotation)
-        elif (due := self.next_rotation()) is not None:
-            season = world.shared.season.number
-            if world.now >= due:
-                detail = {"season": str(season)}
-                world.out.ask(
-                    SaveAudit(world.new_id(), world.now, "schedule", "rotate", None, detail)
-                )
-                self.begin(None)
-            elif any(self._noticed_until < at <= world.now for at in self._notices(due)):
-                left = duration(due - world.now)
-                self._screens.broadcast(phrase("season.ending", season=season, time=left))
-        self._noticed_until = world.now
+        now, season, rotation = self.clock.now, self.seasons.number, self.seasons.shared.rotation
+        due = self.seasons.next_rotation()
+        is_notice_due = self.seasons.take_notice(due)
+        if rotation:
+            yield from self._advance(rotation)
+        elif due is not None and now >= due:
+            detail = {"season": str(season)}
+            self.begin(
+                None, SaveAudit(self.clock.new_id(), now, "schedule", "rotate", None, detail)
+            )
+        elif due is not None and is_notice_due:
+            self.screens.broadcast(phrase("season.ending", season=season, time=duration(due - now)))
 
-    def _notices(self, due: float) -> list[float]:
-        return [due - minutes * 60 for minutes in self._world.config.season.notice_minutes]
+    def begin(
+        self, keep: float | None, audit: SaveAudit, then: Action = nothing, failed: Action = nothing
+    ) -> None:
+        starts = {kit.id: float(kit.elo.starting_rating) for kit in self.settings.kits.values()}
+        keep = self.settings.config.season.keep if keep is None else keep
+        op = BeginRotation(self.seasons.number, self.clock.now, keep, starts)
+        self._save(op, then, failed, (audit,))
 
     def _advance(self, rotation: Rotation) -> Iterator[None]:
-        world, table, claims = self._world, self._matches.table, self._matches.claims
-        drained_at = rotation.began_at + world.config.season.drain_seconds
-        if world.now < drained_at and (claims.by_match or len(table.open) > len(table.unfinished)):
+        now, matches, claims = self.clock.now, self.matches, self.claims.by_match
+        drained_at = rotation.began_at + self.settings.config.season.drain_seconds
+        if now < drained_at and (claims or len(matches.open) > len(matches.unfinished)):
             return
-        if table.open and world.now < world.started_at + RESYNC_SECONDS:
+        if matches.open and now < self.clock.started_at + RESYNC_SECONDS:
             return
-        for claim in list(claims.by_match.values()):
-            claims.cancel(claim, "rotation")
-        for count, match_id in enumerate(list(table.open), 1):
-            if match := table.live(match_id):
-                self._matches.unfinished.resolve(match)
+        for claim in list(claims.values()):
+            self.cancelling.cancel(claim, "rotation")
+        is_late = now >= drained_at + _STRAGGLER_SECONDS
+        is_over = not (matches.open.keys() - matches.closing if is_late else matches.open)
+        for count, match_id in enumerate(list(matches.open), 1):
+            if match := matches.live(match_id):
+                self.suspending.resolve(match)
             if count % _RESOLUTIONS_PER_STEP == 0:
                 yield
-        if not table.open:
-            force = world.now >= drained_at + _OTHER_REALMS_SECONDS
-            self._ask(FinishRotation(world.shared.season.number, world.now, force))
+        if is_over:
+            self._save(FinishRotation(self.seasons.number, now, force=is_late))
 
-    def _ask(self, op: Op[Shared], then: Callable[[], None] | None = None) -> None:
+    def _save(
+        self, op: Op[Shared], then: Action = nothing, failed: Action = nothing, also: Writes = ()
+    ) -> None:
         def committed(shared: Shared) -> None:
-            self._asking = False
-            self._locks.adopt(shared)
-            if then:
-                then()
+            self.seasons.set_saving(False)
+            self.locking.adopt(shared)
+            then()
 
-        def failed() -> None:
-            self._asking = False
+        def not_stored() -> None:
+            self.seasons.set_saving(False)
+            failed()
 
-        self._asking = True
-        self._world.out.ask(op, committed, failed)
+        self.seasons.set_saving(True)
+        self.store.ask(op, committed, failed=not_stored, also=also)

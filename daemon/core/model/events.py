@@ -9,7 +9,7 @@ class Event(Struct, frozen=True):
     at: float
 
 
-class Refused(Event, frozen=True):
+class JoinRefused(Event, frozen=True):
     player: str
     name: str
     kit: str | None

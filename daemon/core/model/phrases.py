@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from daemon.config import Styled, Voice, plain
 
@@ -9,6 +10,7 @@ Phrase = Callable[[Voice], str]
 
 _UNITS = (("days", 86400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
 _MAX_LISTED = 8
+_CACHED_TEXTS = 4096
 
 
 def say(voice: Voice, key: str, /, **values: object) -> Styled:
@@ -25,6 +27,12 @@ def say_plain(voice: Voice, key: str, /, **values: object) -> str:
 
 def phrase(key: str, /, **values: object) -> Phrase:
     return lambda voice: say(voice, key, **values)
+
+
+@lru_cache(_CACHED_TEXTS)
+def kit_text(voice: Voice, key: str, kit_name: str) -> str:
+    """A text whose only value is a kit. They are most of all chat, so each is rendered once."""
+    return voice.say(key, kit=voice.paint(kit_name))
 
 
 def painted(owner_text: str) -> Phrase:

@@ -1,4 +1,4 @@
-"""A row of the player table, the one place that says what each player is doing."""
+"""A row of the player table, and the tickets that it holds. Only `state/` changes a row."""
 
 from __future__ import annotations
 
@@ -22,14 +22,6 @@ class Activity(Enum):
     CLAIMED = "claimed"
     FIGHTING = "fighting"
 
-
-TRANSITIONS: dict[Activity, tuple[Activity, ...]] = {
-    # From idle, /resume claims a player, and a resync finds one in a running match.
-    Activity.IDLE: (Activity.QUEUED, Activity.CLAIMED, Activity.FIGHTING),
-    Activity.QUEUED: (Activity.IDLE, Activity.CLAIMED),
-    Activity.CLAIMED: (Activity.IDLE, Activity.FIGHTING),
-    Activity.FIGHTING: (Activity.IDLE,),
-}
 
 FREE_STATES = frozenset({"available", "pvp-zone"})
 _NEWCOMER = Standing()
@@ -68,11 +60,6 @@ class Player:
     teaser_voice: Voice | None = None
     """That of the boss bar whose viewer they are."""
 
-    def become(self, activity: Activity) -> None:
-        if activity not in TRANSITIONS[self.activity]:
-            raise AssertionError(f"{self.id} cannot go from {self.activity} to {activity}")
-        self.activity = activity
-
     @property
     def in_match(self) -> bool:
         return self.activity is Activity.CLAIMED or self.activity is Activity.FIGHTING
@@ -80,6 +67,11 @@ class Player:
     @property
     def free(self) -> bool:
         return self.state in FREE_STATES and not self.in_match
+
+    @property
+    def is_ready(self) -> bool:
+        """To enter a queue."""
+        return self.free and self.profile is not None and self.server is not None
 
     def standing(self, kit: str) -> Standing:
         return self.profile.standings.get(kit, _NEWCOMER) if self.profile else _NEWCOMER

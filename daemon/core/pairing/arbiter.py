@@ -1,16 +1,27 @@
-"""Decides among the proposals of all kits and modes, so that each player is claimed once."""
+"""Decides among the proposals of all kits and modes, so that each player is claimed once.
+
+Every pool says which matches it could make. The arbiter takes the best of them all, and a pool
+whose proposal lost a player proposes again, until nothing is left.
+"""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from heapq import heappop, heappush
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from daemon.core.model.player import Player
-from daemon.core.pairing.pool import Proposal
-from daemon.core.queues.board import Board, KitQueue
-from daemon.core.world import World
+from daemon.core.model.player import Player, Ticket
+from daemon.core.pairing.pool import Pool, Proposal
 
 _DECISIONS_PER_STEP = 25
+
+
+class Waitlist(Protocol):
+    """Knows who has left since the tick began, as the pools do not."""
+
+    def is_waiting(self, ticket: Ticket) -> bool: ...
+
+    def drop_departed(self) -> dict[str, None]:
+        """Takes them out of the pools. Returns the kits that lost a ticket."""
 
 
 class _Bid(NamedTuple):
@@ -22,38 +33,32 @@ class _Bid(NamedTuple):
     newest: int
     number: int
     proposal: Proposal
-    queue: KitQueue
+    pool: Pool
 
 
 class Arbiter:
-    """One tick's pairing. `claim` takes the players out of every queue."""
+    """One tick's pairing. `claim` takes the players out of every queue, if a server has room."""
 
-    def __init__(self, world: World, board: Board, claim: Callable[[Proposal, str], None]) -> None:
-        self._world = world
-        self._board = board
+    def __init__(
+        self, pools: Mapping[str, Pool], waitlist: Waitlist, claim: Callable[[Proposal], bool]
+    ) -> None:
+        self._pools = pools
+        self._waitlist = waitlist
         self._claim = claim
         self._bids: list[_Bid] = []
         self._bid_count = 0
         self._unranked: dict[Player, list[_Bid]] = {}
         """Bids without a gap, by each player whom they want."""
         self._decided_early: set[int] = set()
-        self._to_ask = {
-            kit: None
-            for kit, queue in board.queues.items()
-            if queue.players and world.servers.any_room(kit, world.now)
-        }
+        self._to_ask = dict.fromkeys(pools)
         self._has_room = set(self._to_ask)
 
-    def run(self) -> Iterator[None]:
-        with self._board.pairing():
-            yield from self._decide_all()
-
-    def _decide_all(self) -> Iterator[None]:
+    def run(self, now: float) -> Iterator[None]:
         decisions = 0
         while True:
-            self._to_ask |= self._board.drop_departed()
+            self._to_ask |= self._waitlist.drop_departed()
             if self._to_ask:
-                yield from self._collect()
+                yield from self._collect(now)
                 continue
             if not self._bids:
                 return
@@ -69,23 +74,23 @@ class Arbiter:
             if decisions % _DECISIONS_PER_STEP == 0:
                 yield
 
-    def _collect(self) -> Iterator[None]:
+    def _collect(self, now: float) -> Iterator[None]:
         kits, self._to_ask = self._to_ask, {}
         for kit in kits:
             if kit in self._has_room:
-                queue = self._board.queues[kit]
-                for proposal in queue.pool.propose(self._world.now):
+                pool = self._pools[kit]
+                for proposal in pool.propose(now):
                     if proposal is None:
                         yield
                     else:
-                        self._enter(proposal, queue)
+                        self._enter(proposal, pool)
 
-    def _enter(self, proposal: Proposal, queue: KitQueue) -> None:
+    def _enter(self, proposal: Proposal, pool: Pool) -> None:
         sequences = [ticket.sequence for ticket in proposal.tickets]
         players = sum(map(len, proposal.sides))
         self._bid_count += 1
         bid = _Bid(
-            -players, proposal.gap, min(sequences), max(sequences), self._bid_count, proposal, queue
+            -players, proposal.gap, min(sequences), max(sequences), self._bid_count, proposal, pool
         )
         heappush(self._bids, bid)
         if proposal.gap == math.inf:
@@ -108,21 +113,13 @@ class Arbiter:
         return min(rivals, default=None)
 
     def _intact(self, bid: _Bid) -> bool:
-        return all(map(self._board.holds, bid.proposal.tickets))
+        return all(map(self._waitlist.is_waiting, bid.proposal.tickets))
 
     def _decide(self, bid: _Bid) -> None:
-        proposal, kit = bid.proposal, bid.queue.kit.id
+        proposal, kit = bid.proposal, bid.pool.kit.id
         if self._intact(bid) and kit in self._has_room:
-            if server := self._server_for(kit, proposal):
-                self._claim(proposal, server)
+            if self._claim(proposal):
                 return
             self._has_room.remove(kit)
-        bid.queue.pool.decline(proposal)
+        bid.pool.decline(proposal)
         self._to_ask[kit] = None
-
-    def _server_for(self, kit: str, proposal: Proposal) -> str | None:
-        world = self._world
-        wanted = world.servers.connected.get(proposal.server or "")
-        if wanted and wanted.has_room(kit, world.now):
-            return wanted.name
-        return world.cheapest_server(kit, [player for side in proposal.sides for player in side])

@@ -2,18 +2,25 @@
 
 import ipaddress
 import math
+import re
 
 from daemon.config import Kit
 from daemon.core.model.player import Player, Ticket
 
 NEVER = math.inf
 _IPV4_MAPPED = 0xFFFF << 32
+_BRACKETED = re.compile(r"\[(.*)\](?::\d+)?")
+_WITH_PORT = re.compile(r"([\d.]+|(?:[^:]+:){7}[^:]+):\d+")
+"""Java 8 puts a port after all eight groups of an IPv6 address, with no brackets."""
 
 
 def parse_address(text: str | None) -> int | None:
     """The address as an IPv6 number, so that every spelling of it is equal. None if it is none."""
+    host = (text or "").strip().rpartition("/")[2]  # Java prints name/address:port.
+    if spelt := _BRACKETED.fullmatch(host) or _WITH_PORT.fullmatch(host):
+        host = spelt[1]
     try:
-        address = ipaddress.ip_address(text or "")
+        address = ipaddress.ip_address(host)
     except ValueError:
         return None
     return int(address) | _IPV4_MAPPED if address.version == 4 else int(address)

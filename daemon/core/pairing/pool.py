@@ -42,7 +42,7 @@ WaitReason = Literal[
     "out-of-range",  # `other` is the nearest, and will never be within reach
     "same-ip",  # `other` is the nearest, and is refused
     "alone",  # nobody else waits whom this ticket could meet
-    "no-server",  # no server has room; like the next, said by the board and never by a pool
+    "no-server",  # no server has room; like the next, said by the queues and never by a pool
     "pairing",  # a tick is under way, so the pool cannot be asked
 ]
 """From the most hopeful to the least."""

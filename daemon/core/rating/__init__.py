@@ -1,1 +1,1 @@
-"""What a result is worth: rating models, ranks, stakes and seasons."""
+"""Ratings, ranks, winning chances and stakes, as pure functions."""

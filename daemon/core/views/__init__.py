@@ -1,1 +1,1 @@
-"""State turned into what players see: bars, menus and chat pages."""
+"""State, turned into bars, menus and chat. A view remembers what it drew, and changes no state."""

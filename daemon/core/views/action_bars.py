@@ -7,13 +7,15 @@ from itertools import islice
 from sys import intern
 
 from daemon.config import Styled, Voice
-from daemon.core.matches.claims import Claims, Stage
 from daemon.core.model.phrases import clock, listing
 from daemon.core.model.player import Player
-from daemon.core.queues.board import Board
 from daemon.core.rating.ranks import Division
-from daemon.core.world import World
-from plugin_protocol.messages import ActionBars as BarsMessage
+from daemon.core.state.claims import Claims, Stage
+from daemon.core.state.clock import Clock
+from daemon.core.state.outbox import Outbox
+from daemon.core.state.queues import Queues
+from daemon.core.state.settings import LiveSettings
+from plugin_protocol.messages import ActionBars
 
 _KITS_SHOWN = 3
 _BARS_PER_MESSAGE = 250
@@ -44,11 +46,12 @@ def _band(voice: Voice, low: Division, high: Division) -> str:
     return voice.say("bar.band", low=voice.paint(low.label), high=voice.paint(high.label))
 
 
-class ActionBars:
-    def __init__(self, world: World, board: Board, claims: Claims) -> None:
-        self._world = world
-        self._board = board
-        self._claims = claims
+class ActionBarView:
+    def __init__(
+        self, clock: Clock, settings: LiveSettings, out: Outbox, queues: Queues, claims: Claims
+    ) -> None:
+        self._clock, self._settings, self._out = clock, settings, out
+        self._queues, self._claims = queues, claims
         self._lines: dict[str, dict[str, _Line]] = {}
         """By server, then player."""
         self._stale: dict[Player, None] = {}
@@ -89,10 +92,10 @@ class ActionBars:
         for server, bars in urgent.items():
             rows = iter(bars.items())
             while batch := dict(islice(rows, _BARS_PER_MESSAGE)):
-                self._world.out.send(server, BarsMessage(bars=batch))
+                self._out.send(server, ActionBars(bars=batch))
 
     def draw(self) -> Iterator[None]:
-        for due in [each for each in self._widening if each <= self._world.now]:
+        for due in [each for each in self._widening if each <= self._clock.now]:
             self._stale |= dict.fromkeys(self._widening.pop(due))
         # Inputs between the steps add to the stale ones, so the count is fixed here.
         for count in range(1, len(self._stale) + 1):
@@ -109,26 +112,26 @@ class ActionBars:
                 yield
 
     def _draw_server(self, server: str) -> int:
-        lines, clocks, now = self._lines.get(server, {}), self._clocks, self._world.now
+        lines, clocks, now = self._lines.get(server, {}), self._clocks, self._clock.now
         rows = iter(lines.items())
         while bars := {
             player: head if since is None else f"{head}{clocks[int(now - since)]}{tail}"
             for player, (head, since, tail) in islice(rows, _BARS_PER_MESSAGE)
         }:
-            self._world.out.send(server, BarsMessage(bars=bars))
+            self._out.send(server, ActionBars(bars=bars))
         return len(lines)
 
     def _render(self, player: Player) -> None:
         if not player.tickets or player.server is None:
             return
-        world, voice = self._world, player.voice
+        voice = player.voice
         first = next(iter(player.tickets.values()))
-        reach = self._board.queues[first.kit].pool.reach(first, world.now)
+        reach = self._queues.by_kit[first.kit].pool.reach(first, self._clock.now)
         if math.isinf(reach.low) and math.isinf(reach.high):
             band: str = voice.say("bar.any-rank")
         else:
-            band = self._band(voice, *map(world.ladder.division, (reach.low, reach.high)))
-        names = tuple([world.kits.name(kit) for kit in islice(player.tickets, _KITS_SHOWN)])
+            band = self._band(voice, *map(self._settings.ladder.division, (reach.low, reach.high)))
+        names = tuple([self._settings.kit_name(kit) for kit in islice(player.tickets, _KITS_SHOWN)])
         kits = self._kit_list(voice, names, len(player.tickets) - _KITS_SHOWN)
         text = voice.say("bar.queued", kits=kits, clock=_CLOCK_MARK, band=band)
         head, mark, tail = text.partition(_CLOCK_MARK)

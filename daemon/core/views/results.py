@@ -1,15 +1,16 @@
-"""What a player is told when a match closes, now or through their inbox."""
+"""What a player is told when a match closes: now, or through a notice that waits for them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from daemon.config import owner_plain
-from daemon.core.model.phrases import Phrase, listing, say, signed
+from daemon.core.model.phrases import Phrase, listing, signed
 from daemon.core.model.player import Player
-from daemon.core.model.records import Change, MatchRecord, Notice, Participant, shown
-from daemon.core.model.storage import Settle
+from daemon.core.model.records import MatchRecord, Notice, Participant, Profile, shown
+from daemon.core.model.storage import Settle, Settlement
 from daemon.core.rating.outcomes import score_against, verdict_for
-from daemon.core.world import World
-from plugin_protocol.messages import Title
+from daemon.core.state.outbox import Outbox
+from daemon.core.state.settings import LiveSettings
 
 _MAX_NAMED = 3
 
@@ -20,12 +21,13 @@ def opponents_of(match: MatchRecord, player: str) -> Phrase:
 
 
 def _summary(
-    op: Settle, participant: Participant, corrected: bool
+    op: Settle, participant: Participant, is_late: bool
 ) -> Iterator[tuple[str, dict[str, object]]]:
+    """`is_late` if the match had been closed before."""
     match = op.match
     verdict = verdict_for(match, participant.side)
     values: dict[str, object] = {"opponents": opponents_of(match, participant.player)}
-    if corrected:
+    if is_late and match.state == "finished":
         yield "result.corrected", {}
     if verdict == "resolved":
         values["chance"] = round(100 * score_against(match, participant.side, 1 - participant.side))
@@ -37,44 +39,55 @@ def _summary(
         yield "result.coins", {"coins": op.payouts[participant.player], "stake": match.terms.stake}
 
 
-def notices_for(
-    world: World, op: Settle, participant: Participant, corrected: bool
-) -> Iterator[Notice]:
-    match, player = op.match, participant.player
-    lines = list(_summary(op, participant, corrected))
-    for entry in op.entries:
-        if entry.player == player and entry.delta is not None:
-            lines.append(("result.rating-while-away", {"change": signed(entry.delta)}))
-    voice = world.lang.voice("", rgb=False)
-    for index, (key, values) in enumerate(lines):
-        texts = {
-            name: str(each(voice) if callable(each) else each) for name, each in values.items()
-        }
-        texts["kit"] = owner_plain(world.kits.name(match.kit))
-        yield Notice(f"{match.id}:{match.state}:{player}:{index}", player, world.now, key, texts)
+@dataclass(frozen=True, slots=True)
+class ResultView:
+    settings: LiveSettings
+    out: Outbox
 
+    def announce(
+        self, player: Player, op: Settle, part: Participant, settlement: Settlement, is_late: bool
+    ) -> None:
+        match, ladder, tell = op.match, self.settings.ladder, self.out.tell
+        kit = self.settings.kit_label(match.kit)
+        for key, values in _summary(op, part, is_late):
+            tell(player, key, kit=kit, **values)
+        if match.state == "finished" and not is_late and player.id not in match.position.out:
+            self.out.title(player, f"result.title.{verdict_for(match, part.side)}", kit)
+        change = next((each for each in settlement.changes if each.player == player.id), None)
+        if change is None or change.after is None:
+            return
+        before = match.terms.starting_rating if change.before is None else change.before
+        delta = signed(change.after - before)
+        tell(player, "result.rating", kit=kit, rating=shown(change.after), change=delta)
+        was, now = ladder.division(before), ladder.division(change.after)
+        if now != was:
+            key = "result.rank-up" if now.lowest > was.lowest else "result.rank-down"
+            tell(player, key, kit=kit, rank=player.voice.paint(now.label))
 
-def announce(
-    world: World,
-    player: Player,
-    op: Settle,
-    participant: Participant,
-    change: Change | None,
-    corrected: bool,
-) -> None:
-    out, voice, match = world.out, player.voice, op.match
-    kit = voice.paint(world.kits.name(match.kit))
-    for key, values in _summary(op, participant, corrected):
-        out.tell(player, key, kit=kit, **values)
-    if match.state == "finished" and not corrected and player.id not in match.position.out:
-        title = say(voice, f"result.title.{verdict_for(match, participant.side)}")
-        out.send(player.server, Title(player=player.id, title=title, subtitle=kit))
-    if change is None or change.after is None:
-        return
-    before = match.terms.starting_rating if change.before is None else change.before
-    delta = signed(change.after - before)
-    out.tell(player, "result.rating", kit=kit, rating=shown(change.after), change=delta)
-    was, now = world.ladder.division(before), world.ladder.division(change.after)
-    if now != was:
-        key = "result.rank-up" if now.lowest > was.lowest else "result.rank-down"
-        out.tell(player, key, kit=kit, rank=voice.paint(now.label))
+    def notices_for(
+        self, op: Settle, part: Participant, is_late: bool, now: float
+    ) -> Iterator[Notice]:
+        match, player, voice = op.match, part.player, self.settings.owners_voice
+        lines = list(_summary(op, part, is_late))
+        for entry in op.entries:
+            if entry.player == player and entry.delta is not None:
+                values: dict[str, object] = {"change": signed(entry.delta), "kit_id": match.kit}
+                lines.append(("result.rating-while-away", values))
+        for index, (key, values) in enumerate(lines):
+            texts = {name: str(it(voice) if callable(it) else it) for name, it in values.items()}
+            texts["kit"] = owner_plain(self.settings.kit_name(match.kit))
+            yield Notice(f"{match.id}:{match.state}:{player}:{index}", player, now, key, texts)
+
+    def deliver(self, player: Player, notices: Sequence[Notice], profile: Profile) -> None:
+        """Someone who only changed server was not away, and is told their rating as usual."""
+        was_away = player.profile is None
+        if was_away:
+            self.out.tell(player, "inbox.heading")
+        for notice in notices:
+            standing = profile.standings.get(notice.values.get("kit_id", ""))
+            if was_away or standing is None or standing.rating is None:
+                self.out.tell(player, notice.key, **notice.values)
+            else:
+                self.out.tell(
+                    player, "result.rating", rating=shown(standing.rating), **notice.values
+                )

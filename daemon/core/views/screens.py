@@ -1,60 +1,81 @@
-"""All that stays on a player's screen, kept in step with the player table."""
+"""All that stays on a player's screen, and their memo, kept in step with the player table."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
 
-from daemon.core.matches.section import MatchSection
 from daemon.core.model.phrases import Phrase
 from daemon.core.model.player import Player
-from daemon.core.queues.section import QueueSection
-from daemon.core.views.action_bars import ActionBars
-from daemon.core.views.hotbar import HotbarItem
-from daemon.core.views.menus import Menus
-from daemon.core.views.teaser import Teaser
-from daemon.core.world import World
+from daemon.core.state.outbox import Outbox
+from daemon.core.state.players import Players
+from daemon.core.state.settings import LiveSettings
+from daemon.core.views.action_bars import ActionBarView
+from daemon.core.views.memos import MemoView
+from daemon.core.views.menus import MenuView
+from daemon.core.views.teaser import TeaserView
+from plugin_protocol.messages import Hotbar, Item
 
 _MAX_BROADCASTS = 8
 _CHATS_PER_STEP = 500
 
 
+@dataclass(slots=True)
 class Screens:
-    def __init__(self, world: World, queues: QueueSection, matches: MatchSection) -> None:
-        self._world = world
-        self.bars = ActionBars(world, queues.board, matches.claims)
-        self.teaser = Teaser(world, queues.board)
-        self.menus = Menus(world, queues, matches.table)
-        self.hotbar = HotbarItem(world)
-        self.broadcasts: deque[tuple[Phrase, Iterator[Player]]] = deque(maxlen=_MAX_BROADCASTS)
+    settings: LiveSettings
+    out: Outbox
+    players: Players
+    memos: MemoView
+    bars: ActionBarView
+    teaser: TeaserView
+    menus: MenuView
+    _broadcasts: deque[tuple[Phrase, Iterator[Player]]] = field(
+        init=False, default_factory=lambda: deque(maxlen=_MAX_BROADCASTS)
+    )
 
-    def update(self, player: Player) -> None:
-        self.bars.update(player)
-        self.teaser.update(player)
-        self.menus.update(player)
+    @property
+    def has_work(self) -> bool:
+        return bool(self._broadcasts or self.menus.open)
+
+    def update(self, changed: Iterable[Player]) -> None:
+        for player in changed:
+            self.memos.update(player)
+            self.bars.update(player)
+            self.teaser.update(player)
+            if player in self.menus.open:
+                self.menus.update(player)
 
     def forget(self, player: Player) -> None:
         """They are leaving their server, and all that it showed them."""
+        self.memos.forget(player)
         self.bars.forget(player)
         self.teaser.forget(player)
-        self.menus.open.pop(player, None)
+        self.menus.forget(player)
 
     def flush(self) -> None:
         self.bars.flush()
         self.teaser.flush()
 
+    def send_hotbar(self, player: Player) -> None:
+        rules, item = self.settings.config.queue, None
+        if rules.hotbar_item:
+            name = player.voice.say("hotbar.name")
+            item = Item(slot=rules.hotbar_slot, icon=rules.hotbar_item, name=name)
+        self.out.send(player.server, Hotbar(player=player.id, item=item, command="/queue"))
+
     def broadcast(self, text: Phrase) -> None:
         """Tells everyone, a slice at a time, in the next draw."""
-        self.broadcasts.append((text, iter(list(self._world.players.values()))))
+        self._broadcasts.append((text, iter(list(self.players.by_id.values()))))
 
     def draw(self) -> Iterator[None]:
         self.teaser.rotate()
         yield from self.bars.draw()
-        while self.broadcasts:
-            text, audience = self.broadcasts[0]
+        while self._broadcasts:
+            text, audience = self._broadcasts[0]
             players = list(islice(audience, _CHATS_PER_STEP))
             for player in players:
-                self._world.out.chat(player, text(player.voice))
+                self.out.chat(player, text)
             if not players:
-                self.broadcasts.popleft()
+                self._broadcasts.popleft()
             yield
         yield from self.menus.draw()

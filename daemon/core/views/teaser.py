@@ -11,11 +11,13 @@ from itertools import islice, takewhile
 from daemon.config import Voice
 from daemon.core.model.phrases import listing
 from daemon.core.model.player import Player
-from daemon.core.queues.board import Board
 from daemon.core.rating.ranks import global_rating
-from daemon.core.world import World
-from plugin_protocol.messages import MAX_BATCH
-from plugin_protocol.messages import Teaser as TeaserMessage
+from daemon.core.state.clock import Clock
+from daemon.core.state.outbox import Outbox
+from daemon.core.state.players import Players
+from daemon.core.state.queues import Queues
+from daemon.core.state.settings import LiveSettings
+from plugin_protocol.messages import MAX_BATCH, Teaser
 
 _VIEWING_STATES = frozenset({"available", "editing-kit", "pvp-zone"})
 
@@ -30,10 +32,12 @@ class _Bar:
     showing: tuple[str | None, str | None] = (None, None)
 
 
-class Teaser:
-    def __init__(self, world: World, board: Board) -> None:
-        self._world = world
-        self._board = board
+class TeaserView:
+    def __init__(
+        self, clock: Clock, settings: LiveSettings, out: Outbox, players: Players, queues: Queues
+    ) -> None:
+        self._clock, self._settings, self._out = clock, settings, out
+        self._players, self._queues = players, queues
         self._bars: dict[tuple[str, Voice], _Bar] = {}
         self._changed: dict[_Bar, None] = {}
         self._texts: dict[Voice, str | None] = {}
@@ -48,7 +52,7 @@ class Teaser:
             self._redraw()
         bar = self._bar_of(player)
         watches = player.state in _VIEWING_STATES and not player.in_match
-        if not (watches and player.server and self._world.config.queue.teaser_enabled):
+        if not (watches and player.server and self._settings.config.queue.teaser_enabled):
             if bar:
                 self._take_off(player, bar)
                 bar.removed[player.id] = None
@@ -63,11 +67,11 @@ class Teaser:
             self._take_off(player, bar)
 
     def rotate(self) -> None:
-        if self._featured and self._world.now >= self._rotate_at:
+        if self._featured and self._clock.now >= self._rotate_at:
             self._feature_next()
 
     def flush(self) -> None:
-        waiting = self._board.waiting
+        waiting = self._queues.waiting
         if waiting.get(self._featured) != self._turn if self._featured else waiting:
             self._feature_next()
         changed, self._changed = self._changed, {}
@@ -79,14 +83,14 @@ class Teaser:
                 del self._bars[bar.server, bar.voice]
 
     def _feature_next(self) -> None:
-        waiting, earlier = self._board.waiting, self._featured
+        waiting, earlier = self._queues.waiting, self._featured
         while self._upcoming and waiting.get(self._upcoming[0][0]) != self._upcoming[0][1]:
             self._upcoming.popleft()
         if not self._upcoming:
             later = takewhile(lambda entry: entry[1] > self._turn, reversed(waiting.items()))
             self._upcoming = deque(list(later)[::-1] or waiting.items())
         self._featured, self._turn = self._upcoming.popleft() if self._upcoming else (None, 0)
-        self._rotate_at = self._world.now + self._world.config.queue.teaser_rotation_seconds
+        self._rotate_at = self._clock.now + self._settings.config.queue.teaser_rotation_seconds
         if self._featured is not earlier:
             self._redraw()
 
@@ -94,19 +98,19 @@ class Teaser:
         self._changed, self._texts = dict.fromkeys(self._bars.values()), {}
 
     def _text(self, voice: Voice) -> str | None:
-        world, player = self._world, self._featured
+        player = self._featured
         if player is None:
             return None
-        most = world.config.queue.teaser_max_kits_shown
+        most = self._settings.config.queue.teaser_max_kits_shown
         shown = []
-        for kit in islice(map(world.config.kits.__getitem__, player.tickets), most):
-            icon = voice.paint(world.ladder.division(player.rating(kit)).icon)
+        for kit in islice(map(self._settings.kits.__getitem__, player.tickets), most):
+            icon = voice.paint(self._settings.ladder.division(player.rating(kit)).icon)
             shown.append(voice.say("teaser.kit", icon=icon, kit=voice.paint(kit.name)))
         kits, more = listing(shown, most)(voice), len(player.tickets) - most
         if more <= 0:
             return voice.say("teaser.text", player=player.name, kits=kits)
-        rating = global_rating(player.profile, world.config.elo.starting_rating)
-        rank = voice.paint(world.ladder.division(rating).label)
+        rating = global_rating(player.profile, self._settings.config.elo.starting_rating)
+        rank = voice.paint(self._settings.ladder.division(rating).label)
         return voice.say("teaser.text-more", player=player.name, kits=kits, count=more, rank=rank)
 
     def _send(self, bar: _Bar, text: str | None) -> None:
@@ -114,16 +118,15 @@ class Teaser:
         added, removed = list(bar.added), list(bar.removed)
         is_new_text = bar.viewers > 0 and bar.showing != (text, featured)
         bar.added, bar.removed, bar.showing = {}, {}, (text, featured)
-        if bar.server in self._world.servers.connected:
-            for start in range(0, max(len(added), len(removed), is_new_text), MAX_BATCH):
-                message = TeaserMessage(
-                    bar=bar.voice.key,
-                    text=text,
-                    featured=featured,
-                    add=added[start : start + MAX_BATCH],
-                    remove=removed[start : start + MAX_BATCH],
-                )
-                self._world.out.send(bar.server, message)
+        for start in range(0, max(len(added), len(removed), is_new_text), MAX_BATCH):
+            message = Teaser(
+                bar=bar.voice.key,
+                text=text,
+                featured=featured,
+                add=added[start : start + MAX_BATCH],
+                remove=removed[start : start + MAX_BATCH],
+            )
+            self._out.send(bar.server, message)
 
     def _bar_of(self, player: Player) -> _Bar | None:
         voice = player.teaser_voice
@@ -132,13 +135,13 @@ class Teaser:
     def _put_on(self, player: Player, server: str) -> None:
         key = (server, player.voice)
         bar = self._bars.get(key) or self._bars.setdefault(key, _Bar(*key))
-        player.teaser_voice = player.voice
+        self._players.note_teaser(player, player.voice)
         bar.viewers += 1
         bar.removed.pop(player.id, None)
         bar.added[player.id] = self._changed[bar] = None
 
     def _take_off(self, player: Player, bar: _Bar) -> None:
-        player.teaser_voice = None
+        self._players.note_teaser(player, None)
         bar.viewers -= 1
         bar.added.pop(player.id, None)
         self._changed[bar] = None

@@ -1,29 +1,45 @@
 """Why a player is still waiting, in sentences. They never hold an address."""
 
-from daemon.core.model.phrases import Phrase, duration, listing, painted, phrase
+from dataclasses import dataclass
+
+from daemon.core.model.phrases import Phrase, duration, listing, phrase
 from daemon.core.model.player import Player
 from daemon.core.pairing.pool import Wait
-from daemon.core.queues.section import QueueSection
-from daemon.core.world import World
+from daemon.core.state.join_rules import JoinRules
+from daemon.core.state.parties import Parties
+from daemon.core.state.players import Players
+from daemon.core.state.queues import Queues
+from daemon.core.state.settings import LiveSettings
+from daemon.core.state.store_client import StoreClient
 
 
-def wait_text(wait: Wait) -> Phrase:
+def _reason(wait: Wait) -> Phrase:
     timed = wait.reason == "need-players" and wait.seconds is not None
     key = "why.need-players-or-time" if timed else f"why.{wait.reason}"
     return phrase(key, count=wait.needed, time=duration(wait.seconds or 0))
 
 
-def why_waiting(world: World, queues: QueueSection, player: Player) -> list[Phrase]:
-    if player.in_match:
-        return [phrase("why.in-match")]
-    lines = []
-    for ticket in player.tickets.values():
-        reason = wait_text(queues.board.explain(ticket)) if world.store_up else phrase("why.paused")
-        lines.append(phrase("why.line", kit=painted(world.kits.name(ticket.kit)), reason=reason))
-    leader = world.players.get(queues.parties.leader_of(player.id))
-    if leader and leader.id in queues.entrance.gatherings:
-        lines.append(phrase("why.party", players=listing(queues.entrance.awaited(leader))))
-    if lines:
-        return lines
-    refusal = queues.rules.against_joining(player)
-    return [phrase("why.not-queued"), *([refusal.text] if refusal else [])]
+@dataclass(frozen=True, slots=True)
+class WaitView:
+    settings: LiveSettings
+    store: StoreClient
+    players: Players
+    parties: Parties
+    queues: Queues
+    rules: JoinRules
+
+    def why(self, player: Player) -> list[Phrase]:
+        if player.in_match:
+            return [phrase("why.in-match")]
+        lines = []
+        for kit, ticket in player.tickets.items():
+            is_paused = not self.store.is_up
+            reason = phrase("why.paused") if is_paused else _reason(self.queues.explain(ticket))
+            lines.append(phrase("why.line", kit=self.settings.kit_label(kit), reason=reason))
+        leader = self.players.get(self.parties.leader_of(player.id))
+        if leader and leader.id in self.queues.pending:
+            lines.append(phrase("why.party", players=listing(self.parties.awaited(leader))))
+        if lines:
+            return lines
+        refusal = self.rules.against_joining(player)
+        return [phrase("why.not-queued"), *([refusal.text] if refusal else [])]

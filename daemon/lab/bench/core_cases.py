@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from functools import partial
 from statistics import fmean
 
+from daemon.core.flows.forming import Forming
 from daemon.core.model.player import Player
-from daemon.core.pairing.arbiter import Arbiter
 from daemon.core.pairing.pool import Proposal
 from daemon.lab.bench.figures import Sample, seconds
 from daemon.lab.bench.literal import Claim, LiteralPairing, plain_bars
@@ -23,21 +23,21 @@ _GROWTH = 10
 
 
 def _pair(bench: Bench, claim: Claim) -> None:
-    deque(Arbiter(bench.core.world, bench.board, claim).run(), maxlen=0)
+    deque(bench.core.part(Forming).pair(claim), maxlen=0)
 
 
 def _dequeue(bench: Bench, proposal: Proposal, server: str) -> None:
     for ticket in proposal.tickets:
-        bench.board.remove_all(ticket.members[0])
+        bench.queues.remove_all(ticket.members[0])
 
 
 def steady(players: int, repeats: int) -> Iterator[Sample]:
     bench = Bench()
     bench.stand(players)
-    claim = bench.core.matches.forming.claim
+    claim = bench.core.part(Forming).claim
 
     def tick_cost(literal: LiteralPairing | None) -> float:
-        bench.now = bench.core.world.now = bench.now + 1
+        bench.now = bench.core.clock.now = bench.now + 1
         bench.join(bench.joiners(_JOINS_PER_TICK, JOINED_KITS))
         work = partial(literal.tick, bench.now, claim) if literal else partial(_pair, bench, claim)
         cost = seconds(work)
@@ -55,13 +55,13 @@ def steady(players: int, repeats: int) -> Iterator[Sample]:
 def _burst_cost(players: int, seed: int, is_literal: bool = False, is_bare: bool = False) -> float:
     bench = Bench(seed)
     joiners = bench.joiners(players, KITS)
-    claim: Claim = partial(_dequeue, bench) if is_bare else bench.core.matches.forming.claim
+    claim: Claim = partial(_dequeue, bench) if is_bare else bench.core.part(Forming).claim
     pair = partial(_pair, bench, claim)
     if is_literal:
         pair = partial(LiteralPairing(bench.core).tick, bench.now, claim)
     cost = seconds(partial(bench.join, joiners)) + seconds(pair)
-    if len(bench.board.waiting) > 10 * len(KITS):
-        raise AssertionError(f"{len(bench.board.waiting)} of the burst were left waiting")
+    if len(bench.queues.waiting) > 10 * len(KITS):
+        raise AssertionError(f"{len(bench.queues.waiting)} of the burst were left waiting")
     return cost
 
 

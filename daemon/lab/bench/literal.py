@@ -44,15 +44,15 @@ class LiteralPairing:
 
     def __init__(self, core: Core) -> None:
         self._core = core
-        for queue in core.queues.board.queues.values():
+        for queue in core.queues.by_kit.values():
             unsorted = _Unsorted(queue.kit, queue.pool.choose_server)
             unsorted.held = dict.fromkeys(queue.pool.tickets())
             queue.pool = unsorted
 
     def tick(self, now: float, claim: Claim) -> None:
         """Sorts each kit and walks its neighbours from left to right."""
-        cheapest = self._core.world.cheapest_server
-        for kit, queue in self._core.queues.board.queues.items():
+        cheapest = self._core.servers.cheapest
+        for kit, queue in self._core.queues.by_kit.items():
             elo, refused_until = queue.kit.elo, queue.pool.guard.refused_until
             base, rate = points(elo.matchmaking_base_radius), points(elo.matchmaking_expand_rate)
             most, interval = (
@@ -76,7 +76,7 @@ class LiteralPairing:
 
 def plain_bars(core: Core, now: float) -> list[str]:
     """Each waiting player's bar from scratch: in English, uncoloured and not packed."""
-    config, ladder = core.world.config, core.world.ladder
+    config, ladder = core.settings.config, core.settings.ladder
     names = {kit.id: kit.name for kit in config.kits.values()}
     edges = [division.lowest for division in ladder.divisions[1:]]
     ranks = [owner_plain(division.label) for division in ladder.divisions]
@@ -86,7 +86,7 @@ def plain_bars(core: Core, now: float) -> list[str]:
         config.elo.matchmaking_max_radius,
     )
     bars = []
-    for player in core.queues.board.waiting:
+    for player in core.queues.waiting:
         tickets = list(player.tickets.values())
         first, more = tickets[0], len(tickets) - 3
         wait, rating = int(now - first.since), first.rating

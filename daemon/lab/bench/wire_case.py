@@ -12,7 +12,14 @@ from tempfile import TemporaryDirectory
 from daemon.lab.bench import daemon_run, echo
 from daemon.lab.bench.figures import Sample
 from daemon.lab.bench.workload import KITS, ONE_IP, login, replies
-from plugin_protocol import Address, BridgeConnection, FrameReader, State, decode, encode
+from plugin_protocol import (
+    Address,
+    BridgeConnection,
+    FrameReader,
+    State,
+    decode,
+    encode,
+)
 from plugin_protocol import messages as wire
 
 _PLAYERS = 1000

@@ -63,13 +63,13 @@ class Bench:
         self.now = _START
         stored = Stored(Shared(Season(1, _START)))
         self.core = Core(settings_from(CONFIG), stored, self.now, seed)
-        self.board = self.core.queues.board
+        self.queues = self.core.queues
         self._count = 0
 
     def log_in(self, kits: Sequence[str], ip: str | None = None, is_new: bool = False) -> Player:
         """One player with a rating in each of `kits`, which /requeue would join."""
         server = f"server{self._count // PLAYERS_PER_SERVER}"
-        if server not in self.core.world.servers.connected:
+        if server not in self.core.servers.connected:
             self.core.handle(api.ServerConnected(server), self.now)
             self.core.receive(server, wire.ServerStatus(lobby_spawn=True), self.now)
             self.core.receive(server, wire.Sync(), self.now)
@@ -84,7 +84,7 @@ class Bench:
             if isinstance(request.op, LoadProfile):
                 answer = Answer(request.id, msgspec.msgpack.decode(data, type=Profile))
                 self.core.handle(api.Committed([answer]), self.now)
-        return self.core.world.players[message.player]
+        return self.core.players.by_id[message.player]
 
     def joiners(self, count: int, kits: Sequence[str]) -> list[tuple[Player, str]]:
         """Online and idle, each with the one kit that they will join."""
@@ -95,9 +95,9 @@ class Bench:
 
     def join(self, joiners: Iterable[tuple[Player, str]]) -> None:
         """Straight into the queues, without a command or its reply."""
-        board, kits, now = self.board, self.core.world.config.kits, self.now
+        queues, kits, now = self.queues, self.core.settings.config.kits, self.now
         for player, kit in joiners:
-            board.add(board.draft(kits[kit], (player,), now))
+            queues.add(queues.draft(kits[kit], (player,), now))
 
     def type(self, player: Player, line: str) -> None:
         self.core.receive(player.server or "", wire.Command(player=player.id, line=line), self.now)
@@ -111,7 +111,7 @@ class Bench:
         self.expect_standing(count)
 
     def expect_standing(self, count: int) -> None:
-        tickets = sum(self.board.queues[kit].players for kit in STANDING_KITS)
+        tickets = sum(self.queues.by_kit[kit].players for kit in STANDING_KITS)
         if tickets != count * KITS_EACH:
             raise AssertionError(f"the standing pool has {tickets} tickets for {count} players")
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from daemon.config import Settings
 from daemon.config.models import MAX_KITS
-from daemon.core.model.events import Event, MatchFound, MatchStarted, Refused
+from daemon.core.model.events import Event, JoinRefused, MatchFound, MatchStarted
 from daemon.core.rating.outcomes import sides_of
 from daemon.lab.network import Network
 from daemon.lab.network_player import Player
@@ -184,7 +184,7 @@ class _Trial:
         elif isinstance(event, MatchStarted):
             seconds = self._plan.population.fight_seconds * self._rng.uniform(0.5, 1.5)
             self._after(seconds, partial(self._finish, event.match.id))
-        elif isinstance(event, Refused):
+        elif isinstance(event, JoinRefused):
             raise AssertionError(f"a simulated player was refused: {event.reason}")
         # Nobody reads them later, and a long run would keep very many.
         self._network.events.clear()

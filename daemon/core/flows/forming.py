@@ -1,0 +1,187 @@
+"""From a tick's pairing to an arena order: the claim, the ready check and the stakes.
+
+`starting` takes over from there. Whatever goes wrong on the way ends in `cancelling`.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import replace
+
+from daemon.config import Kit
+from daemon.core.flows.cancelling import Cancelling
+from daemon.core.flows.profiles import Profiles
+from daemon.core.flows.starting import Starting
+from daemon.core.model.events import MatchFound
+from daemon.core.model.phrases import duration, painted, phrase
+from daemon.core.model.player import Player
+from daemon.core.model.records import MatchRecord, Participant, Position
+from daemon.core.model.storage import Reservation, ReserveStakes
+from daemon.core.pairing.arbiter import Arbiter
+from daemon.core.pairing.pool import Proposal
+from daemon.core.rating.models import terms_of
+from daemon.core.rating.outcomes import mean_rating, sides_of
+from daemon.core.state.claims import Claim, Claims, Stage
+from daemon.core.state.clock import Clock
+from daemon.core.state.matches import OpenMatch
+from daemon.core.state.outbox import Outbox
+from daemon.core.state.queues import Queues
+from daemon.core.state.seasons import Seasons
+from daemon.core.state.servers import Servers
+from daemon.core.state.settings import LiveSettings
+from daemon.core.state.store_client import StoreClient
+from daemon.core.views.results import opponents_of
+
+
+@dataclass(frozen=True, slots=True)
+class Forming:
+    clock: Clock
+    settings: LiveSettings
+    out: Outbox
+    store: StoreClient
+    seasons: Seasons
+    servers: Servers
+    queues: Queues
+    claims: Claims
+    profiles: Profiles
+    starting: Starting
+    cancelling: Cancelling
+
+    def pair(self, claim: Callable[[Proposal, str], None]) -> Iterator[None]:
+        """One tick's pairing. `claim` is given each winning proposal, and its server."""
+
+        def claim_if_hosted(proposal: Proposal) -> bool:
+            if server := self._server_for(proposal):
+                claim(proposal, server)
+            return server is not None
+
+        pools = {
+            kit: queue.pool
+            for kit, queue in self.queues.by_kit.items()
+            if queue.players and self.servers.any_room(kit)
+        }
+        with self.queues.pairing():
+            yield from Arbiter(pools, self.queues, claim_if_hosted).run(self.clock.now)
+
+    def _server_for(self, proposal: Proposal) -> str | None:
+        kit, wanted = proposal.tickets[0].kit, self.servers.connected.get(proposal.server or "")
+        if wanted and wanted.has_room(kit, self.clock.now):
+            return wanted.name
+        return self.servers.cheapest(kit, [player for side in proposal.sides for player in side])
+
+    def claim(self, proposal: Proposal, server: str) -> None:
+        now, queue = self.clock.now, self.queues.by_kit[proposal.tickets[0].kit]
+        kit, record = queue.kit, self._record(queue.kit, proposal)
+        players = [player for side in proposal.sides for player in side]
+        waits = tuple([now - player.tickets[kit.id].since for player in players])
+        for wait in waits:
+            self.queues.note_wait(queue, wait)
+        ratings = [mean_rating(side) for side in sides_of(record)]
+        claim = self.claims.open(record, players, server, resumes=None)
+        self.out.emit(MatchFound(now, record, server, waits, max(ratings) - min(ratings)))
+        if (record.terms.rated, record.terms.stake) != (kit.rated, kit.stake):
+            for player in players:
+                self.out.tell(player, "match.uneven")
+        if seconds := self.settings.config.queue.ready_check_seconds:
+            self._ask_if_ready(claim, kit, seconds)
+        else:
+            self._take_stakes(claim)
+
+    def resume(self, match: OpenMatch, players: list[Player], server: str) -> None:
+        """They have all asked for it, and any stakes are in its pot."""
+        claim = self.claims.open(match.record, players, server, resumes=match)
+        self._announce(claim)
+        self.starting.order(claim)
+
+    def _record(self, kit: Kit, proposal: Proposal) -> MatchRecord:
+        party_of = {
+            member: number
+            for number, ticket in enumerate(proposal.tickets)
+            if len(ticket.members) > 1
+            for member in ticket.members
+        }
+        participants = [
+            Participant(
+                player.id,
+                player.name,
+                side,
+                player.rating(kit),
+                player.standing(kit.id).experience,
+                party_of.get(player),
+            )
+            for side, players in enumerate(proposal.sides)
+            for player in players
+        ]
+        terms = terms_of(kit)
+        if len(set(map(len, proposal.sides))) > 1:
+            # Or a party could farm rating and coins from whoever it outnumbers.
+            terms = replace(terms, rated=False, stake=0)
+        return MatchRecord(
+            id=self.clock.new_id(),
+            kit=kit.id,
+            season=self.seasons.number,
+            state="claimed",
+            terms=terms,
+            participants=tuple(participants),
+            position=Position((0,) * len(proposal.sides)),
+            claimed_at=self.clock.now,
+        )
+
+    # The ready check.
+
+    def _ask_if_ready(self, claim: Claim, kit: Kit, seconds: float) -> None:
+        """Opponents are named only once all accept, so that nobody can pick and choose."""
+        self.claims.advance(claim, Stage.READY_CHECK, self.clock.now + seconds, self._unanswered)
+        for player in claim.players:
+            self.out.title(player, "match.found", painted(kit.name))
+            question = phrase("ready.ask", time=duration(seconds))
+            self.out.chat(player, question, command="/queue accept")
+
+    def answer(self, player: Player, accepted: bool) -> None:
+        claim = self.claims.of.get(player)
+        if claim is None or claim.stage is not Stage.READY_CHECK:
+            self.out.tell(player, "ready.nothing")
+        elif not accepted:
+            self.cancelling.cancel(claim, "not-accepted", [player], dodged=True)
+        elif player not in claim.accepted:
+            self.claims.accept(claim, player)
+            self.out.tell(player, "ready.accepted")
+            if len(claim.accepted) == len(claim.players):
+                self._take_stakes(claim)
+
+    def _unanswered(self, claim: Claim) -> None:
+        silent = [player for player in claim.players if player not in claim.accepted]
+        self.cancelling.cancel(claim, "not-accepted", silent, dodged=True)
+
+    # The stakes.
+
+    def _take_stakes(self, claim: Claim) -> None:
+        self._announce(claim)
+        if not claim.record.terms.stake:
+            self.starting.order(claim)
+            return
+        until = self.clock.now + self.settings.config.queue.arena_timeout_seconds
+        too_slow = partial(self.cancelling.cancel, reason="no-stakes")
+        self.claims.advance(claim, Stage.RESERVING, until, too_slow)
+        answered = partial(self._reserved, claim)
+        self.store.ask(ReserveStakes(claim.record), answered, failed=partial(answered, None))
+
+    def _reserved(self, claim: Claim, reservation: Reservation | None) -> None:
+        if reservation:
+            self.profiles.apply_balances(reservation.balances)
+        if reservation and not reservation.short:
+            self.claims.note_stakes(claim)
+        elif claim.stage is Stage.RESERVING:
+            self.cancelling.cancel(claim, "no-stakes")
+        if claim.stage is Stage.OVER:
+            self.cancelling.give_back(claim)
+        else:
+            self.starting.order(claim)
+
+    def _announce(self, claim: Claim) -> None:
+        kit = self.settings.kit_label(claim.record.kit)
+        for player in claim.players:
+            opponents = opponents_of(claim.record, player.id)
+            subtitle = phrase("match.found-subtitle", kit=kit, opponents=opponents)
+            self.out.title(player, "match.found", subtitle)

@@ -1,0 +1,74 @@
+"""/stats, /leaderboard, /history and the seasons: read from the store, then shown in chat."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from daemon.config import Kit
+from daemon.core.model.phrases import Phrase, phrase
+from daemon.core.model.player import Player
+from daemon.core.model.records import Identity
+from daemon.core.model.storage import (
+    A,
+    FindPlayer,
+    Op,
+    ReadHistory,
+    ReadLeaderboard,
+    ReadSeasons,
+    ReadStats,
+)
+from daemon.core.state.outbox import Outbox
+from daemon.core.state.players import Players
+from daemon.core.state.profiles import ProfileCache
+from daemon.core.state.seasons import Seasons
+from daemon.core.state.store_client import StoreClient
+from daemon.core.views.pages import PAGE_SIZE, PageView
+
+
+@dataclass(frozen=True, slots=True)
+class Lookups:
+    out: Outbox
+    store: StoreClient
+    seasons: Seasons
+    players: Players
+    cache: ProfileCache
+    pages: PageView
+
+    def stats(self, player: Player, name: str) -> None:
+        def found(who: Identity | None) -> list[Phrase]:
+            if who is None:
+                return [phrase("command.unknown-player", player=name)]
+            op = ReadStats(who.player, self.seasons.number)
+            self._show(player, op, partial(self.pages.stats, who, op.season))
+            return []
+
+        if subject := self.players.find(name) if name else player:
+            found(Identity(subject.id, subject.name))
+        else:
+            self._show(player, FindPlayer(name), found)
+
+    def leaderboard(self, player: Player, kit: Kit | None, page: int, season: int) -> None:
+        op = ReadLeaderboard(season, kit.id if kit else None, (page - 1) * PAGE_SIZE, PAGE_SIZE)
+        self._show(player, op, partial(self.pages.leaderboard, op.kit, season, page))
+
+    def history(self, player: Player, page: int) -> None:
+        op = ReadHistory(player.id, (page - 1) * PAGE_SIZE, PAGE_SIZE)
+        self._show(player, op, partial(self.pages.history, player.id, page))
+
+    def past_seasons(self, player: Player) -> None:
+        self._show(player, ReadSeasons(), self.pages.seasons)
+
+    def _show(self, player: Player, op: Op[A], lines: Callable[[A], Iterable[Phrase]]) -> None:
+        def answered(value: A) -> None:
+            self.cache.end_lookup(player)
+            for line in lines(value):
+                self.out.chat(player, line)
+
+        def failed() -> None:
+            self.cache.end_lookup(player)
+            self.out.tell(player, "command.try-later")
+
+        if self.store.is_up and self.cache.begin_lookup(player):
+            self.store.ask(op, answered, failed=failed)
+        else:
+            self.out.tell(player, "command.try-later")

@@ -1,0 +1,216 @@
+"""From an arena order to the fight: order, bring the players over, commit the start, announce it.
+
+A server that fails is passed over for the next cheapest. A start counts as unconfirmed until its
+server shows that it heard of it, and one that it never hears of is undone.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import replace
+
+from daemon.core.flows.cancelling import Cancelling
+from daemon.core.flows.profiles import Profiles
+from daemon.core.flows.suspending import Suspending
+from daemon.core.flows.transfers import Transfers
+from daemon.core.model.events import Alert, MatchStarted
+from daemon.core.model.player import Player
+from daemon.core.model.records import MatchRecord, Position
+from daemon.core.model.storage import SaveMatch, SaveSnapshots
+from daemon.core.rating.outcomes import sides_of
+from daemon.core.state.claims import Claim, Claims, Stage
+from daemon.core.state.clock import Clock
+from daemon.core.state.matches import Matches
+from daemon.core.state.outbox import Outbox
+from daemon.core.state.servers import Server, Servers
+from daemon.core.state.settings import LiveSettings
+from daemon.core.state.store_client import StoreClient
+from plugin_protocol.messages import ArenaFailed, ArenaOrder, ArenaReady, Fighter, MatchStart
+
+_GAME_TICKS_PER_SECOND = 20
+_MAX_SERVERS_TRIED = 3
+_LEASE_MARGIN_SECONDS = 10
+"""So that the daemon always gives up on an arena before its server does."""
+
+
+def _totals(one: dict[str, int], other: dict[str, int]) -> dict[str, int]:
+    return {player: one.get(player, 0) + other.get(player, 0) for player in one | other}
+
+
+def _started(claim: Claim, now: float) -> MatchRecord:
+    record, earlier = claim.record, None
+    if claim.resumes:
+        record = claim.resumes.record
+        last, before = record.position, record.earlier or Position(())
+        kills, deaths = _totals(last.kills, before.kills), _totals(last.deaths, before.deaths)
+        earlier = Position((), kills=kills, deaths=deaths)
+    return replace(
+        record,
+        state="running",
+        server=claim.server,
+        attempt=claim.attempt,
+        position=Position(record.position.score),
+        earlier=earlier,
+        started_at=now if record.started_at is None else record.started_at,
+        ended_at=None,
+        deadline=None,
+        confirmed=False,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Starting:
+    clock: Clock
+    settings: LiveSettings
+    out: Outbox
+    store: StoreClient
+    servers: Servers
+    claims: Claims
+    matches: Matches
+    profiles: Profiles
+    transfers: Transfers
+    cancelling: Cancelling
+    suspending: Suspending
+
+    # The arena.
+
+    def order(self, claim: Claim) -> None:
+        record, rules = claim.record, self.settings.config.queue
+        too_slow = partial(self._give_up_on_server, why="it did not answer in time")
+        until = self.clock.now + rules.arena_timeout_seconds
+        self.claims.advance(claim, Stage.ORDERED, until, too_slow)
+        if claim.server not in self.servers.connected:
+            self._try_elsewhere(claim)
+            return
+        waits = rules.arena_timeout_seconds + rules.transfer_timeout_seconds + self._delay()
+        order = ArenaOrder(
+            match=record.id,
+            attempt=claim.attempt,
+            kit=record.kit,
+            sides=[
+                [Fighter(player=each.player, name=each.name) for each in side]
+                for side in sides_of(record)
+            ],
+            rounds_to_win=record.terms.rounds_to_win,
+            score=list(record.position.score),
+            # More sides cannot be resumed, so there a quitter could void a match that goes badly.
+            on_quit=record.terms.on_quit if len(record.position.score) == 2 else "forfeit",
+            lease_seconds=float(waits + _LEASE_MARGIN_SECONDS),
+        )
+        self.out.send(claim.server, order)
+
+    def arena_ready(self, server: Server, message: ArenaReady) -> None:
+        claim = self._ordered_from(server, message)
+        if claim is None or claim.stage is not Stage.ORDERED:
+            return
+        now = self.clock.now
+        self.claims.set_start(claim, now if message.cloned else claim.found_at + self._delay())
+        for player in claim.players:
+            self.transfers.send(player, server.name)
+        self._gather(claim)
+
+    def arena_failed(self, server: Server, message: ArenaFailed) -> None:
+        if claim := self._ordered_from(server, message):
+            self._give_up_on_server(claim, message.reason or "no reason given")
+
+    def server_lost(self, name: str) -> None:
+        for match in self.servers.matches_on(name):
+            if (claim := self.claims.by_match.get(match)) and claim.is_ordered:
+                self._try_elsewhere(claim)
+
+    def _ordered_from(self, server: Server, message: ArenaReady | ArenaFailed) -> Claim | None:
+        claim = self.claims.by_match.get(message.match)
+        is_current = claim and (claim.server, claim.attempt) == (server.name, message.attempt)
+        return claim if claim and is_current and claim.is_ordered else None
+
+    def _delay(self) -> float:
+        return self.settings.config.queue.no_clone_extra_delay / _GAME_TICKS_PER_SECOND
+
+    def _give_up_on_server(self, claim: Claim, why: str) -> None:
+        if self.servers.back_off(claim.server):
+            message = (
+                f"{claim.server} could not host {claim.record.kit} ({why}), and is passed over "
+                "for a while. Check its log, its arenas, and that the proxy knows it by that name."
+            )
+            self.out.emit(Alert(self.clock.now, "arena-failed", message))
+        self._try_elsewhere(claim)
+
+    def _try_elsewhere(self, claim: Claim) -> None:
+        tried = [*claim.tried, claim.server]
+        server = self.servers.cheapest(claim.record.kit, claim.players, but=tried)
+        if server is None or len(tried) >= _MAX_SERVERS_TRIED:
+            self.cancelling.cancel(claim, "no-arena")
+        else:
+            self.cancelling.withdraw_order(claim)
+            self.claims.move(claim, server)
+            self.order(claim)
+
+    # The players.
+
+    def player_arrived(self, player: Player) -> None:
+        claim = self.claims.of.get(player)
+        if claim and claim.stage is Stage.GATHERING:
+            self.transfers.send(player, claim.server)
+            if self._is_gathered(claim):
+                self._gather(claim)
+
+    def _is_gathered(self, claim: Claim) -> bool:
+        return all(player.server == claim.server for player in claim.players)
+
+    def _gather(self, claim: Claim) -> None:
+        now = self.clock.now
+        if not self._is_gathered(claim):
+            until = max(claim.start_at, now + self.settings.config.queue.transfer_timeout_seconds)
+            self.claims.advance(claim, Stage.GATHERING, until, self._players_missing)
+        elif now < claim.start_at:
+            self.claims.advance(claim, Stage.GATHERING, claim.start_at, self._gather)
+        else:
+            self._start(claim)
+
+    def _players_missing(self, claim: Claim) -> None:
+        if any(player.server is None for player in claim.players):
+            # Whether they logged out or the proxy lost them is not known, so nobody is blamed.
+            self.cancelling.cancel(claim, "player-left")
+        else:
+            self._give_up_on_server(claim, "the proxy did not move the players there")
+
+    # The start.
+
+    def _start(self, claim: Claim) -> None:
+        server, record = self.servers.connected[claim.server], _started(claim, self.clock.now)
+        before = claim.resumes.record if claim.resumes else None
+        self.claims.close(claim)
+        self.servers.note_start(server)
+        match = self.matches.start(record, claim.homes, claim.resumes)
+        snapshots = {
+            member.id: tuple([ticket.kit for ticket in tickets])
+            for tickets in (() if before else claim.held)
+            for member in tickets[0].members
+        }
+        also = (*self.matches.saves_of_left(claim.homes), SaveSnapshots(snapshots))
+
+        def is_still_due() -> bool:
+            now = match.record
+            is_same = now.state == "running" and now.attempt == record.attempt
+            return is_same and self.matches.live(record.id) is match
+
+        def committed(_: None) -> None:
+            self.profiles.apply_snapshots(snapshots)
+            if is_still_due() and not self.servers.is_current(server):
+                self.suspending.undo_start(match)
+            elif is_still_due():
+                countdown = {player.id: self._countdown(player) for player in claim.players}
+                start = MatchStart(match=record.id, attempt=record.attempt, countdown=countdown)
+                self.out.send(server.name, start)
+                self.out.emit(MatchStarted(self.clock.now, record))
+
+        def failed() -> None:
+            if is_still_due():
+                self.suspending.undo_start(match, before)
+
+        self.store.ask(SaveMatch(record), committed, failed=failed, also=also)
+
+    def _countdown(self, player: Player) -> list[str]:
+        seconds = range(int(self.settings.config.queue.countdown_seconds), 0, -1)
+        numbers: list[str] = [player.voice.say("match.countdown", seconds=n) for n in seconds]
+        return [*numbers, player.voice.say("match.fight")]

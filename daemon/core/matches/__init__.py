@@ -1,1 +1,0 @@
-"""From a proposal to a result: claims, arenas, running and unfinished matches."""

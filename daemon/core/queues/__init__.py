@@ -1,1 +1,0 @@
-"""Who waits for what: tickets, the rules for joining, and parties."""

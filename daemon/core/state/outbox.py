@@ -1,0 +1,75 @@
+"""Collects the effects of the core's work until the shell takes them."""
+
+from dataclasses import dataclass, field
+
+from daemon.core.model.admin import AdminReply
+from daemon.core.model.events import Event
+from daemon.core.model.phrases import Phrase, say
+from daemon.core.model.player import Player
+from daemon.core.model.storage import Request
+from plugin_protocol.messages import Chat, FromDaemon, Title
+
+
+@dataclass(slots=True)
+class Effects:
+    messages: dict[str, list[FromDaemon]] = field(default_factory=dict)
+    """By server, in order."""
+    requests: list[Request] = field(default_factory=list)
+    """For the store, in order."""
+    events: list[Event] = field(default_factory=list)
+    replies: list[AdminReply] = field(default_factory=list)
+    reloads: list[str] = field(default_factory=list)
+    """Players who asked, in game, for the files to be read again."""
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self._effects = Effects()
+        self._servers: set[str] = set()
+
+    def take(self) -> Effects:
+        effects, self._effects = self._effects, Effects()
+        return effects
+
+    def open(self, server: str) -> None:
+        self._servers.add(server)
+
+    def close(self, server: str) -> None:
+        """What was meant for this connection must not reach the next one."""
+        self._servers.discard(server)
+        self._effects.messages.pop(server, None)
+
+    def send(self, server: str | None, message: FromDaemon) -> None:
+        """Dropped if that server is not connected, or if a player between two has none."""
+        if server in self._servers:
+            self._effects.messages.setdefault(server, []).append(message)
+
+    def tell(self, player: Player, key: str, /, **values: object) -> None:
+        self.chat(player, say(player.voice, key, **values))
+
+    def chat(
+        self,
+        player: Player,
+        text: str | Phrase,
+        *,
+        link: str | None = None,
+        command: str | None = None,
+    ) -> None:
+        for line in (text(player.voice) if callable(text) else text).splitlines():
+            self.send(player.server, Chat(player=player.id, text=line, link=link, command=command))
+
+    def title(self, player: Player, key: str, subtitle: Phrase) -> None:
+        title, below = player.voice.say(key), subtitle(player.voice)
+        self.send(player.server, Title(player=player.id, title=title, subtitle=below))
+
+    def emit(self, event: Event) -> None:
+        self._effects.events.append(event)
+
+    def request(self, request: Request) -> None:
+        self._effects.requests.append(request)
+
+    def reply(self, reply: AdminReply) -> None:
+        self._effects.replies.append(reply)
+
+    def reload_for(self, player: Player) -> None:
+        self._effects.reloads.append(player.id)

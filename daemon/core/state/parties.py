@@ -1,0 +1,106 @@
+"""Who is in which party, and who has invited whom.
+
+Members are kept by UUID, so a party outlasts a change of server and a server's reconnect.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from daemon.core.model.player import Player
+from daemon.core.state.clock import Clock, Timer
+from daemon.core.state.players import Players
+
+
+@dataclass(slots=True, eq=False)
+class Party:
+    members: dict[str, str]
+    """Names by UUID. The first is the leader."""
+
+    @property
+    def leader(self) -> str:
+        return next(iter(self.members))
+
+
+class Parties:
+    def __init__(self, players: Players) -> None:
+        self._players = players
+        self._of: dict[str, Party] = {}
+
+    def of(self, player: str) -> Party | None:
+        return self._of.get(player)
+
+    def leader_of(self, player: str) -> str:
+        """A player without a party leads themselves."""
+        party = self._of.get(player)
+        return party.leader if party else player
+
+    def size_of(self, player: str) -> int:
+        party = self._of.get(player)
+        return len(party.members) if party else 1
+
+    def present(self, player: Player) -> list[Player]:
+        """Those of the player's party who are online, leader first; or just the player."""
+        party = self._of.get(player.id)
+        return self._players.online(party.members) if party else [player]
+
+    def awaited(self, leader: Player) -> list[str]:
+        """The names of the members who could not enter a queue just now."""
+        party = self._of.get(leader.id)
+        members = party.members if party else {leader.id: leader.name}
+        ready = {each.id for each in self._players.online(members) if each.is_ready}
+        return [name for member, name in members.items() if member not in ready]
+
+    def form(self, members: Mapping[str, str]) -> None:
+        """None of them may be in a party already."""
+        if len(members) > 1:
+            party = Party(dict(members))
+            self._of |= dict.fromkeys(members, party)
+            self._touch(party)
+
+    def add(self, leader: Player, newcomer: Player) -> None:
+        party = self._of.get(leader.id)
+        members = party.members if party else {leader.id: leader.name}
+        self.form(members | {newcomer.id: newcomer.name})
+
+    def remove(self, player: str) -> None:
+        """The next in line takes over from a leader. A party of one is no party."""
+        if party := self._of.pop(player, None):
+            self._touch(party)
+            del party.members[player]
+            if len(party.members) == 1:
+                del self._of[party.leader]
+
+    def _touch(self, party: Party) -> None:
+        for member in self._players.online(party.members):
+            self._players.touch(member)
+
+
+class Invitations:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._sent: dict[str, dict[str, Timer]] = {}
+        self._received: dict[str, dict[str, Timer]] = {}
+        self.declined: set[tuple[str, str]] = set()
+        """A host, and a guest whom they may not invite for now."""
+
+    def sent_by(self, host: str) -> Collection[str]:
+        return self._sent.get(host, ())
+
+    def received_by(self, guest: str) -> Collection[str]:
+        return self._received.get(guest, ())
+
+    def add(self, host: str, guest: str, seconds: float) -> None:
+        timer = self._clock.after(seconds, partial(self.remove, host, guest))
+        self._sent.setdefault(host, {})[guest] = self._received.setdefault(guest, {})[host] = timer
+
+    def remove(self, host: str, guest: str) -> None:
+        for index, one, other in ((self._sent, host, guest), (self._received, guest, host)):
+            index[one].pop(other).cancel()
+            if not index[one]:
+                del index[one]
+
+    def decline(self, host: str, guest: str, seconds: float) -> None:
+        self.remove(host, guest)
+        self.declined.add((host, guest))
+        self._clock.after(seconds, partial(self.declined.discard, (host, guest)))

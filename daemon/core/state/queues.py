@@ -1,0 +1,251 @@
+"""Who waits for which kit.
+
+A place in a queue is a ticket on the player's row, and each kit's pool is an index of those
+tickets. Two kinds of place are in no pool. A *held* one belongs to a player whose match is found,
+in case it never starts. A *pending* one waits for its players to be ready: a party member who is
+busy, someone between two servers, or stats that are still loading.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from operator import attrgetter
+from typing import NamedTuple
+
+from daemon.config import Kit
+from daemon.core.model.player import Activity, Player, Ticket
+from daemon.core.pairing import new_pool
+from daemon.core.pairing.pool import Pool, Wait
+from daemon.core.state.clock import Clock, Timer
+from daemon.core.state.parties import Parties
+from daemon.core.state.players import Players
+from daemon.core.state.servers import Servers
+from daemon.core.state.settings import LiveSettings
+from daemon.core.state.store_client import Action
+
+_ESTIMATE_WEIGHT = 0.1
+"""Of the newest wait in the running estimate."""
+
+
+@dataclass(slots=True, eq=False)
+class KitQueue:
+    kit: Kit
+    pool: Pool
+    players: int = 0
+    estimate: float | None = None
+    """Seconds that those matched lately had waited."""
+
+
+class Place(NamedTuple):
+    """The wait that a returning ticket keeps."""
+
+    since: float
+    sequence: int | None = None
+
+
+@dataclass(slots=True, eq=False)
+class PendingJoin:
+    timer: Timer
+    kits: dict[str, Place | None] = field(default_factory=dict)
+    """None is a new join."""
+
+
+def places_of(tickets: Iterable[Ticket]) -> dict[str, Place]:
+    return {ticket.kit: Place(ticket.since, ticket.sequence) for ticket in tickets}
+
+
+def _mean_rating(members: tuple[Player, ...], kit: Kit) -> float:
+    if len(members) == 1:
+        return members[0].rating(kit)
+    return sum(member.rating(kit) for member in members) / len(members)
+
+
+class Queues:
+    def __init__(
+        self,
+        clock: Clock,
+        settings: LiveSettings,
+        players: Players,
+        parties: Parties,
+        servers: Servers,
+    ) -> None:
+        self._clock, self._settings, self._servers = clock, settings, servers
+        self._players, self._parties = players, parties
+        self._sequence = self._turns = 0
+        self.by_kit = {kit.id: self._new_queue(kit) for kit in settings.kits.values()}
+        self.waiting: dict[Player, int] = {}
+        """Everyone in any queue, in the order in which they began to wait, and its number."""
+        self.pending: dict[str, PendingJoin] = {}
+        """By the leader's UUID."""
+        self._pairing = False
+        self._joined: dict[Ticket, None] = {}
+        self._departed: list[Ticket] = []
+        """While pairing: what the player table has and the pools have not been told yet."""
+
+    def draft(
+        self, kit: Kit, members: tuple[Player, ...], since: float, sequence: int | None = None
+    ) -> Ticket:
+        """A ticket that is in no queue yet."""
+        if sequence is None:
+            self._sequence = sequence = self._sequence + 1
+        return Ticket(kit.id, members, sequence, since, _mean_rating(members, kit))
+
+    def add(self, ticket: Ticket) -> None:
+        self.by_kit[ticket.kit].players += len(ticket.members)
+        self._index(ticket)
+        for member in ticket.members:
+            if not member.tickets:
+                self._players.set_activity(member, Activity.QUEUED)
+                self._turns = self.waiting[member] = self._turns + 1
+            member.tickets[ticket.kit] = ticket
+            self._players.changed[member] = None
+
+    def remove(self, ticket: Ticket) -> None:
+        self.by_kit[ticket.kit].players -= len(ticket.members)
+        self._unindex(ticket)
+        for member in ticket.members:
+            del member.tickets[ticket.kit]
+            if not member.tickets:
+                self._players.set_activity(member, Activity.IDLE)
+                del self.waiting[member]
+            self._players.changed[member] = None
+
+    def remove_all(self, player: Player) -> list[Ticket]:
+        """Takes a player, with their party, out of every queue. Returns what they held."""
+        tickets = list(player.tickets.values())
+        for ticket in tickets:
+            self.remove(ticket)
+        return tickets
+
+    def note_wait(self, queue: KitQueue, seconds: float) -> None:
+        earlier = seconds if queue.estimate is None else queue.estimate
+        queue.estimate = earlier + _ESTIMATE_WEIGHT * (seconds - earlier)
+
+    def kits_of(self, player: Player) -> list[str]:
+        """Those that the player waits in, or will once their party is ready."""
+        pending = self.pending.get(self._parties.leader_of(player.id))
+        return [*player.tickets, *pending.kits] if pending else [*player.tickets]
+
+    # Held and pending places.
+
+    def hold(self, leader: Player, tickets: Sequence[Ticket]) -> None:
+        leader.held = tickets
+        self._players.changed[leader] = None
+
+    def release_held(self, player: Player) -> Sequence[Ticket]:
+        """Gives up the places that are held for the player's party, and returns them."""
+        leader = self._players.get(self._parties.leader_of(player.id))
+        held = leader.held if leader else ()
+        if leader and held:
+            self.hold(leader, ())
+        return held
+
+    def add_pending(
+        self, leader: Player, kits: Mapping[str, Place | None], seconds: float, give_up: Action
+    ) -> None:
+        """The time runs from the first of a leader's pending places."""
+        if leader.id not in self.pending:
+            self.pending[leader.id] = PendingJoin(self._clock.after(seconds, give_up))
+        self.pending[leader.id].kits.update(kits)
+        self._players.touch(leader)
+
+    def drop_pending(self, leader: Player, kit: str) -> bool:
+        pending = self.pending.get(leader.id)
+        if pending is None or kit not in pending.kits:
+            return False
+        del pending.kits[kit]
+        self._players.touch(leader)
+        if not pending.kits:
+            self.take_pending(leader.id)
+        return True
+
+    def take_pending(self, leader: str) -> dict[str, Place | None]:
+        pending = self.pending.pop(leader, None)
+        if pending is None:
+            return {}
+        pending.timer.cancel()
+        if player := self._players.get(leader):
+            self._players.touch(player)
+        return pending.kits
+
+    # The pools.
+
+    def is_waiting(self, ticket: Ticket) -> bool:
+        """Whether it still waits as its pool knows it."""
+        return ticket.members[0].tickets.get(ticket.kit) is ticket and ticket not in self._joined
+
+    @contextmanager
+    def pairing(self) -> Iterator[None]:
+        """Keeps the pools still for a tick, so that players can be answered in the middle of one.
+
+        Whoever joins meanwhile is in the next tick. Whoever leaves is out at `drop_departed`.
+        """
+        self._pairing = True
+        try:
+            yield
+        finally:
+            self.drop_departed()
+            self._pairing, joined, self._joined = False, self._joined, {}
+            self._rerate(joined)
+
+    def drop_departed(self) -> dict[str, None]:
+        """Returns the kits that lost a ticket."""
+        departed, self._departed = self._departed, []
+        for ticket in departed:
+            self.by_kit[ticket.kit].pool.remove(ticket)
+        return dict.fromkeys([ticket.kit for ticket in departed])
+
+    def reindex(self, tickets: Iterable[Ticket]) -> None:
+        """For when what a pool sorts or refuses by has changed. Each keeps its wait."""
+        for ticket in tickets:
+            self._unindex(ticket)
+            self._rerate([ticket])
+            for member in ticket.members:
+                self._players.touch(member)
+
+    def explain(self, ticket: Ticket) -> Wait:
+        if not self._servers.any_room(ticket.kit):
+            return Wait("no-server")
+        if self._pairing:
+            return Wait("pairing")
+        return self.by_kit[ticket.kit].pool.explain(ticket, self._clock.now)
+
+    def reconfigure(self) -> None:
+        """Gives each changed kit a new pool with the same tickets. Removed kits must be empty."""
+        earlier, self.by_kit = self.by_kit, {}
+        for kit in self._settings.kits.values():
+            queue = self.by_kit[kit.id] = earlier.get(kit.id) or self._new_queue(kit)
+            if queue.kit != kit:
+                tickets = sorted(queue.pool.tickets(), key=attrgetter("sequence"))
+                for ticket in tickets:
+                    queue.pool.remove(ticket)
+                queue.kit, queue.pool = kit, self._new_pool(kit)
+                self._rerate(tickets)
+
+    def _index(self, ticket: Ticket) -> None:
+        if self._pairing:
+            self._joined[ticket] = None
+        else:
+            self.by_kit[ticket.kit].pool.add(ticket)
+
+    def _unindex(self, ticket: Ticket) -> None:
+        if not self._pairing:
+            self.by_kit[ticket.kit].pool.remove(ticket)
+        elif ticket in self._joined:
+            del self._joined[ticket]
+        else:
+            self._departed.append(ticket)
+
+    def _rerate(self, tickets: Iterable[Ticket]) -> None:
+        """Indexes them at today's ratings. While pairing, a pool may still hold the old key."""
+        for ticket in tickets:
+            if not self._pairing:
+                ticket.rerate(_mean_rating(ticket.members, self.by_kit[ticket.kit].kit))
+            self._index(ticket)
+
+    def _new_queue(self, kit: Kit) -> KitQueue:
+        return KitQueue(kit, self._new_pool(kit))
+
+    def _new_pool(self, kit: Kit) -> Pool:
+        return new_pool(kit, partial(self._servers.cheapest, kit.id))

@@ -1,0 +1,203 @@
+"""The game servers, and which one should host a match.
+
+A `Server` is one connection. The matches that it hosts, and whether it is drained, go by its name
+and outlast the connection.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from sortedcontainers import SortedList
+
+from daemon.core.model.player import Player
+from daemon.core.model.records import Stored
+from daemon.core.model.storage import SaveDrain
+from daemon.core.state.clock import Clock, Timer
+from daemon.core.state.outbox import Outbox
+from daemon.core.state.settings import LiveSettings
+from daemon.core.state.store_client import Action, StoreClient, Writes, nothing
+from plugin_protocol.messages import Error, FromDaemon, ServerStatus
+
+
+@dataclass(slots=True, eq=False)
+class Server:
+    name: str
+    scopes: frozenset[str]
+    matches: set[str]
+    """The ids of those that it hosts or was asked to."""
+    draining: bool
+    status: ServerStatus | None = None
+    kits: frozenset[str] | None = None
+    synced: bool = False
+    failures: int = 0
+    backed_off_until: float = 0.0
+    load: float = 0.0
+    """As reported or, if more, the share of its capacity in use."""
+    players: dict[str, Player] = field(default_factory=dict)
+
+    @property
+    def lobby_spawn(self) -> bool:
+        return self.status is not None and self.status.lobby_spawn
+
+    def hosts(self, kit: str) -> bool:
+        if self.status is None or self.status.capacity == 0:
+            return False
+        return self.kits is None or kit in self.kits
+
+    def has_room(self, kit: str, now: float) -> bool:
+        if not self.synced or self.status is None or self.draining or now < self.backed_off_until:
+            return False
+        capacity = self.status.capacity
+        return (capacity is None or len(self.matches) < capacity) and self.hosts(kit)
+
+
+class Servers:
+    def __init__(
+        self, clock: Clock, settings: LiveSettings, out: Outbox, store: StoreClient, stored: Stored
+    ) -> None:
+        self._clock, self._settings, self._out, self._store = clock, settings, out, store
+        self.connected: dict[str, Server] = {}
+        self._hosting: dict[str, set[str]] = {}
+        self._drained = set(stored.drained)
+        self._lost_while_draining: set[str] = set()
+        self._silences: dict[str, Timer] = {}
+        self._by_load: SortedList[tuple[float, str]] = SortedList()
+
+    def connect(self, name: str, scopes: frozenset[str]) -> None:
+        matches = self._hosting.setdefault(name, set())
+        self.connected[name] = Server(name, scopes, matches, name in self._drained)
+        self._by_load.add((0.0, name))
+        self._out.open(name)
+
+    def disconnect(self, server: Server) -> None:
+        del self.connected[server.name]
+        if server.draining:
+            self._lost_while_draining.add(server.name)
+        self._by_load.remove((server.load, server.name))
+        self._update(server.name)
+        self._out.close(server.name)
+
+    def await_sync(self, name: str, until: float, otherwise: Action) -> None:
+        def give_up() -> None:
+            del self._silences[name]
+            otherwise()
+
+        if name not in self._silences:
+            self._silences[name] = self._clock.at(until, give_up)
+
+    def synced(self, server: Server, has_matches: bool) -> None:
+        """A drain ends with the restart that it was for. With matches, there was none."""
+        server.synced = True
+        if silence := self._silences.pop(server.name, None):
+            silence.cancel()
+        if server.name in self._lost_while_draining and not has_matches:
+            self.drain(server, False)
+        self._lost_while_draining.discard(server.name)
+
+    def drain(
+        self,
+        server: Server,
+        draining: bool,
+        then: Action = nothing,
+        failed: Action = nothing,
+        also: Writes = (),
+    ) -> None:
+        name, server.draining = server.name, draining
+        (self._drained.add if draining else self._drained.discard)(name)
+        self._store.write_behind(lambda: SaveDrain(name, name in self._drained), then, failed, also)
+
+    def is_current(self, server: Server) -> bool:
+        return self.connected.get(server.name) is server
+
+    def reply(self, server: Server, message: FromDaemon) -> None:
+        """A request's id means nothing on a later connection, which will ask again."""
+        if self.is_current(server):
+            self._out.send(server.name, message)
+
+    def reject(self, server: Server, request: int | None, code: str, problem: str) -> None:
+        self.reply(server, Error(id=request, code=code, message=problem))
+
+    def defer(self, server: Server, request: int) -> None:
+        problem = "The store cannot take this just now. Ask again later."
+        self.reply(server, Error(id=request, code="store-down", message=problem, retry=True))
+
+    def report(self, server: Server, status: ServerStatus) -> None:
+        server.status = status
+        server.kits = None if status.kits is None else frozenset(map(str.lower, status.kits))
+        self._update(server.name)
+
+    def matches_on(self, name: str) -> list[str]:
+        return sorted(self._hosting.get(name, ()))
+
+    def occupy(self, name: str, match: str) -> None:
+        self._hosting.setdefault(name, set()).add(match)
+        self._update(name)
+
+    def vacate(self, name: str, match: str) -> None:
+        if name in self._hosting:
+            self._hosting[name].discard(match)
+            self._update(name)
+
+    def back_off(self, name: str) -> bool:
+        """False if it is backed off already: orders that fail together are one failure."""
+        server, now = self.connected.get(name), self._clock.now
+        ladder = self._settings.config.servers.backoff_seconds
+        if server is None or now < server.backed_off_until:
+            return False
+        server.backed_off_until = now + (ladder or (0,))[min(server.failures, len(ladder) - 1)]
+        server.failures += 1
+        return True
+
+    def note_start(self, server: Server) -> None:
+        server.failures = 0
+
+    def any_room(self, kit: str) -> bool:
+        now = self._clock.now
+        return any(self.connected[name].has_room(kit, now) for _, name in self._by_load)
+
+    def cheapest(
+        self, kit: str, players: Sequence[Player], but: Collection[str] = ()
+    ) -> str | None:
+        """By worst latency plus weighted load. A tie goes to a server that a player is on."""
+        now, load_weight = self._clock.now, self._settings.config.servers.load_weight_ms
+        best, best_cost = None, float("inf")
+
+        def consider(server: Server) -> None:
+            nonlocal best, best_cost
+            if server.name not in but and server.has_room(kit, now):
+                latency = max([player.latency(server.name) for player in players])
+                if (cost := latency + load_weight * server.load) < best_cost:
+                    best, best_cost = server.name, cost
+
+        least_latency = 0
+        for player in players:
+            pings = player.pings.values() if player.pings else ()
+            least_latency = max(least_latency, min((player.ping, *pings)))
+            if player.server != best and (own := self.connected.get(player.server or "")):
+                consider(own)
+        for load, name in self._by_load:
+            if least_latency + load_weight * load >= best_cost:
+                break
+            consider(self.connected[name])
+        return best
+
+    def lobby_for(self, player: Player, home: str | None) -> str | None:
+        """Where a player goes after a match: back home, or else anywhere that has a lobby."""
+        for name in (home, player.server):
+            server = self.connected.get(name or "")
+            if server and server.lobby_spawn and not server.draining:
+                return name
+        servers = (self.connected[name] for _, name in self._by_load)
+        return next((each.name for each in servers if each.lobby_spawn and not each.draining), None)
+
+    def _update(self, name: str) -> None:
+        server = self.connected.get(name)
+        if server is None:
+            if not self._hosting[name]:
+                del self._hosting[name]
+        elif status := server.status:
+            load = max(status.load, len(server.matches) / status.capacity if status.capacity else 0)
+            if load != server.load:
+                self._by_load.remove((server.load, name))
+                self._by_load.add((load, name))
+                server.load = load
