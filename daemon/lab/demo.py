@@ -11,7 +11,7 @@ from daemon.config import Settings
 from daemon.lab.demo_crowd import Crowd
 from daemon.lab.demo_fights import BEATS_PER_SECOND, Brawl
 from daemon.lab.network_client import GameClient
-from daemon.lab.network_player import ImpossibleError, Player
+from daemon.lab.network_player import FakePlayer, ImpossibleError
 from daemon.lab.network_server import GameServer
 from daemon.store import SyncStore, store_url
 from plugin_protocol import messages as wire
@@ -25,7 +25,7 @@ ACTION_BAR_SECONDS = 2.5
 
 class Lobby:
     def __init__(self, settings: Settings, user: str, locale: str) -> None:
-        self.user = Player(user, ip="10.0.0.1", locale=locale, level=8, ping=25)
+        self.user = FakePlayer(user, ip="10.0.0.1", locale=locale, level=8, ping=25)
         self.server = GameServer("lobby", wire.ServerStatus(lobby_spawn=True), {})
         self.on_change: Callable[[], object] = lambda: None
         self._settings = settings

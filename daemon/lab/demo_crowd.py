@@ -5,7 +5,7 @@ from random import Random
 
 from daemon.config import Config, Kit, owner_plain, plain
 from daemon.core.model.records import Standing
-from daemon.lab.network_player import Player
+from daemon.lab.network_player import FakePlayer
 from daemon.store import SyncStore
 
 REGULARS = (
@@ -25,14 +25,14 @@ _GIVE_UP_CHANCE = 0.02
 
 
 class Crowd:
-    def __init__(self, user: Player, config: Config, random: Random) -> None:
+    def __init__(self, user: FakePlayer, config: Config, random: Random) -> None:
         self._user = user
         self._kits = [kit for kit in config.kits.values() if kit.enabled and kit.queue]
         self._random = random
         names = [*REGULARS.split(), *RIVALS.split()]
         names = [f"{name}2" if name.lower() == user.name.lower() else name for name in names]
         self.players = [
-            Player(name, ip=f"10.1.0.{index}", level=random.randint(0, 16), ping=20 + index)
+            FakePlayer(name, ip=f"10.1.0.{index}", level=random.randint(0, 16), ping=20 + index)
             for index, name in enumerate(names, 1)
         ]
         self._regulars = self.players[: len(REGULARS.split())]
@@ -71,7 +71,7 @@ class Crowd:
         for player in self.players:
             self._follow_prompts(player)
 
-    def _wander(self, player: Player) -> None:
+    def _wander(self, player: FakePlayer) -> None:
         if _is_waiting(player):
             if self._random.random() < _GIVE_UP_CHANCE:
                 player.type("/leavequeue")
@@ -89,7 +89,7 @@ class Crowd:
             self._rivals.append(rival)
             rival.type(f"/queue {kit.id}")
 
-    def _follow_prompts(self, player: Player) -> None:
+    def _follow_prompts(self, player: FakePlayer) -> None:
         """Accepts a party's invitation or a ready check, by clicking it."""
         lines, player.chat = player.chat, []
         for line in lines:
@@ -98,7 +98,7 @@ class Crowd:
                 if line.command.startswith("/party"):
                     self._leave_to_the_user(player)
 
-    def _leave_to_the_user(self, player: Player) -> None:
+    def _leave_to_the_user(self, player: FakePlayer) -> None:
         """A party's member who joined or left queues by themselves would spoil the leader's."""
         self._regulars = [each for each in self._regulars if each is not player]
         self._rivals = deque(each for each in self._rivals if each is not player)
@@ -111,5 +111,5 @@ class Crowd:
         return min(named, key=lambda kit: bar.index(owner_plain(kit.name)))
 
 
-def _is_waiting(player: Player) -> bool:
+def _is_waiting(player: FakePlayer) -> bool:
     return player.fight is None and "/leavequeue" in plain(player.action_bar)

@@ -25,7 +25,7 @@ from daemon.core.engine import Core
 from daemon.core.model.events import Event
 from daemon.core.model.records import Standing
 from daemon.core.model.storage import LoadProfile, Request
-from daemon.lab.network_player import ImpossibleError, Player
+from daemon.lab.network_player import FakePlayer, ImpossibleError
 from daemon.lab.network_server import Fight, GameServer
 from daemon.store import SyncStore
 from plugin_protocol import messages as wire
@@ -50,7 +50,7 @@ class Network:
         self.store = SyncStore()
         self.core = Core(settings, self.store.boot(start), start, seed)
         self.servers: dict[str, GameServer] = {}
-        self.players: dict[str, Player] = {}
+        self.players: dict[str, FakePlayer] = {}
         """By name, online or not."""
         self.events: deque[Event] = deque(maxlen=MAX_KEPT)
         self.errors: deque[wire.Error] = deque(maxlen=MAX_KEPT)
@@ -163,15 +163,15 @@ class Network:
         standings: Mapping[str, Standing] | None = None,
         coins: int = 0,
         **traits: Any,
-    ) -> Player:
-        """An offline player, with an IP of their own unless `traits`, Player's fields, give one.
+    ) -> FakePlayer:
+        """An offline player, with an IP of their own unless `traits` (their fields) give one.
 
         `rating` holds in every kit that `standings` leaves out.
         """
         if name in self.players:
             raise ImpossibleError(f"there is already a player called {name}")
         traits.setdefault("ip", str(_FIRST_ADDRESS + len(self.players)))
-        player = self.players[name] = Player(name, **traits)
+        player = self.players[name] = FakePlayer(name, **traits)
         kits = () if rating is None else self.settings.config.kits
         stored = dict.fromkeys(kits, Standing(rating=rating)) | dict(standings or {})
         if stored or coins:
@@ -180,7 +180,7 @@ class Network:
 
     def join(
         self, name: str, server: str | None = None, *, loading: bool = False, **traits: Any
-    ) -> Player:
+    ) -> FakePlayer:
         """Logs a player in, on the first server unless one is named; `traits` make a new one.
 
         With `loading`, their stats do not arrive until `finish_loading`.
@@ -195,24 +195,24 @@ class Network:
         self.servers[server or next(iter(self.servers))].admit(player)
         return player
 
-    def finish_loading(self, player: Player) -> None:
+    def finish_loading(self, player: FakePlayer) -> None:
         with self.at_once():
             self._loading.discard(player.id)
 
-    def complete(self, player: Player, line: str) -> list[str]:
+    def complete(self, player: FakePlayer, line: str) -> list[str]:
         """What Tab offers."""
         return list(self.request(player.host, wire.Complete, player=player.id, line=line).options)
 
-    def win(self, player: Player) -> None:
+    def win(self, player: FakePlayer) -> None:
         fight = fight_of(player)
         fight.server.win(fight, player.id)
 
     def interrupt(
         self,
-        player: Player,
+        player: FakePlayer,
         *,
-        score: Mapping[Player, int] | None = None,
-        health: Mapping[Player, float] | None = None,
+        score: Mapping[FakePlayer, int] | None = None,
+        health: Mapping[FakePlayer, float] | None = None,
         chance: float | None = None,
     ) -> None:
         """Leaves that player's match unfinished. `chance` is that player's."""
@@ -324,7 +324,7 @@ class Network:
         return True
 
 
-def fight_of(player: Player) -> Fight:
+def fight_of(player: FakePlayer) -> Fight:
     if player.fight is None:
         raise ImpossibleError(f"{player.name} is not in a fight")
     return player.fight

@@ -27,7 +27,7 @@ def player_id(name: str) -> str:
 
 
 @dataclass(eq=False)
-class Player:
+class FakePlayer:
     name: str
     ip: str | None = None
     locale: str = ""

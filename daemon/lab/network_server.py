@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from daemon.lab.network_player import Player
+from daemon.lab.network_player import FakePlayer
 from plugin_protocol import messages as wire
 from plugin_protocol.resync import Ending
 
@@ -87,7 +87,7 @@ class GameServer:
         """How it answers an arena order."""
         self.obeys_transfers = True
         self.setup: wire.Setup | None = None
-        self.players: dict[str, Player] = {}
+        self.players: dict[str, FakePlayer] = {}
         self.fights: dict[str, Fight] = {}
         self.arenas: dict[tuple[str, int], wire.ArenaOrder] = {}
         self.bars: dict[str, Bar] = {}
@@ -133,12 +133,12 @@ class GameServer:
 
     # Players.
 
-    def admit(self, player: Player) -> None:
+    def admit(self, player: FakePlayer) -> None:
         player.server = self
         self.players[player.id] = player
         self.send(player.join_message())
 
-    def remove(self, player: Player) -> None:
+    def remove(self, player: FakePlayer) -> None:
         fight = player.fight
         del self.players[player.id]
         self._stop_viewing(player.id)
@@ -147,7 +147,7 @@ class GameServer:
         if fight:
             self._quit_fight(fight, player.id)
 
-    def teaser_for(self, player: Player) -> str | None:
+    def teaser_for(self, player: FakePlayer) -> str | None:
         bar = self._viewing.get(player.id)
         return bar.text if bar and bar.featured != player.id else None
 

@@ -7,7 +7,7 @@ from daemon.core import api
 from daemon.core.model.events import MatchFound
 from daemon.core.model.records import COUNTS, Standing
 from daemon.lab.network import EPOCH, Network, fight_of
-from daemon.lab.network_player import ImpossibleError, Player
+from daemon.lab.network_player import FakePlayer, ImpossibleError
 from daemon.lab.replay_events import Happening, Recorder
 from daemon.lab.scenario import Cue, Scenario
 from daemon.lab.scenario_format import HERE, Link, PlayerSpec, State, Step
@@ -54,7 +54,7 @@ def _populate(net: Network, scenario: Scenario) -> None:
             _set_state(net, _add_player(net, name, spec), spec.state, spec.server)
 
 
-def _add_player(net: Network, name: str, spec: PlayerSpec) -> Player:
+def _add_player(net: Network, name: str, spec: PlayerSpec) -> FakePlayer:
     ratings = {kit.lower(): rating for kit, rating in spec.ratings.items()}
     counts = spec.model_dump(include=set(COUNTS))
     standings = {
@@ -110,7 +110,7 @@ def _take(net: Network, cue: Cue) -> None:
         net.reload(cue.settings)
 
 
-def _act(net: Network, player: Player, step: Step) -> None:
+def _act(net: Network, player: FakePlayer, step: Step) -> None:
     if step.type:
         player.type(step.type)
     elif step.click:
@@ -119,7 +119,7 @@ def _act(net: Network, player: Player, step: Step) -> None:
         _set_state(net, player, step.state, step.server)
 
 
-def _set_state(net: Network, player: Player, state: State, server: str | None) -> None:
+def _set_state(net: Network, player: FakePlayer, state: State, server: str | None) -> None:
     current = player.server.name if player.server else None
     # Stats load at login, so that is the only way back to `loading`.
     if current and (state in ("offline", "loading") or server not in (None, current)):

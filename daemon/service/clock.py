@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 
 
-class Clock:
+class SteadyClock:
     """The wall clock is read once, so a later jump of it widens no radius and skips no tick."""
 
     def __init__(self) -> None:

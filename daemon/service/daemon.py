@@ -15,7 +15,7 @@ from daemon.core.model.events import Event
 from daemon.core.model.records import Stored
 from daemon.core.model.storage import Op
 from daemon.errors import KitqueueError
-from daemon.service.clock import Clock, back_off
+from daemon.service.clock import SteadyClock, back_off
 from daemon.service.counters import Counters
 from daemon.service.driver import Driver
 from daemon.service.event_log import log_event
@@ -26,7 +26,7 @@ from daemon.service.limits import Limits
 from daemon.service.listeners import listening
 from daemon.service.observers import Observers
 from daemon.service.reloader import Reloader
-from daemon.service.supervisor import CoreFailedError, Supervisor, Suspects
+from daemon.service.supervisor import CoreFailedError, Quarantine, Supervisor
 from daemon.store import Deposed, Store, open_store, store_url
 from plugin_protocol import Address
 
@@ -47,14 +47,14 @@ class Daemon:
         self.store = store
         self.addresses: list[Address] = []
         self.on_settings: Callable[[Settings], None] = lambda _: None
-        self._clock = Clock()
+        self._clock = SteadyClock()
         self._counters = Counters()
         self._observers = Observers()
         self._observers.of_events.append(log_event)
         self._gateway = Gateway(keyring, limits, self._counters)
         self._reloader = Reloader(settings, self._adopt)
         self._leadership: Leadership | None = None
-        self._suspects = Suspects()
+        self._quarantine = Quarantine()
         self._stopping = asyncio.Event()
 
     @classmethod
@@ -170,7 +170,7 @@ class Daemon:
         realm, pauses = self.settings.config.store.realm, back_off()
         while not self._stopping.is_set():
             stored = await self._stand_by(realm)
-            self._clock = Clock()
+            self._clock = SteadyClock()
             began = self.now()
             try:
                 await self._lead(realm, stored)
@@ -185,7 +185,7 @@ class Daemon:
 
     async def _lead(self, realm: str, stored: Stored) -> None:
         core = Core(self.settings, stored, self.now(), secrets.randbits(64))
-        supervisor = Supervisor(core, self._suspects, self._counters, self.now())
+        supervisor = Supervisor(core, self._quarantine, self._counters, self.now())
         driver = Driver(supervisor, self._gateway, self._clock, self._observers)
         driver.on_reload = self._reload_for
         self._leadership = Leadership(driver, self.store, self._gateway.limits, self._observers)

@@ -10,7 +10,7 @@ from functools import partial
 
 from daemon.core import api
 from daemon.core.engine import Core
-from daemon.service.clock import Clock
+from daemon.service.clock import SteadyClock
 from daemon.service.commit_queue import CommitQueue
 from daemon.service.gateway import Gateway
 from daemon.service.observers import Observers
@@ -34,7 +34,7 @@ class Driver:
     """Under overload, ticks come first, then inputs, and drawing gets what is left."""
 
     def __init__(
-        self, core: Supervisor, gateway: Gateway, clock: Clock, observers: Observers
+        self, core: Supervisor, gateway: Gateway, clock: SteadyClock, observers: Observers
     ) -> None:
         self.commits = CommitQueue(self.tell, gateway.limits.batch_requests, gateway.counters)
         self.submitted = asyncio.Event()

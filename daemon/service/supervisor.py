@@ -38,7 +38,7 @@ class _Suspect(NamedTuple):
     can_skip: bool
 
 
-class Suspects:
+class Quarantine:
     """The inputs that cores have failed on, each by its description. It outlives them."""
 
     def __init__(self) -> None:
@@ -76,19 +76,19 @@ def _describe(server: str, message: m.FromBridge) -> str:
 class Supervisor:
     """Has the core's own methods. Each of them may raise `CoreFailedError`."""
 
-    def __init__(self, core: Core, suspects: Suspects, counters: Counters, now: float) -> None:
+    def __init__(self, core: Core, quarantine: Quarantine, counters: Counters, now: float) -> None:
         self.core = core
-        self._suspects, self._counters = suspects, counters
+        self._quarantine, self._counters = quarantine, counters
         self._reads: dict[int, Op[Any]] = {}
         self._refusals: list[tuple[str, m.Error]] = []
         self._replies: list[api.AdminReply] = []
-        for what in suspects.known:
-            if warning := suspects.warning(what, now):
+        for what in quarantine.known:
+            if warning := quarantine.warning(what, now):
                 core.handle(warning, now)
 
     def receive(self, server: str, message: m.FromBridge, now: float) -> None:
-        if self._suspects.known and (
-            fault := self._suspects.warning(_describe(server, message), now)
+        if self._quarantine.known and (
+            fault := self._quarantine.warning(_describe(server, message), now)
         ):
             request = getattr(message, "id", None)
             error = m.Error(code=Code.INTERNAL.value, message=_SET_ASIDE, id=request, retry=True)
@@ -110,7 +110,7 @@ class Supervisor:
             self._reads.pop(given.request, None)
         elif isinstance(given, api.Admin):
             cause = given.command
-        if cause is not None and self._suspects.warning(_about(cause), now):
+        if cause is not None and self._quarantine.warning(_about(cause), now):
             if isinstance(given, api.Admin):
                 self._replies.append(api.AdminReply(given.id, "unavailable", _SET_ASIDE))
             elif isinstance(given, api.Committed):
@@ -130,7 +130,7 @@ class Supervisor:
 
     def draw(self, now: float) -> Iterator[None]:
         try:
-            yield from () if self._suspects.warning(_DRAWING, now) else self.core.draw(now)
+            yield from () if self._quarantine.warning(_DRAWING, now) else self.core.draw(now)
         except Exception as error:
             raise self._failure(_DRAWING, can_skip=True) from error
 
@@ -149,7 +149,7 @@ class Supervisor:
 
     def _failure(self, what: str, can_skip: bool) -> CoreFailedError:
         self._counters.core_errors += 1
-        self._suspects.blame(what, self.core.clock.now, can_skip)
+        self._quarantine.blame(what, self.core.clock.now, can_skip)
         text = "kitqueue failed on %s, and reloads its state. This is a bug: please report it."
         log.exception(text, what, extra={"event": "bug"})
         return CoreFailedError(what)

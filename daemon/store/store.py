@@ -14,7 +14,7 @@ from daemon.store import ops
 from daemon.store.drivers import connect
 from daemon.store.drivers.base import Database
 from daemon.store.errors import Deposed, StoreUnavailable
-from daemon.store.term import Term
+from daemon.store.fence import Fence
 
 A = TypeVar("A")
 
@@ -45,28 +45,28 @@ class Store(Reader):
     def __init__(self, database: Database, realm: str) -> None:
         super().__init__(database)
         self._realm = realm
-        self._term: Term | None = None
+        self._fence: Fence | None = None
 
     @property
     def leading(self) -> bool:
-        return self._term is not None
+        return self._fence is not None
 
     async def boot(self, now: float) -> Stored:
         """Waits until this daemon leads its realm, and returns what a new core starts from."""
-        self._term = None
+        self._fence = None
         complaint = ""
         while True:
-            term = Term(self._realm)
+            fence = Fence(self._realm)
             try:
-                await self.database.acquire(term)
-                stored = await self.database.write(partial(term.begin, now=now))
+                await self.database.acquire(fence)
+                stored = await self.database.write(partial(fence.begin, now=now))
             except StoreUnavailable as error:
                 if str(error) != complaint:
                     complaint = str(error)
                     log.warning("%s Still trying.", complaint)
                 await asyncio.sleep(_RETRY_SECONDS)
             else:
-                self._term = term
+                self._fence = fence
                 return stored
 
     async def apply(self, requests: Sequence[Request]) -> list[Answer]:
@@ -78,7 +78,7 @@ class Store(Reader):
         try:
             return await self.database.write(partial(self._held().apply, requests=requests))
         except Deposed:
-            self._term = None
+            self._fence = None
             raise
 
     async def changes(self) -> AsyncIterator[Refresh]:
@@ -88,13 +88,13 @@ class Store(Reader):
             async for refresh in self.database.watch():
                 yield refresh
         except Deposed:
-            self._term = None
+            self._fence = None
             raise
 
-    def _held(self) -> Term:
-        if self._term is None:
+    def _held(self) -> Fence:
+        if self._fence is None:
             raise Deposed(self._realm)
-        return self._term
+        return self._fence
 
 
 def store_url(settings: Settings) -> str:

@@ -10,12 +10,12 @@ from daemon.core.model.records import Entry, Standing, Stored
 from daemon.core.model.storage import Answer, Op, Request
 from daemon.store import ops
 from daemon.store.drivers.sqlite_file import open_file, open_memory, transact
+from daemon.store.fence import Fence
 from daemon.store.ops.coins import TRANSFER, CoinBook
 from daemon.store.ops.players import introduce
 from daemon.store.ops.ratings import Posting, RatingBook
 from daemon.store.reads import Verify
 from daemon.store.tables import LedgerRow
-from daemon.store.term import Term
 from daemon.store.transaction import Transaction, Work
 
 A = TypeVar("A")
@@ -26,14 +26,14 @@ class SyncStore:
 
     def __init__(self, path: str | PathLike[str] | None = None, realm: str = "main") -> None:
         self._connection = open_memory() if path is None else open_file(Path(path), "serve")
-        self._term = Term(realm)
+        self._fence = Fence(realm)
 
     def boot(self, now: float) -> Stored:
-        self._term = Term(self._term.realm)
-        return self.write(partial(self._term.begin, now=now))
+        self._fence = Fence(self._fence.realm)
+        return self.write(partial(self._fence.begin, now=now))
 
     def apply(self, requests: Sequence[Request]) -> list[Answer]:
-        return self.write(partial(self._term.apply, requests=requests))
+        return self.write(partial(self._fence.apply, requests=requests))
 
     def query(self, op: Op[A]) -> A:
         return self.read(partial(ops.query, op=op))

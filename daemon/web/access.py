@@ -12,7 +12,7 @@ from daemon.errors import KitqueueError
 from daemon.secret_files import ensure_secret
 
 
-class Role(IntEnum):
+class Privilege(IntEnum):
     ANYONE = 0
     READ = 1
     ADMIN = 2
@@ -32,13 +32,13 @@ class Tokens:
                 "Give them a file each, and delete one to have it generated."
             )
 
-    def role(self, authorization: str) -> Role:
+    def role(self, authorization: str) -> Privilege:
         """What an Authorization header proves."""
         scheme, _, token = authorization.partition(" ")
         offered = _digest(token.strip() if scheme.lower() == "bearer" else "")
         is_admin = hmac.compare_digest(offered, self._admin)
         is_reader = hmac.compare_digest(offered, self._read)
-        return Role.ADMIN if is_admin else Role.READ if is_reader else Role.ANYONE
+        return Privilege.ADMIN if is_admin else Privilege.READ if is_reader else Privilege.ANYONE
 
 
 def _digest(token: str) -> bytes:

@@ -9,7 +9,7 @@ from daemon.core.api import AdminCommand, AdminReply
 from daemon.core.engine import Core
 from daemon.core.model.events import Event
 from daemon.core.model.storage import Op
-from daemon.web.access import Role
+from daemon.web.access import Privilege
 from daemon.web.metrics import Metrics
 from daemon.web.trends import Trends
 
@@ -57,6 +57,6 @@ class Call:
     daemon: Backend
     metrics: Metrics
     trends: Trends
-    role: Role
+    role: Privilege
     actor: str
     """For the audit log."""

@@ -9,14 +9,14 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from daemon.errors import KitqueueError
-from daemon.web.access import Role, Tokens, is_cross_site
+from daemon.web.access import Privilege, Tokens, is_cross_site
 from daemon.web.backend import Backend
 from daemon.web.limits import RateLimiter, client_of
 from daemon.web.problems import RefusalError
 
 log = logging.getLogger(__name__)
 
-RATES = {Role.ANYONE: (20, 100), Role.READ: (100, 500), Role.ADMIN: (100, 500)}
+RATES = {Privilege.ANYONE: (20, 100), Privilege.READ: (100, 500), Privilege.ADMIN: (100, 500)}
 """Requests a second, and in a burst, from one address. Strangers cannot use up an admin's."""
 
 _PROBES = ("/healthz", "/readyz")
@@ -41,12 +41,12 @@ class Gate:
         self._tokens = Tokens(daemon.settings)
         self._limiters = {role: RateLimiter(*rate) for role, rate in RATES.items()}
 
-    def admit(self, request: web.Request, needed: Role) -> Role:
+    def admit(self, request: web.Request, needed: Privilege) -> Privilege:
         """The caller's role, if it is enough."""
         role = self._current_tokens().role(request.headers.get("Authorization", ""))
         if request.path not in _PROBES:
             self._count(request, role)
-        if role is Role.ANYONE and role < needed:
+        if role is Privilege.ANYONE and role < needed:
             message = "This needs a valid token, as `Authorization: Bearer TOKEN`."
             raise RefusalError("unauthorized", message, headers={"WWW-Authenticate": "Bearer"})
         if role < needed:
@@ -55,7 +55,7 @@ class Gate:
             raise RefusalError("cross-site", "Another site's page may not change anything here.")
         return role
 
-    def _count(self, request: web.Request, role: Role) -> None:
+    def _count(self, request: web.Request, role: Privilege) -> None:
         if wait := self._limiters[role].spend(client_of(request.remote), time.monotonic()):
             retry = {"Retry-After": str(math.ceil(wait))}
             raise RefusalError("rate-limited", "Too many requests. Slow down.", headers=retry)

@@ -8,15 +8,15 @@ from typing import Any
 
 import msgspec
 
-from daemon.web.access import Role
+from daemon.web.access import Privilege
 from daemon.web.problems import ProblemView
 from daemon.web.routing import Route
 
 Json = dict[str, Any]
 
 _TOKENS = {
-    Role.READ: "The text of `http.read-token-file`.",
-    Role.ADMIN: "The text of `http.admin-token-file`.",
+    Privilege.READ: "The text of `http.read-token-file`.",
+    Privilege.ADMIN: "The text of `http.admin-token-file`.",
 }
 
 
@@ -52,7 +52,7 @@ def describe(routes: Sequence[Route]) -> Json:
 def _operation(route: Route, reply: Json, problem: Json) -> Json:
     summary, _, description = (inspect.getdoc(route.handler) or "").partition("\n\n")
     media_type = "text/plain" if route.reply_type is str else "application/json"
-    roles = [role for role in _TOKENS if role >= route.role > Role.ANYONE]
+    roles = [role for role in _TOKENS if role >= route.role > Privilege.ANYONE]
     return {
         "operationId": route.handler.__name__,
         "tags": [route.tag],

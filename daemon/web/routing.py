@@ -1,6 +1,6 @@
 """The routing table: one declaration drives the router, the access check and the OpenAPI file.
 
-    @routes.get("/api/v1/players/{player}", Role.READ)
+    @routes.get("/api/v1/players/{player}", Privilege.READ)
     async def get_player(call: Call, args: OfPlayer) -> PlayerStats:
         "The summary that the OpenAPI file shows."
 
@@ -18,7 +18,7 @@ import msgspec
 from aiohttp import web
 from msgspec import Struct
 
-from daemon.web.access import Role
+from daemon.web.access import Privilege
 from daemon.web.backend import Call
 from daemon.web.problems import RefusalError
 
@@ -39,7 +39,7 @@ class Args(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Route:
     method: Literal["GET", "POST"]
     path: str
-    role: Role
+    role: Privilege
     handler: Handler
     tag: str
 
@@ -97,14 +97,16 @@ class Routes(list[Route]):
         super().__init__()
         self.tag = tag
 
-    def get(self, path: str, role: Role) -> Callable[[H], H]:
+    def get(self, path: str, role: Privilege) -> Callable[[H], H]:
         return self._adder("GET", path, role)
 
     def post(self, path: str) -> Callable[[H], H]:
         """Every write needs the admin token."""
-        return self._adder("POST", path, Role.ADMIN)
+        return self._adder("POST", path, Privilege.ADMIN)
 
-    def _adder(self, method: Literal["GET", "POST"], path: str, role: Role) -> Callable[[H], H]:
+    def _adder(
+        self, method: Literal["GET", "POST"], path: str, role: Privilege
+    ) -> Callable[[H], H]:
         def add(handler: H) -> H:
             self.append(Route(method, path, role, handler, self.tag))
             return handler

@@ -16,7 +16,7 @@ from daemon.config import Settings
 from daemon.config.problems import printable
 from daemon.core.model.events import Event, MatchFound
 from daemon.errors import KitqueueError
-from daemon.web.access import Role
+from daemon.web.access import Privilege
 from daemon.web.address import local_url, url_file
 from daemon.web.api.table import ROUTES
 from daemon.web.backend import Backend, Call
@@ -105,7 +105,7 @@ class Console:
     async def _guard_unrouted(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """All of /api/ answers 401 without a token, routed or not."""
         if request.match_info.http_exception and request.path.startswith("/api/"):
-            self._gate.admit(request, Role.READ)
+            self._gate.admit(request, Privilege.READ)
         return await handler(request)
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from daemon.core import api
 from daemon.core.model.records import Standing
-from daemon.lab.network_player import Player
+from daemon.lab.network_player import FakePlayer
 from plugin_protocol import messages as wire
 from tests.faults.configs import EDITS, KITS
 
@@ -42,7 +42,7 @@ class Crowd:
             self._change_details: 1,
             self._ask_as_a_plugin: 0.5,
             self._wander: 1,
-            Player.quit: 1,
+            FakePlayer.quit: 1,
         }
         self._habits = {self._queue: 5, **_habits(sim.random, habits)}
 
@@ -77,7 +77,7 @@ class Crowd:
 
     def _newcomer(self, number):
         random = self._random
-        player = Player(
+        player = FakePlayer(
             f"P{number}",
             ip=f"10.0.0.{random.randint(1, 12)}",
             locale=random.choice(("en_us", "en_us", "de_de")),

@@ -42,7 +42,7 @@ class Shell:
         self._sim = sim
         self.core = Core(sim.settings, sim.store.boot(sim.now), sim.now, sim.random.getrandbits(64))
         self.links = {}
-        self._supervisor = Supervisor(self.core, sim.suspects, Counters(), sim.now)
+        self._supervisor = Supervisor(self.core, sim.quarantine, Counters(), sim.now)
         self._drawing = None
         self._from_store = Channel(sim.clock, self._hear_store, sim.weather.answer_delay)
         tell = lambda news: self._from_store.send([news])  # noqa: E731

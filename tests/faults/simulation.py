@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from daemon.core import api
 from daemon.lab.network import EPOCH
-from daemon.service.supervisor import Suspects
+from daemon.service.supervisor import Quarantine
 from plugin_protocol.messages import ServerStatus
 from tests.faults import recovery
 from tests.faults.books import Books, Store
@@ -56,7 +56,7 @@ class Simulation:
         self.books = Books(self.store)
         self.store_down_until = self.frozen_until = 0.0
         self.shell = None
-        self.suspects = Suspects()
+        self.quarantine = Quarantine()
         self.servers = {}
         for name in list(_SERVERS)[: random.randint(1, len(_SERVERS))]:
             self.servers[name] = Bridge(self, name, _SERVERS[name])
@@ -98,7 +98,7 @@ class Simulation:
     def _recover(self):
         self.note("the faults stop")
         self.weather.is_calm, self.frozen_until = True, 0.0
-        if any(self.suspects.warning(what, self.now) for what in self.suspects.known):
+        if any(self.quarantine.warning(what, self.now) for what in self.quarantine.known):
             self.count("inputs set aside")
             self.crash_daemon()  # As an owner would, with a release that mends the bug.
         # Deadlines pass while the last outages run their course.
@@ -126,7 +126,7 @@ class Simulation:
     # The daemon's life.
 
     def crash_daemon(self):
-        self.suspects.known.clear()
+        self.quarantine.known.clear()
         self.lose_core()
 
     def lose_core(self):

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from daemon.config import settings_from
 from daemon.lab.network import Network
-from daemon.lab.network_player import Player
+from daemon.lab.network_player import FakePlayer
 from daemon.store import SyncStore
 
 SAMPLES = 10
@@ -61,7 +61,7 @@ class Passage:
                 player.quit()
         numbers = range(self.passed, self.passed + self._per_second)
         self.passed += self._per_second
-        self._online.append([Player(f"P{n}", ip=str(IPv4Address(n + 1))) for n in numbers])
+        self._online.append([FakePlayer(f"P{n}", ip=str(IPv4Address(n + 1))) for n in numbers])
         for player in self._online[-1]:
             self._random.choice(self._lobbies).admit(player)
 

@@ -7,7 +7,7 @@ import uuid
 from daemon.config import plain
 from daemon.lab import network_server
 from daemon.lab.network_client import GameClient
-from daemon.lab.network_player import Player, player_id
+from daemon.lab.network_player import FakePlayer, player_id
 from plugin_protocol import messages as m
 from tests.support.daemon_process import PATIENCE
 
@@ -43,7 +43,7 @@ class GameServer(GameClient):
     async def join(self, *names, **facts):
         """Returns once their stats have loaded."""
         for name in names:
-            self.game.admit(Player(name, **facts))
+            self.game.admit(FakePlayer(name, **facts))
         await self.settle()
 
     async def coins(self, name, amount=0):

@@ -5,7 +5,7 @@ import zlib
 from ipaddress import IPv4Address
 
 from daemon.lab.network_client import GameClient
-from daemon.lab.network_player import Player, player_id
+from daemon.lab.network_player import FakePlayer, player_id
 from daemon.lab.network_server import GameServer
 from plugin_protocol import messages as m
 
@@ -36,7 +36,7 @@ class Lobby(GameClient):
     async def join(self, *names, ip=None):
         for name in names:
             own = ip or str(IPv4Address("10.0.0.0") + zlib.crc32(name.encode()) % 2**24)
-            self.game.admit(Player(name, ip=own))
+            self.game.admit(FakePlayer(name, ip=own))
         await self.settle()
 
     async def quit(self, name):

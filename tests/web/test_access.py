@@ -6,7 +6,7 @@ from yarl import URL
 from daemon.config import load_settings
 from daemon.errors import KitqueueError
 from daemon.web import gate, routing
-from daemon.web.access import Role, Tokens
+from daemon.web.access import Privilege, Tokens
 from daemon.web.api.table import ROUTES
 from tests.web.site import Site
 
@@ -63,7 +63,7 @@ async def test_the_dashboard_can_write_directly_and_through_a_proxy(site):
 
 
 async def test_a_stranger_runs_out_of_requests_without_costing_an_admin_any(tmp_path, monkeypatch):
-    monkeypatch.setitem(gate.RATES, Role.ANYONE, (0.001, 3))
+    monkeypatch.setitem(gate.RATES, Privilege.ANYONE, (0.001, 3))
     async with Site(tmp_path).leading() as site:
         statuses = [(await site.call("GET", "/api/v1/status", role=None))[0] for _ in range(4)]
         assert statuses == [401, 401, 401, 429]

@@ -10,7 +10,7 @@ from math import inf
 
 from daemon.config import Kit
 from daemon.core.model.player import Ticket
-from daemon.core.pairing.kdtree import Entry, KDTree
+from daemon.core.pairing.kdtree import KDTree, TreeEntry
 from daemon.core.pairing.lineup import Lineup, home, most_skips, refusal_wait
 from daemon.core.pairing.pool import ChooseServer, Pool, Proposal, Reach, Wait
 from daemon.core.pairing.wakes import Wakes
@@ -30,7 +30,7 @@ class _Group:
         self.tickets: list[Ticket] = []
         self.lineup: Lineup | None = None
         """Of `tickets`, unless one has left."""
-        self.entry: Entry[_Group] | None = None
+        self.entry: TreeEntry[_Group] | None = None
         """Its place on the shelf, while it is open."""
 
 
@@ -253,7 +253,7 @@ class GroupPool(Pool):
         self._stuck.pop(group.number, None)
         if not lineup.full:
             label = frozenset(lineup.closed)
-            group.entry = Entry(group, (_mean(group.tickets),), group.number, label)
+            group.entry = TreeEntry(group, (_mean(group.tickets),), group.number, label)
             self._shelves.setdefault(group.shelf, KDTree()).insert(group.entry)
 
     def _take_off_shelf(self, group: _Group) -> None:

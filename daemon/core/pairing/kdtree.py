@@ -28,7 +28,7 @@ _FEW_LABELS = 32
 _NOT_WATCHING = -1.0
 
 
-class Entry(Generic[T]):
+class TreeEntry(Generic[T]):
     """An item at a point. `order` is unique, and the lower one wins a tie in distance."""
 
     __slots__ = ("item", "label", "leaf", "order", "point", "watch")
@@ -50,14 +50,16 @@ class _Node(Generic[T]):
         *("first", "high", "labels", "low", "size", "watch"),
     )
 
-    def __init__(self, entries: list[Entry[T]], parent: _Node[T] | None, axis: int = -1) -> None:
+    def __init__(
+        self, entries: list[TreeEntry[T]], parent: _Node[T] | None, axis: int = -1
+    ) -> None:
         self.parent = parent
         self.build(entries, axis)
 
-    def build(self, entries: list[Entry[T]], sorted_on: int = -1) -> None:
+    def build(self, entries: list[TreeEntry[T]], sorted_on: int = -1) -> None:
         self.size = len(entries)
         self.labels: set[Label] | None = None
-        self.entries: list[Entry[T]] = []
+        self.entries: list[TreeEntry[T]] = []
         self.children: tuple[_Node[T], ...] = ()
         if self.size <= _LEAF_SIZE:
             self.entries = entries
@@ -82,7 +84,7 @@ class _Node(Generic[T]):
         self.low: Point = tuple(map(min, zip(*corners, strict=True)))
         self.high: Point = tuple(map(max, zip(*corners, strict=True)))
 
-    def gather(self) -> list[Entry[T]]:
+    def gather(self) -> list[TreeEntry[T]]:
         if not self.children:
             return self.entries
         return self.children[0].gather() + self.children[1].gather()
@@ -105,7 +107,7 @@ class _Node(Generic[T]):
         return self.labels
 
 
-def _widest_axis(entries: list[Entry[T]]) -> int:
+def _widest_axis(entries: list[TreeEntry[T]]) -> int:
     if len(entries[0].point) == 1:
         return 0
     axes = zip(*[entry.point for entry in entries], strict=True)
@@ -120,10 +122,10 @@ class KDTree(Generic[T]):
     def __len__(self) -> int:
         return self._root.size if self._root else 0
 
-    def __iter__(self) -> Iterator[Entry[T]]:
+    def __iter__(self) -> Iterator[TreeEntry[T]]:
         return iter(self._root.gather()[:] if self._root else ())
 
-    def insert(self, *entries: Entry[T]) -> None:
+    def insert(self, *entries: TreeEntry[T]) -> None:
         if not entries:
             return
         root = self._root
@@ -133,7 +135,7 @@ class KDTree(Generic[T]):
         else:
             self._root = _Node([*self, *entries], None)
 
-    def remove(self, entry: Entry[T]) -> None:
+    def remove(self, entry: TreeEntry[T]) -> None:
         node = leaf = entry.leaf
         leaf.entries.remove(entry)
         entry.watch = _NOT_WATCHING
@@ -160,12 +162,12 @@ class KDTree(Generic[T]):
         """
         if self._root is None:
             return
-        ahead: list[tuple[float, int, int, Entry[T] | _Node[T]]] = [(0, 0, 0, self._root)]
+        ahead: list[tuple[float, int, int, TreeEntry[T] | _Node[T]]] = [(0, 0, 0, self._root)]
         # Sorting out labels has a price, which is only paid once a search meets a crowd.
         passed = 0
         while ahead:
             distance, order, _, found = heappop(ahead)
-            if isinstance(found, Entry):
+            if isinstance(found, TreeEntry):
                 if found.label in closed:
                     passed += 1
                 else:
@@ -193,7 +195,7 @@ class KDTree(Generic[T]):
                 elif (distance := dist(point, entry.point)) <= within:
                     heappush(ahead, (distance, entry.order, 0, entry))
 
-    def watch(self, entry: Entry[T], radius: float) -> None:
+    def watch(self, entry: TreeEntry[T], radius: float) -> None:
         """Makes `alert` report this entry, once, for a point within `radius` of it."""
         entry.watch = radius
         node: _Node[T] | None = entry.leaf
@@ -201,9 +203,9 @@ class KDTree(Generic[T]):
             node.watch = radius
             node = node.parent
 
-    def alert(self, point: Point, spare: Label = None) -> list[Entry[T]]:
+    def alert(self, point: Point, spare: Label = None) -> list[TreeEntry[T]]:
         """The entries that watched `point`, and now no longer do. One label may be spared."""
-        alerted: list[Entry[T]] = []
+        alerted: list[TreeEntry[T]] = []
         if self._root:
             _alert(self._root, point, () if spare is None else (spare,), alerted)
         return alerted
@@ -223,7 +225,7 @@ class KDTree(Generic[T]):
             above.children = (sibling, right) if left is parent else (left, sibling)
 
 
-def _descend(node: _Node[T], entry: Entry[T]) -> None:
+def _descend(node: _Node[T], entry: TreeEntry[T]) -> None:
     point = entry.point
     lopsided = None
     while True:
@@ -245,7 +247,9 @@ def _descend(node: _Node[T], entry: Entry[T]) -> None:
         node.build(node.gather())
 
 
-def _alert(node: _Node[T], point: Point, spared: Container[Label], alerted: list[Entry[T]]) -> None:
+def _alert(
+    node: _Node[T], point: Point, spared: Container[Label], alerted: list[TreeEntry[T]]
+) -> None:
     if node.watch < 0 or node.distance(point) > node.watch or node.holds_only(spared):
         return
     widest = _NOT_WATCHING

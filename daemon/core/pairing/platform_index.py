@@ -7,7 +7,7 @@ from sortedcontainers import SortedList
 
 from daemon.config import Kit
 from daemon.core.model.player import Ticket
-from daemon.core.pairing.kdtree import Entry, KDTree, Label
+from daemon.core.pairing.kdtree import KDTree, Label, TreeEntry
 from daemon.core.pairing.lineup import CROWD, most_seated
 
 
@@ -16,9 +16,9 @@ class PlatformIndex:
 
     def __init__(self, kit: Kit) -> None:
         self.tree: KDTree[Ticket] = KDTree()
-        self.arrivals: dict[int, Entry[Ticket]] = {}
-        self.entries: dict[int, Entry[Ticket]] = {}
-        self.due: dict[int, Entry[Ticket]] = {}
+        self.arrivals: dict[int, TreeEntry[Ticket]] = {}
+        self.entries: dict[int, TreeEntry[Ticket]] = {}
+        self.due: dict[int, TreeEntry[Ticket]] = {}
         """Those whose search may end differently than it last did."""
         self.joined: SortedList[float] = SortedList()
         """Kept only where a long wait allows a smaller match."""
@@ -41,7 +41,7 @@ class PlatformIndex:
         if self._times_matter:
             self.joined.update([entry.item.since for entry in arrivals.values()])
 
-    def take_out(self, ticket: Ticket) -> Sequence[Entry[Ticket]]:
+    def take_out(self, ticket: Ticket) -> Sequence[TreeEntry[Ticket]]:
         """Returns those who are due because of it."""
         entry = self.entries.pop(ticket.sequence)
         self.due.pop(entry.order, None)
@@ -59,10 +59,10 @@ class PlatformIndex:
         homes = self._players_by_home
         return len(homes) >= players or most_seated(homes, self._team_size) >= players
 
-    def in_crowd(self, entry: Entry[Ticket]) -> bool:
+    def in_crowd(self, entry: TreeEntry[Ticket]) -> bool:
         return entry.label is not None and self._players_by_home[entry.label] > CROWD
 
-    def _disturb(self, entry: Entry[Ticket]) -> list[Entry[Ticket]]:
+    def _disturb(self, entry: TreeEntry[Ticket]) -> list[TreeEntry[Ticket]]:
         # Someone on their own address can only be a team-mate, and a crowd has enough of those.
         spare = entry.label if self._team_size == 1 or self.in_crowd(entry) else None
         alerted = self.tree.alert(entry.point, spare)

@@ -14,7 +14,7 @@ from operator import attrgetter, itemgetter
 from daemon.config import Kit
 from daemon.core.model.player import Ticket
 from daemon.core.pairing.boosting import NEVER
-from daemon.core.pairing.kdtree import Entry, Point
+from daemon.core.pairing.kdtree import Point, TreeEntry
 from daemon.core.pairing.lineup import Lineup, home, most_skips, refusal_wait
 from daemon.core.pairing.platform_index import PlatformIndex
 from daemon.core.pairing.pool import ChooseServer, Pool, Proposal, Reach, Wait
@@ -24,7 +24,7 @@ from daemon.core.pairing.wakes import Wakes
 _SEARCHES_PER_STEP = 100
 
 
-def _turn(entry: Entry[Ticket]) -> tuple[float, int]:
+def _turn(entry: TreeEntry[Ticket]) -> tuple[float, int]:
     """Sorts the lowest score last, where a list gives it up cheaply."""
     return -entry.point[0], -entry.order
 
@@ -51,7 +51,7 @@ class PriorityPool(Pool):
     def add(self, ticket: Ticket) -> None:
         leader = ticket.members[0]
         platform = self._places[ticket.sequence] = self._platforms[leader.platform]
-        platform.arrivals[ticket.sequence] = Entry(
+        platform.arrivals[ticket.sequence] = TreeEntry(
             ticket, position(self.kit, ticket), ticket.sequence, home(self.guard, leader)
         )
 
@@ -127,7 +127,7 @@ class PriorityPool(Pool):
     def _try(
         self,
         platform: PlatformIndex,
-        entry: Entry[Ticket],
+        entry: TreeEntry[Ticket],
         failures: dict[Hashable, Lineup],
         now: float,
     ) -> Lineup | None:

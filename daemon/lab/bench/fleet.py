@@ -10,7 +10,7 @@ from functools import partial
 from daemon.lab.bench.daemon_run import LiveDaemon
 from daemon.lab.bench.workload import replies
 from daemon.lab.network_client import GameClient
-from daemon.lab.network_player import Player
+from daemon.lab.network_player import FakePlayer
 from daemon.lab.network_server import Fight, GameServer
 from plugin_protocol import messages as wire
 
@@ -19,7 +19,7 @@ _REST_SECONDS = 2
 """After a fight, for the way back to the lobby."""
 
 
-class Bot(Player):
+class Bot(FakePlayer):
     """A player who always queues for the same kits."""
 
     def __init__(self, login: wire.PlayerJoin, kits: list[str]) -> None:

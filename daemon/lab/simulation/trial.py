@@ -16,7 +16,7 @@ from daemon.config.models import MAX_KITS
 from daemon.core.model.events import Event, JoinRefused, MatchFound, MatchStarted
 from daemon.core.rating.outcomes import sides_of
 from daemon.lab.network import Network
-from daemon.lab.network_player import Player
+from daemon.lab.network_player import FakePlayer
 from daemon.lab.simulation.fights import Odds
 from daemon.lab.simulation.population import MEAN_PAUSE_SECONDS, Cohort, Person, Population
 from daemon.lab.simulation.setup import for_trial
@@ -78,7 +78,7 @@ class Outcome(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class _Guest:
-    player: Player
+    player: FakePlayer
     person: Person
     seat: Random
     """Draws the people who take this place in turn, so they are the same under any settings."""

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from typing import Protocol, TypeVar
 
 from daemon.core.api import Refresh
-from daemon.store.term import Term
+from daemon.store.fence import Fence
 from daemon.store.transaction import Work
 
 R = TypeVar("R")
@@ -25,7 +25,7 @@ class Database(Protocol):
     async def write(self, work: Work[R]) -> R:
         """Runs it in one durable transaction. Writers take turns, across all processes."""
 
-    async def acquire(self, term: Term) -> None:
+    async def acquire(self, fence: Fence) -> None:
         """Waits until no other daemon leads the realm, and keeps them out from then on."""
 
     def watch(self) -> AsyncIterator[Refresh]:

@@ -25,7 +25,7 @@ from daemon.store.drivers.postgres_link import (
 )
 from daemon.store.drivers.postgres_url import label_of
 from daemon.store.errors import StoreUnavailable
-from daemon.store.term import Term
+from daemon.store.fence import Fence
 from daemon.store.transaction import Access, Transaction, Work
 
 R = TypeVar("R")
@@ -105,8 +105,8 @@ class PostgresDatabase:
                 return
         raise StoreUnavailable(f"Cannot use {self.label}: another process is writing to it.")
 
-    async def acquire(self, term: Term) -> None:
-        await self._lease.acquire(term)
+    async def acquire(self, fence: Fence) -> None:
+        await self._lease.acquire(fence)
 
     def watch(self) -> AsyncIterator[Refresh]:
         return self._lease.watch()

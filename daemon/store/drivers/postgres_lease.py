@@ -2,7 +2,7 @@
 
 The leader holds an advisory lock on a connection that the server closes after `LEASE_SECONDS`
 of silence. So a frozen leader loses the lock although its socket stays open. The lock only
-elects: what keeps an old leader's writes out is the epoch in `Term`.
+elects: what keeps an old leader's writes out is the epoch in `Fence`.
 """
 
 import asyncio
@@ -17,7 +17,7 @@ import msgspec
 from daemon.core.api import Refresh
 from daemon.store.drivers.postgres_link import Connection, PostgresLink, PostgresTransaction
 from daemon.store.errors import Deposed, StoreUnavailable
-from daemon.store.term import Term
+from daemon.store.fence import Fence
 from daemon.store.transaction import News, document
 
 LEASE_SECONDS = 3.0
@@ -58,12 +58,12 @@ class Lease:
         self._news: News | None = None
         self._stirred = asyncio.Event()
 
-    async def acquire(self, term: Term) -> None:
+    async def acquire(self, fence: Fence) -> None:
         await self.release()
-        while not await self._beat(term):  # noqa: ASYNC110
+        while not await self._beat(fence):  # noqa: ASYNC110
             await asyncio.sleep(BEAT_SECONDS)
         self._news = None
-        self._keeper = asyncio.create_task(self._keep(term))
+        self._keeper = asyncio.create_task(self._keep(fence))
         self._keeper.add_done_callback(lambda _: self._stirred.set())
 
     async def release(self) -> None:
@@ -85,31 +85,31 @@ class Lease:
         if keeper is not None and not keeper.cancelled():
             keeper.result()
 
-    async def _beat(self, term: Term) -> bool:
+    async def _beat(self, fence: Fence) -> bool:
         """Keeps the lock, or tries to take it. Returns whether it is held."""
         async with self._link.use() as connection:
             if connection is not self._holder:
-                key = lock_key(f"realm {term.realm}")
+                key = lock_key(f"realm {fence.realm}")
                 if await connection.fetchval("SELECT pg_try_advisory_lock($1)", key):
                     await connection.add_listener(_CHANNEL, self._hear)
                     self._holder = connection
                     self._note(None)  # Nobody listened until now.
-            await term.confirm(PostgresTransaction(connection))
+            await fence.confirm(PostgresTransaction(connection))
             return connection is self._holder
 
-    async def _keep(self, term: Term) -> None:
+    async def _keep(self, fence: Fence) -> None:
         """Outlasts a restart of the server, unless another daemon takes the realm meanwhile."""
         silent_since = None
         while True:
             await asyncio.sleep(BEAT_SECONDS)
             began = time.monotonic()
             try:
-                await self._beat(term)
+                await self._beat(fence)
                 silent_since = None
             except StoreUnavailable as error:
                 silent_since = (silent_since or began) if _is_silence(error.__cause__) else None
                 if silent_since and time.monotonic() - silent_since > CUT_OFF_SECONDS:
-                    raise Deposed(term.realm) from error
+                    raise Deposed(fence.realm) from error
 
     def _hear(self, _connection: object, _pid: int, _channel: str, payload: object) -> None:
         with suppress(msgspec.DecodeError):

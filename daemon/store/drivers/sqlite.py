@@ -16,8 +16,8 @@ from filelock import FileLock, Timeout
 from daemon.core.api import Refresh
 from daemon.errors import KitqueueError
 from daemon.store.drivers.sqlite_file import open_file, transact
+from daemon.store.fence import Fence
 from daemon.store.files import make_folder
-from daemon.store.term import Term
 from daemon.store.transaction import Access, Work
 
 R = TypeVar("R")
@@ -87,7 +87,7 @@ class SqliteDatabase:
     async def write(self, work: Work[R]) -> R:
         return await self._writer.transact(work, writing=True)
 
-    async def acquire(self, term: Term) -> None:
+    async def acquire(self, fence: Fence) -> None:
         # The file's lock has kept other daemons out since it was opened.
         self._version = await self._writer.call(_foreign_version)
 

@@ -10,7 +10,7 @@ from daemon.core.model.records import Season
 from daemon.core.model.storage import LoadShared, ReadLeaderboard, ReadSeasons
 from daemon.errors import KitqueueError
 from daemon.store.reads import ReadKits
-from daemon.web.access import Role
+from daemon.web.access import Privilege
 from daemon.web.api.fields import KitField, Paging, SeasonField
 from daemon.web.backend import Call
 from daemon.web.problems import RefusalError
@@ -31,14 +31,14 @@ class OfSeason(Args, frozen=True):
     season: SeasonField
 
 
-@routes.get("/api/v1/seasons", Role.READ)
+@routes.get("/api/v1/seasons", Privilege.READ)
 async def list_seasons(call: Call, args: Paging) -> Page[Season]:
     """The seasons, newest first."""
     seasons = await call.daemon.read(ReadSeasons())
     return args.page(seasons[args.offset :], len(seasons))
 
 
-@routes.get("/api/v1/seasons/{season}", Role.READ)
+@routes.get("/api/v1/seasons/{season}", Privilege.READ)
 async def get_season(call: Call, args: OfSeason) -> Season:
     """One season."""
     for season in await call.daemon.read(ReadSeasons()):
@@ -47,7 +47,7 @@ async def get_season(call: Call, args: OfSeason) -> Season:
     raise RefusalError("unknown", f"There is no season {args.season}.")
 
 
-@routes.get("/api/v1/leaderboard", Role.READ)
+@routes.get("/api/v1/leaderboard", Privilege.READ)
 async def get_leaderboard(call: Call, args: BoardPage) -> BoardView:
     """A leaderboard, best first."""
     settings = call.daemon.settings
@@ -71,7 +71,7 @@ async def get_leaderboard(call: Call, args: BoardPage) -> BoardView:
     )
 
 
-@routes.get("/leaderboard.json", Role.ANYONE)
+@routes.get("/leaderboard.json", Privilege.ANYONE)
 async def get_public_leaderboard(call: Call, args: BoardPage) -> BoardView:
     """A leaderboard, for anyone. It is `unknown` unless `http.public-leaderboard` is on."""
     require_public(call.daemon.settings)

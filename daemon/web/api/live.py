@@ -8,7 +8,7 @@ from daemon.config.problems import quoted
 from daemon.core import reports
 from daemon.core.model.storage import LoadMatch
 from daemon.store.reads import ReadMatches
-from daemon.web.access import Role
+from daemon.web.access import Privilege
 from daemon.web.api.boards import known_kit
 from daemon.web.api.fields import MAX_LIMIT, KitField, NoArgs, OfMatch, OfPlayer, Paging
 from daemon.web.backend import Backend, Call
@@ -43,13 +43,13 @@ async def read_status(daemon: Backend) -> reports.Status:
     return await daemon.inspect(lambda core, _: reports.status(core))
 
 
-@routes.get("/api/v1/status", Role.READ)
+@routes.get("/api/v1/status", Privilege.READ)
 async def get_status(call: Call, args: NoArgs) -> reports.Status:
     """The season, the lock, each kit and server, and what the owner should fix."""
     return await read_status(call.daemon)
 
 
-@routes.get("/api/v1/queues", Role.READ)
+@routes.get("/api/v1/queues", Privilege.READ)
 async def list_queues(call: Call, args: QueuesPage) -> Page[reports.QueueSample]:
     """An even sample of those who wait in each kit, in the config's order of kits."""
     kits = list(call.daemon.settings.config.kits)
@@ -59,19 +59,19 @@ async def list_queues(call: Call, args: QueuesPage) -> Page[reports.QueueSample]
     return Page(samples, page.offset, page.limit, page.next_offset, len(kits))
 
 
-@routes.get("/api/v1/queues/{kit}", Role.READ)
+@routes.get("/api/v1/queues/{kit}", Privilege.READ)
 async def get_queue(call: Call, args: OneQueue) -> reports.QueueSample:
     """An even sample of those who wait in one kit."""
     return await _sample(call, _configured_kit(call, args.kit), args.sample)
 
 
-@routes.get("/api/v1/trends", Role.READ)
+@routes.get("/api/v1/trends", Privilege.READ)
 async def get_trend(call: Call, args: TrendQuery) -> Trend:
     """Waits and rating gaps for each minute of the last hour."""
     return call.trends.of(args.kit and _configured_kit(call, args.kit), call.daemon.now())
 
 
-@routes.get("/api/v1/matches", Role.READ)
+@routes.get("/api/v1/matches", Privilege.READ)
 async def list_matches(call: Call, args: MatchesPage) -> Page[MatchView]:
     """Matches in one state, newest first."""
     daemon, total = call.daemon, None
@@ -85,7 +85,7 @@ async def list_matches(call: Call, args: MatchesPage) -> Page[MatchView]:
     return args.page([match_view(record, daemon.settings) for record in records], total)
 
 
-@routes.get("/api/v1/matches/{match}", Role.READ)
+@routes.get("/api/v1/matches/{match}", Privilege.READ)
 async def get_match(call: Call, args: OfMatch) -> MatchView:
     """One match, as it was last stored."""
     record = await call.daemon.read(LoadMatch(args.match))
@@ -94,7 +94,7 @@ async def get_match(call: Call, args: OfMatch) -> MatchView:
     return match_view(record, call.daemon.settings)
 
 
-@routes.get("/api/v1/players/{player}/explain", Role.READ)
+@routes.get("/api/v1/players/{player}/explain", Privilege.READ)
 async def explain(call: Call, args: OfPlayer) -> reports.Explanation:
     """What an online player is doing, and why they still wait.
 
@@ -103,7 +103,7 @@ async def explain(call: Call, args: OfPlayer) -> reports.Explanation:
     found = await call.daemon.inspect(lambda core, _: reports.explain(core, args.player))
     if found is None:
         raise RefusalError("unknown", f"No player {quoted(args.player)} is online.")
-    return found if call.role is Role.ADMIN else structs.replace(found, address=None)
+    return found if call.role is Privilege.ADMIN else structs.replace(found, address=None)
 
 
 def _configured_kit(call: Call, typed: str) -> str:

@@ -8,7 +8,7 @@ from daemon.config.problems import quoted
 from daemon.core.model.records import Identity
 from daemon.core.model.storage import FindPlayer, ReadHistory, ReadStats
 from daemon.store import reads
-from daemon.web.access import Role
+from daemon.web.access import Privilege
 from daemon.web.api.boards import ChosenSeason, choose_season, known_kit
 from daemon.web.api.fields import KitField, OfPlayer, Paging, PlayerField, Text
 from daemon.web.backend import Call
@@ -40,13 +40,13 @@ class AuditPage(Paging, frozen=True):
     player: PlayerField | None = None
 
 
-@routes.get("/api/v1/players", Role.READ)
+@routes.get("/api/v1/players", Privilege.READ)
 async def search_players(call: Call, args: Search) -> Page[Identity]:
     """Everyone who has logged in, by name."""
     return args.page(await call.daemon.read(reads.SearchPlayers(args.prefix or "", *args.window)))
 
 
-@routes.get("/api/v1/players/{player}", Role.READ)
+@routes.get("/api/v1/players/{player}", Privilege.READ)
 async def get_player(call: Call, args: StatsQuery) -> PlayerStats:
     """A player's ratings, counts and coins."""
     found = await find_player(call, args.player)
@@ -57,7 +57,7 @@ async def get_player(call: Call, args: StatsQuery) -> PlayerStats:
     return PlayerStats(found.player, found.name, season, profile.coins, profile.banned, standings)
 
 
-@routes.get("/api/v1/players/{player}/matches", Role.READ)
+@routes.get("/api/v1/players/{player}/matches", Privilege.READ)
 async def list_player_matches(call: Call, args: PlayerPage) -> Page[PlayedMatch]:
     """A player's closed matches, newest first."""
     player = (await find_player(call, args.player)).player
@@ -65,7 +65,7 @@ async def list_player_matches(call: Call, args: PlayerPage) -> Page[PlayedMatch]
     return args.page([played_view(past, player, call.daemon.settings) for past in history])
 
 
-@routes.get("/api/v1/players/{player}/ratings", Role.READ)
+@routes.get("/api/v1/players/{player}/ratings", Privilege.READ)
 async def list_player_ratings(call: Call, args: RatingsPage) -> Page[reads.RatingPoint]:
     """Each change of a player's rating in one kit and season, newest first."""
     player = (await find_player(call, args.player)).player
@@ -76,7 +76,7 @@ async def list_player_ratings(call: Call, args: RatingsPage) -> Page[reads.Ratin
     return args.page(await call.daemon.read(history))
 
 
-@routes.get("/api/v1/audit", Role.READ)
+@routes.get("/api/v1/audit", Privilege.READ)
 async def list_audit(call: Call, args: AuditPage) -> Page[AdminAct]:
     """What admins did, newest first: all of it, or what concerned one player."""
     player = args.player and (await find_player(call, args.player)).player

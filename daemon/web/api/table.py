@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from daemon.web import openapi
-from daemon.web.access import Role
+from daemon.web.access import Privilege
 from daemon.web.api import actions, boards, live, players
 from daemon.web.api.fields import NoArgs
 from daemon.web.backend import Call
@@ -20,13 +20,13 @@ class Token(Struct, frozen=True):
     role: Literal["read", "admin"]
 
 
-@routes.get("/healthz", Role.ANYONE)
+@routes.get("/healthz", Privilege.ANYONE)
 async def get_health(call: Call, args: NoArgs) -> str:
     """Whether the process answers at all. A standby does."""
     return "ok\n"
 
 
-@routes.get("/readyz", Role.ANYONE)
+@routes.get("/readyz", Privilege.ANYONE)
 async def get_readiness(call: Call, args: NoArgs) -> str:
     """Whether it can serve players. If not, the answer is `unavailable`, with the cause."""
     if cause := call.daemon.unready():
@@ -34,7 +34,7 @@ async def get_readiness(call: Call, args: NoArgs) -> str:
     return "ready\n"
 
 
-@routes.get("/metrics", Role.ANYONE)
+@routes.get("/metrics", Privilege.ANYONE)
 async def get_metrics(call: Call, args: NoArgs) -> str:
     """Metrics in Prometheus's text format. They name no player."""
     daemon = call.daemon
@@ -42,16 +42,16 @@ async def get_metrics(call: Call, args: NoArgs) -> str:
     return call.metrics.exposition(status, daemon.counters(), daemon.gauges())
 
 
-@routes.get("/openapi.json", Role.ANYONE)
+@routes.get("/openapi.json", Privilege.ANYONE)
 async def get_openapi(call: Call, args: NoArgs) -> dict[str, Any]:
     """This file."""
     return _document()
 
 
-@routes.get("/api/v1/token", Role.READ)
+@routes.get("/api/v1/token", Privilege.READ)
 async def get_token(call: Call, args: NoArgs) -> Token:
     """What the caller's token may do."""
-    return Token("admin" if call.role is Role.ADMIN else "read")
+    return Token("admin" if call.role is Privilege.ADMIN else "read")
 
 
 ROUTES = (*routes, *live.routes, *players.routes, *boards.routes, *actions.routes)

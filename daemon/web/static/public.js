@@ -14,7 +14,7 @@ const href = (query) => withQuery("leaderboard", query);
 async function content() {
   const asked = new URLSearchParams(location.search);
   const query = { kit: asked.get("kit"), season: asked.get("season"), offset: asked.get("offset") };
-  /** @type {import("./lib/types.js").Board} */
+  /** @type {import("./lib/types.js").Leaderboard} */
   const board = await request(withQuery("leaderboard.json", query));
   const newest = Math.min(board.season + Math.floor(SEASONS_SHOWN / 2), board.current_season);
   const seasons = Array.from({ length: Math.min(newest, SEASONS_SHOWN) }, (_, back) => ({

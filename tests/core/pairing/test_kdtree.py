@@ -5,7 +5,7 @@ from math import dist, inf
 import pytest
 
 from daemon.core.pairing import kdtree
-from daemon.core.pairing.kdtree import Entry, KDTree
+from daemon.core.pairing.kdtree import KDTree, TreeEntry
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -20,7 +20,7 @@ def test_agrees_with_brute_force_through_inserts_removals_and_ties(dimensions, s
 
     def newcomer():
         order = gone.pop() if gone and rng.random() < 0.3 else next(orders)
-        return Entry(order, somewhere(), order, rng.choice([1] * 20 + [2, None, order + 3]))
+        return TreeEntry(order, somewhere(), order, rng.choice([1] * 20 + [2, None, order + 3]))
 
     for step in range(200):
         arrivals = [newcomer() for _ in range(rng.choice([1, 2, 12]) if step % 100 < 70 else 0)]
@@ -62,13 +62,13 @@ def distances_taken(monkeypatch):
 def test_thousands_at_one_point_cost_a_search_little(point, distances_taken):
     tree = KDTree()
     for order in range(3000):
-        tree.insert(Entry(order, (0.0, 0.0), order))
+        tree.insert(TreeEntry(order, (0.0, 0.0), order))
     assert [item for _, _, item in islice(tree.nearest(point, 10), 7)] == list(range(7))
     assert len(distances_taken) < 400
 
 
 def test_a_crowd_that_is_ruled_out_is_passed_over(distances_taken):
     tree = KDTree()
-    tree.insert(*(Entry(n, (n % 50.0,), n, None if n == 4321 else n % 3) for n in range(5000)))
+    tree.insert(*(TreeEntry(n, (n % 50.0,), n, None if n == 4321 else n % 3) for n in range(5000)))
     assert [item for _, _, item in tree.nearest((0.0,), inf, {0, 1, 2})] == [4321]
     assert len(distances_taken) < 100

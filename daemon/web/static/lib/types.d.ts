@@ -148,7 +148,7 @@ export interface Standing extends Identity {
   deaths: number;
 }
 
-export interface Board extends Page<Standing> {
+export interface Leaderboard extends Page<Standing> {
   season: number;
   current_season: number;
   kit: string | null;

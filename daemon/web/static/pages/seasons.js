@@ -7,14 +7,14 @@ import { playerLink, to } from "../views/links.js";
 import { card, heading, muted, pager, table } from "../views/parts.js";
 import { lockBadge } from "../views/status.js";
 
-/** @import { Board, Page, Season, Status, View, Visit } from "../lib/types.js" */
+/** @import { Leaderboard, Page, Season, Status, View, Visit } from "../lib/types.js" */
 
 /**
  * @param {Visit} visit
  * @returns {Promise<View>}
  */
 export async function seasons({ query, admin }) {
-  /** @type {[Status, Page<Season>, Board]} */
+  /** @type {[Status, Page<Season>, Leaderboard]} */
   const [status, all, board] = await Promise.all([
     get(["status"]),
     get(["seasons"], { offset: query.older, limit: 12 }),

@@ -4,7 +4,7 @@ import { h, svg } from "../lib/dom.js";
 import { count, NONE, rating } from "../lib/format.js";
 import { card, muted, pager, table, tabs } from "./parts.js";
 
-/** @import { Board, Standing } from "../lib/types.js" */
+/** @import { Leaderboard, Standing } from "../lib/types.js" */
 /** @import { Child, Column } from "./parts.js" */
 
 /** @type {Column<Standing>[]} */
@@ -18,7 +18,7 @@ export const STANDING_COLUMNS = [
 ];
 
 /**
- * @param {Board} board
+ * @param {Leaderboard} board
  * @param {(query: import("../lib/http.js").Query) => string} href
  * @param {(row: Standing) => Child} name
  */

@@ -1,4 +1,7 @@
-"""One daemon's time as the leader of a realm: its fence, and its memory of the last batch."""
+"""Keeps a deposed leader from writing, and a batch that is retried from counting twice.
+
+Each leader of a realm takes the next epoch, and every batch checks it in its own transaction.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,7 +22,7 @@ class _Batch(NamedTuple):
     answers: list[Answer]
 
 
-class Term:
+class Fence:
     def __init__(self, realm: str) -> None:
         self.realm = realm
         self.epoch = 0
@@ -44,7 +47,7 @@ class Term:
         )
 
     async def confirm(self, db: Transaction) -> None:
-        """Raises `Deposed` if a later term has begun."""
+        """Raises `Deposed` if a later leader has begun."""
         epoch, _ = await self._stored(db)
         if 0 < self.epoch < epoch:
             raise Deposed(self.realm)
