@@ -99,6 +99,9 @@ queue:
 
 # Ratings, and pairing by rating in `mode: mmr`.
 elo:
+  # rating, or skill: a hidden estimate that carries across kits and seasons, and is learnt in
+  # unrated queues too. `kitqueue backtest` says whether it would help you.
+  pair-by: rating
   # The rating gap that a player accepts on joining.
   matchmaking-base-radius: 150
   # How much the radius grows at each step.

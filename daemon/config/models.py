@@ -59,6 +59,7 @@ class AntiBoost(Section):
 
 
 class Elo(Section):
+    pair_by: Annotated[Literal["rating", "skill"], choice("rating", "skill")]
     matchmaking_base_radius: Distance
     matchmaking_expand_rate: Distance
     matchmaking_expand_interval_seconds: Interval
