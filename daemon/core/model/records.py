@@ -130,6 +130,9 @@ class MatchRecord(Struct, frozen=True):
     """The first side's, by which it was resolved. None for more than two sides."""
     confirmed: bool = True
     """False from a start until its server shows that it heard of it."""
+    challenge: bool = False
+    """Its players were chosen, not paired in a queue. It is never rated or staked, and says
+    nothing about anyone's skill or wait."""
 
 
 class Entry(Counts, frozen=True):  # type: ignore[misc]
