@@ -59,6 +59,8 @@ class Network:
         self.on_message: list[Callable[[GameServer, wire.FromDaemon], None]] = []
         self.on_settled: list[Callable[[], None]] = []
         """Called whenever nothing is left in flight. They may look, but not act."""
+        self.fails: Callable[[Request], bool] = lambda _: False
+        """Picks the requests that the store refuses."""
         self._seeds = count(seed + 1)
         self._admin_ids = count(1)
         self._draws = draw
@@ -320,7 +322,11 @@ class Network:
             return False
         self._uncommitted = [request for request in self._uncommitted if is_held(request)]
         self._is_stirred = True
-        self.core.handle(api.Committed(self.store.apply(batch)), self.now)
+        refused = {request.id for request in batch if self.fails(request)}
+        answers = self.store.apply([request for request in batch if request.id not in refused])
+        self.core.handle(api.Committed(answers), self.now)
+        for request in sorted(refused):
+            self.core.handle(api.Failed(request), self.now)
         return True
 
 

@@ -1,5 +1,4 @@
-from daemon.core.presence import Presence
-
+from daemon.core.state.players import Players
 from tests.faults.recovery import reachable
 from tests.faults.soak import Passage
 
@@ -21,5 +20,5 @@ def test_players_who_have_left_leave_nothing_behind():
 
 
 def test_a_leak_would_show(monkeypatch):
-    monkeypatch.setattr(Presence, "_drop_name", lambda *_: None)
+    monkeypatch.setattr(Players, "_drop_name", lambda *_: None)
     assert objects_gained() > PLAYERS

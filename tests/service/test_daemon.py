@@ -8,13 +8,13 @@ import pytest
 from daemon.config import load_settings
 from daemon.core import api
 from daemon.core.engine import Core
+from daemon.core.model.events import Alert
 from daemon.core.model.storage import LoadShared, TransferCoins
 from daemon.errors import KitqueueError
 from daemon.lab.network_player import player_id
 from daemon.service.daemon import Daemon
 from daemon.service.limits import Limits
 from daemon.store import StoreUnavailable
-from plugin_protocol import ProtocolError
 from plugin_protocol import messages as m
 from tests.service.game_server import QUICK, GameServer
 from tests.support.daemon_process import DaemonProcess
@@ -54,26 +54,72 @@ async def ticks(daemon, count):
         await done.get()
 
 
-async def test_a_fault_on_one_message_is_answered_and_harms_nothing(daemon, lobby, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(Core, "receive", fail)
-        patch.setattr(Core, "handle", fail)
-        with pytest.raises(ProtocolError, match="internal"):
-            await lobby.coins("Ann")
-        assert (await daemon.admin("test", api.Lock())).outcome == "unavailable"
-    assert daemon.counters()["core_errors"] >= 2
-    await lobby.fight("Ann", "Bob")
+def fail_on(monkeypatch, kind):
+    """The core takes such a message in, and then raises, as a bug half way through would."""
+    real_receive = Core.receive
+
+    def receive(core, server, message, now):
+        real_receive(core, server, message, now)
+        if isinstance(message, kind):
+            fail()
+
+    monkeypatch.setattr(Core, "receive", receive)
 
 
-async def test_a_fault_in_a_tick_an_observer_or_a_view_stops_nothing(daemon, lobby, monkeypatch):
-    daemon.observe(fail, fail)
-    with monkeypatch.context() as patch:
-        patch.setattr(Core, "tick", lambda *_: map(fail, [1]))
-        await ticks(daemon, 1)
-    with pytest.raises(RuntimeError, match="planted"):
-        await daemon.inspect(fail)
+async def core_of(daemon):
+    return await daemon.inspect(lambda core, _: core)
+
+
+async def test_after_a_fault_the_core_is_rebuilt_and_nobody_loses_a_place(
+    daemon, lobby, monkeypatch
+):
+    await lobby.ask("Ann", "/queue sumo")
+    broken = await core_of(daemon)
+    lobby.heard.clear()
+    fail_on(monkeypatch, m.MenuClosed)
+    lobby.send(m.MenuClosed(player=player_id("Bob"), menu=1))
+    await lobby.expect(m.Setup)
+    await lobby.settle()
+    assert await core_of(daemon) is not broken
+    assert daemon.counters()["core_errors"] == 1
+    await lobby.fight("Bob")
+
+
+async def test_a_result_that_keeps_breaking_the_core_is_set_aside_and_its_players_freed(
+    daemon, lobby, monkeypatch
+):
+    start = await lobby.fight("Ann", "Bob")
+    await lobby.settle()
+    alerts = asyncio.Queue()
+    daemon.observe(lambda it: isinstance(it, Alert) and alerts.put_nowait(it), lambda *_: None)
+    fail_on(monkeypatch, m.MatchResult)
+    result = lobby.finish(start, "Ann")
+    while (alert := await alerts.get()).code != "core-fault":
+        pass
+    assert start.match in alert.message
+    await lobby.wait_connected()
+    await lobby.settle()
+    assert daemon.counters()["core_errors"] == 2
+    assert result.id in lobby.game.unacknowledged
+    await lobby.fight("Ann", "Bob", kit="boxing")
+
+
+async def test_a_fault_in_a_tick_rebuilds_the_core(daemon, lobby, monkeypatch):
+    real_tick, faults = Core.tick, [map(fail, [1])]
+    lobby.heard.clear()
+    monkeypatch.setattr(Core, "tick", lambda *given: faults.pop() if faults else real_tick(*given))
+    await lobby.expect(m.Setup)
+    await lobby.settle()
     assert daemon.counters()["core_errors"] == 1
     await lobby.fight("Ann", "Bob")
+
+
+async def test_a_fault_in_an_observer_or_a_view_stops_nothing(daemon, lobby):
+    daemon.observe(fail, fail)
+    with pytest.raises(RuntimeError, match="planted"):
+        await daemon.inspect(fail)
+    await lobby.fight("Ann", "Bob")
+    assert daemon.counters()["core_errors"] == 0
 
 
 async def test_in_a_long_tick_servers_are_heard_and_admins_wait(daemon, lobby, monkeypatch):

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import msgpack
 
+from daemon.store.reads import ReadProfile
 from plugin_protocol import Address
-from tests.service.books import standing
+from tests.service.books import query
 from tests.support.daemon_process import PATIENCE, DaemonProcess
 
 RECORDING = Path(__file__).parents[1] / "fixtures" / "v1" / "conversation.jsonl"
@@ -80,4 +81,5 @@ async def test_a_recorded_bridge_is_still_served(tmp_path):
                     await replay.await_counterpart(bytes.fromhex(line["frame"]))
         assert replay.last["welcome"]["proof"] == replay.proof(b"daemon")
         assert [each for each in replay.unmatched if each["type"] == "error"] == []
-        assert (await standing(daemon, "Ann")).rating == 1016
+        ann = await query(daemon, ReadProfile(replay.last["move_coins"]["player"]))
+        assert ann.standings["sumo"].rating == 1016

@@ -1,0 +1,31 @@
+from daemon.core.api import Committed, Failed, StoreHealth
+from daemon.core.model.storage import Answer, LoadShared, Request, SaveBan
+from daemon.service.commit_queue import CommitQueue
+from daemon.service.counters import Counters
+from daemon.store import StoreUnavailable
+
+REQUESTS = [Request(n, LoadShared(), (SaveBan(str(n), True),)) for n in range(9)]
+
+
+def drive(apply):
+    """What the core is told, and the batches that were tried."""
+    told, tried = [], []
+    queue = CommitQueue(told.append, 100, Counters())
+    queue.submit(REQUESTS)
+    while queue.uncommitted:
+        tried.append(batch := queue.next_batch())
+        queue.finish(apply(batch, len(tried)) or [Answer(each.id, None) for each in batch])
+    return told, tried
+
+
+def test_a_refused_request_fails_alone_and_the_order_holds():
+    told, tried = drive(lambda batch, _: REQUESTS[5] in batch and ValueError("refused"))
+    assert told == [Failed(n) if n == 5 else Committed([Answer(n, None)]) for n in range(9)]
+    assert all(request in REQUESTS for batch in tried for request in batch)
+
+
+def test_an_outage_fails_nothing_and_is_told_once():
+    told, tried = drive(lambda _, attempt: attempt < 4 and StoreUnavailable("down"))
+    assert tried == [REQUESTS] * 4
+    assert told[:2] == [StoreHealth(up=False), StoreHealth(up=True)]
+    assert all(isinstance(each, Committed) for each in told[2:])
