@@ -10,6 +10,7 @@ in offline mode, on which nobody else is queueing. It plays two real matches.
   --kit KIT          a kit for one against one (sumo)
   --kit-name TEXT    that kit's name in the menu, if it does not contain the kit's key
   --one-address      connect all three from one address, not from 127.0.0.2 to 127.0.0.4
+  --no-boss-bar      leave that step out, for a server that cannot draw one
   --timeout SECONDS  the longest wait for any one thing (60)
 
 Exits with 0 if every feature works, 1 if one does not, and 2 on a bad option.
@@ -24,6 +25,7 @@ const OPTIONS = /** @type {const} */ ({
   kit: { type: "string", default: "sumo" },
   "kit-name": { type: "string" },
   "one-address": { type: "boolean" },
+  "no-boss-bar": { type: "boolean" },
   timeout: { type: "string", default: "60" },
 });
 
@@ -41,6 +43,7 @@ function readTarget() {
     kit: values.kit.toLowerCase(),
     kitName: values["kit-name"] ?? values.kit,
     ownAddresses: host.startsWith("127.") && !values["one-address"],
+    lacks: values["no-boss-bar"] ? ["boss-bar"] : [],
     timeoutMs: seconds * 1000,
   };
 }

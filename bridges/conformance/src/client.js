@@ -4,6 +4,7 @@ import mineflayer from "mineflayer";
 import { Screen } from "./screen.js";
 import { Watcher } from "./watcher.js";
 
+export const FULL_HEALTH = 20;
 const REACH = 3;
 const MAX_BOUTS = 100;
 /** A little more than the half second for which a hit leaves its victim invulnerable. */
@@ -23,7 +24,6 @@ const SWING_MS = 600;
 /** A Minecraft player: what they can do, and ways to wait for what they see. */
 export class Client {
   #watcher;
-  #spawned = false;
   #gone = false;
   #teleports = 0;
   #teleportsInLobby = 0;
@@ -42,9 +42,6 @@ export class Client {
       connect: (client) => client.setSocket(net.connect({ host, port, localAddress: from })),
     });
     this.screen = new Screen(this.bot);
-    this.bot.once("spawn", () => {
-      this.#spawned = true;
-    });
     this.bot.on("forcedMove", () => {
       this.#teleports += 1;
     });
@@ -62,13 +59,18 @@ export class Client {
   /** @param {Login} login */
   static async join(login) {
     const client = new Client(login);
+    // Not mineflayer's "spawn", which waits for a health that some servers send only on a change.
     await client
-      .until("the world", () => client.#spawned)
+      .until("the world", () => client.#teleports > 0)
       .catch((error) => {
         client.bot._client.socket?.destroy();
         throw error;
       });
     return client;
+  }
+
+  get health() {
+    return this.bot.health ?? FULL_HEALTH;
   }
 
   async leave() {
@@ -214,10 +216,10 @@ export class Client {
       await this.until("an opponent or the lobby", () => standing() ?? this.lobbyItem);
       const victim = standing();
       if (!victim) continue;
-      let { health } = victim.bot;
+      let { health } = victim;
       await this.attack(victim, `${victim.name} to fall`, () => {
-        const revived = victim.bot.health > health;
-        health = victim.bot.health;
+        const revived = victim.health > health;
+        health = victim.health;
         return revived || !victim.#standing || this.lobbyItem;
       });
     }

@@ -1,8 +1,8 @@
 // The scenario. It knows none of the daemon's texts, so an owner's own wording passes too.
 
 /** @import { Client } from "./client.js" */
+import { FULL_HEALTH } from "./client.js";
 
-const FULL_HEALTH = 20;
 const LOBBY_SWINGS = 3;
 const STATS_TRIES = 5;
 
@@ -16,7 +16,11 @@ const STATS_TRIES = 5;
  * @property {string} statsBefore
  */
 
-/** In order: each starts where the one before left off. @type {[string, (stage: Stage) => Promise<unknown>][]} */
+/**
+ * In order: each starts where the one before left off. A third entry names what the server must
+ * have for it, and no later one builds on such a step.
+ * @type {[string, (stage: Stage) => Promise<unknown>, string?][]}
+ */
 export const FEATURES = [
   ["the lobby item is in the hotbar", lobbyItem],
   ["Tab completes a kit's name", completion],
@@ -24,7 +28,7 @@ export const FEATURES = [
   ["the lobby item opens the menu", openMenu],
   ["a click joins a queue, and takes no item", joinByClick],
   ["the action bar shows the queue", ({ winner, kitName }) => winner.seesActionBar(kitName)],
-  ["a full boss bar shows others who is waiting", teaser],
+  ["a full boss bar shows others who is waiting", teaser, "boss-bar"],
   ["/leavequeue takes both bars down", leaveQueue],
   ["/queue pairs two players, with a title", pair],
   ["both are taken to an arena", ({ winner, loser }) => inArena(winner, loser)],
@@ -50,7 +54,7 @@ async function completion({ winner, kit }) {
 async function safeLobby({ winner, loser, kit }) {
   await winner.attack(loser, `a chance to hit ${loser.name}`, (swings) => swings >= LOBBY_SWINGS);
   for (const client of [winner, loser]) await client.complete(`/queue ${kit}`); // a round trip
-  check(loser.bot.health === FULL_HEALTH, `${loser.name} is down to ${loser.bot.health} health`);
+  check(loser.health === FULL_HEALTH, `${loser.name} is down to ${loser.health} health`);
 }
 
 /** @param {Stage} stage */
@@ -137,7 +141,7 @@ async function inArena(one, other) {
 
 /** @param {Stage} stage */
 async function firstBlood({ winner, loser }) {
-  await winner.attack(loser, `${loser.name} to be hurt`, () => loser.bot.health < FULL_HEALTH);
+  await winner.attack(loser, `${loser.name} to be hurt`, () => loser.health < FULL_HEALTH);
 }
 
 /** @param {Stage} stage */
@@ -146,7 +150,7 @@ async function fightToTheEnd({ winner, loser }) {
   await winner.defeat([loser]);
   await Promise.all([winner, loser].map((each) => each.inLobby()));
   await winner.until("the result in chat", () => winner.screen.chat.at(-1) !== heard);
-  await loser.until("full health", () => loser.bot.health === FULL_HEALTH);
+  await loser.until("full health", () => loser.health === FULL_HEALTH);
 }
 
 /** @param {Stage} stage */

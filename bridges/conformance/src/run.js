@@ -14,13 +14,14 @@ const ROLES = ["Winner", "Loser", "Onlooker"];
  * @property {string} kitName
  * @property {boolean} ownAddresses Whether each player connects from its own loopback address.
  * @property {number} timeoutMs
+ * @property {string[]} lacks What the server cannot do at all.
  */
 
 /**
  * Plays the scenario, with a line for each feature. Those after a failure cannot be tried.
  * @param {Target} target
  * @param {(line: string) => void} print
- * @returns {Promise<boolean>} Whether all passed.
+ * @returns {Promise<boolean>} Whether all that were tried passed.
  */
 export async function run(target, print) {
   /** @type {Client[]} */
@@ -37,14 +38,16 @@ export async function run(target, print) {
   };
   /** @type {typeof FEATURES} */
   const features = [["three players log in", logIn], ...FEATURES];
-  let passed = 0;
-  for (const [index, [name, check]] of features.entries()) {
-    if (passed < index) print(`skip  ${name}`);
+  let [passed, failed] = [0, false];
+  for (const [name, check, needs] of features) {
+    if (failed) print(`skip  ${name}`);
+    else if (needs && target.lacks.includes(needs)) print(`lacks ${name}`);
     else if (await attempt(name, () => check(stage), print)) passed += 1;
+    else failed = true;
   }
   await Promise.all(clients.map((client) => client.leave()));
   print(`${passed} of ${features.length} features work.`);
-  return passed === features.length;
+  return !failed;
 }
 
 /**

@@ -6,6 +6,10 @@ const MAX_LINES = 1000;
 const ACTION_BAR_MS = 3000;
 const FIRST_HOTBAR_SLOT = 36;
 const HOTBAR_SLOTS = 9;
+/** Before 1.17, one packet has an action for each part of a title. */
+const SET_TITLE = 0;
+/** The entity that draws a boss bar on 1.8, and the indexes of its metadata. */
+const WITHER = { type: 64, name: 2, health: 6, fullHealth: 300 };
 
 /** @typedef {{ slot: number, icon: string, name: string }} ShownItem */
 
@@ -31,6 +35,9 @@ export class Screen {
     // mineflayer has no event for this packet, and does not decode a title's components.
     bot._client.on("action_bar", ({ text }) => this.#showActionBar(this.#plain(text)));
     bot._client.on("set_title_text", ({ text }) => keep(this.titles, this.#plain(text)));
+    bot._client.on("title", ({ action, text }) => {
+      if (action === SET_TITLE) keep(this.titles, this.#plain(text));
+    });
   }
 
   get actionBar() {
@@ -39,6 +46,14 @@ export class Screen {
 
   /** @returns {{ text: string, fill: number }[]} */
   get bossBars() {
+    if (this.#bot.registry.isOlderThan("1.9")) {
+      return Object.values(this.#bot.entities)
+        .filter(({ entityType }) => entityType === WITHER.type)
+        .map(({ metadata }) => ({
+          text: withoutCodes(String(metadata[WITHER.name])),
+          fill: Math.round(Number(metadata[WITHER.health])) / WITHER.fullHealth,
+        }));
+    }
     return /** @type {any} */ (this.#bot).bossBars.map((/** @type {any} */ bar) => ({
       text: withoutCodes(String(bar.title)),
       fill: bar.health,
