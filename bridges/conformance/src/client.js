@@ -125,7 +125,9 @@ export class Client {
     /** @type {string[] | undefined} */
     let options;
     this.bot._client.once("tab_complete", ({ matches }) => {
-      options = matches.map((/** @type {{ match: string }} */ each) => each.match ?? each);
+      options = matches.map((/** @type {{ match: string } | string} */ each) =>
+        typeof each === "string" ? each : each.match,
+      );
     });
     this.bot._client.write("tab_complete", { transactionId: 1, text: line });
     return this.until(`completions of "${line}"`, () => options);

@@ -27,6 +27,14 @@ manage-lobby: true
 # What fighters may type besides kitqueue's own commands. Others could carry a kit's items out.
 commands-in-match: [msg, tell, w, r]
 
+practice:
+  # Whether Duels, Neptune or ZonePractice Pro, if installed, runs the fights.
+  enabled: true
+  # Kits that have another name there, such as ["nodebuff = Pot PvP"]. Case and spaces never matter.
+  kits: []
+  # Its versions to use although kitqueue has not been checked with them, such as ["2.6"].
+  try-versions: []
+
 messages:
   unreachable: "&cMatchmaking is unreachable right now. Please try again shortly."
   command-in-match: "&cYou cannot use that during a match."

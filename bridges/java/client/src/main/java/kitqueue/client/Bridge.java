@@ -144,6 +144,11 @@ public final class Bridge implements AutoCloseable {
         .map(match -> match.fight instanceof Referee ? (Referee) match.fight : null);
   }
 
+  /** Completes once the player's stats have loaded. Until then, a join would be refused. */
+  public CompletableFuture<Void> awaitLoaded(UUID player) {
+    return session.requests.ask(Message.of("await_loaded").put("player", player), reply -> null);
+  }
+
   /** The Tab completions of the last word of {@code line}. */
   public CompletableFuture<List<String>> complete(UUID player, String line) {
     return session.requests.ask(

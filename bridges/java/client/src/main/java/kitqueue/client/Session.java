@@ -37,7 +37,7 @@ final class Session {
   private void route() {
     handlers.put("setup", this::setup);
     handlers.put("error", this::error);
-    handlers.put("ack", ack -> outbox.acknowledge(ack.number("id").longValue()));
+    handlers.put("ack", this::acknowledged);
     handlers.put("completions", requests::answer);
     handlers.put("placeholders", requests::answer);
     handlers.put("balance", requests::answer);
@@ -154,6 +154,11 @@ final class Session {
       roster.resync();
       matches.resync();
     }
+  }
+
+  private void acknowledged(Message ack) {
+    outbox.acknowledge(ack.number("id").longValue());
+    requests.answer(ack);
   }
 
   private void error(Message error) {

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import kitqueue.testing.Await;
@@ -229,7 +230,9 @@ class DaemonTest {
 
   private void join(UUID player) {
     bridge.playerJoined(player);
-    until(() -> placeholders(player).containsKey("coins"));
+    Future<Void> loaded = bridge.awaitLoaded(player);
+    until(loaded::isDone);
+    assertTrue(placeholders(player).containsKey("coins"));
   }
 
   private void startMatch(String kit, UUID... players) {

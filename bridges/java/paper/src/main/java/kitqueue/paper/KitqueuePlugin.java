@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Predicate;
 import kitqueue.client.Bridge;
+import kitqueue.paper.adapters.PracticePlugins;
 import kitqueue.paper.api.Kitqueue;
 import kitqueue.paper.arena.ArenaPool;
 import kitqueue.paper.arena.Belongings;
@@ -91,7 +92,9 @@ public class KitqueuePlugin extends JavaPlugin {
     Steps steps = new Steps(venue, bridge::isConnected, platform::kits, hosts::canHost);
     getCommand("kqsetup")
         .setExecutor(new SetupCommand(bridge, steps, belongings, activities.editing));
-    publish(new Service(bridge, activities, hosts));
+    Kitqueue service = new Service(bridge, activities, hosts);
+    publish(service);
+    PracticePlugins.install(this, service, settings.practice);
     for (Player player : server.getOnlinePlayers()) {
       presence.recover(player);
       bridge.playerJoined(player.getUniqueId());

@@ -76,7 +76,7 @@ final class PaperPlatform implements Platform {
 
   @Override
   public PlayerInfo describe(UUID id) {
-    Player player = server.getPlayer(id);
+    Player player = Players.byId(id);
     boolean floodgate = server.getPluginManager().isPluginEnabled("floodgate");
     return new PlayerInfo(player.getName())
         .address(player.getAddress())
@@ -90,12 +90,12 @@ final class PaperPlatform implements Platform {
 
   @Override
   public boolean hasPermission(UUID player, String node, boolean everyoneByDefault) {
-    return server.getPlayer(player).hasPermission(node);
+    return Players.byId(player).hasPermission(node);
   }
 
   @Override
   public void transfer(UUID id, String target) {
-    Player player = server.getPlayer(id);
+    Player player = Players.byId(id);
     // A server silently drops a message on a channel that no proxy has registered.
     if (!player.getListeningPluginChannels().contains(PROXY_CHANNEL)) {
       String problem = "No proxy listens on the BungeeCord channel, so %s cannot be sent to %s";

@@ -3,6 +3,7 @@ package kitqueue.paper;
 import kitqueue.client.Bridge;
 import kitqueue.client.Display;
 import kitqueue.paper.arena.Belongings;
+import kitqueue.paper.compat.Players;
 import kitqueue.paper.lobby.Arrivals;
 import org.bukkit.entity.Player;
 import org.bukkit.event.EventHandler;
@@ -55,7 +56,12 @@ final class PresenceListener implements Listener {
   @EventHandler(priority = EventPriority.LOWEST)
   public void beforeQuit(PlayerQuitEvent event) {
     Player player = event.getPlayer();
-    belongings.whileQuitting(player, () -> bridge.playerQuit(player.getUniqueId()));
+    Players.whileQuitting(
+        player,
+        () -> {
+          bridge.playerQuit(player.getUniqueId());
+          belongings.restore(player);
+        });
   }
 
   @EventHandler(priority = EventPriority.MONITOR)

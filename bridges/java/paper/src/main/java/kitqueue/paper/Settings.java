@@ -13,6 +13,7 @@ import kitqueue.client.Arena;
 import kitqueue.client.BridgeConfig;
 import kitqueue.client.Match;
 import kitqueue.client.Referee;
+import kitqueue.paper.adapters.PracticeSettings;
 import kitqueue.paper.lobby.Commands;
 import net.kyori.adventure.text.Component;
 import net.kyori.adventure.text.serializer.legacy.LegacyComponentSerializer;
@@ -28,6 +29,7 @@ final class Settings {
   private final Duration timeLimit;
   final boolean manageLobby;
   final Set<String> commandsInMatch;
+  final PracticeSettings practice;
   private final YamlConfiguration yaml;
 
   private Settings(JavaPlugin plugin, YamlConfiguration yaml, Path folder) {
@@ -36,6 +38,7 @@ final class Settings {
     maxMatches = yaml.getInt("max-matches");
     timeLimit = Duration.ofMinutes(yaml.getInt("time-limit-minutes"));
     manageLobby = yaml.getBoolean("manage-lobby");
+    practice = new PracticeSettings(yaml);
     commandsInMatch =
         yaml.getStringList("commands-in-match").stream()
             .map(Commands::label)

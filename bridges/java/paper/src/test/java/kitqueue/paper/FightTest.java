@@ -171,7 +171,7 @@ class FightTest extends OnMockServer {
     startMatch("sumo", ann, bob);
     TestPlayer fromDisk = savedAs(bob);
     Path stash = dataFile("belongings/" + bob.getUniqueId() + ".json");
-    until(() -> Logs.read(stash).contains("\"away\": true"));
+    until(() -> Files.exists(stash) && Logs.read(stash).contains("\"away\": true"));
     Path copy = Files.copy(stash, stash.resolveSibling(fromDisk.getUniqueId() + ".json"));
     server.addPlayer(fromDisk);
     tick();

@@ -1,10 +1,12 @@
 package kitqueue.minestom.example;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import kitqueue.client.BridgeConfig;
 import kitqueue.minestom.MinestomBridge;
+import net.minestom.server.Auth;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.event.GlobalEventHandler;
 import net.minestom.server.event.entity.EntityAttackEvent;
@@ -15,7 +17,11 @@ import net.minestom.server.event.player.PlayerBlockBreakEvent;
 /** An offline-mode server on loopback, with a flat lobby and sword fights in every kit. */
 public final class ExampleServer {
   private static final String USAGE =
-      "Usage: java -jar kitqueue-example-server.jar SECRET_FILE [DAEMON_ADDRESS [PORT]]";
+      """
+      Usage: java [OPTION] -jar kitqueue-example-server.jar SECRET_FILE [DAEMON_ADDRESS [PORT]]
+        -Dbungeecord      take addresses from BungeeCord, or from Velocity's legacy forwarding
+        -Dvelocity=FILE   take them from Velocity's modern forwarding, whose secret is in FILE\
+      """;
 
   private ExampleServer() {}
 
@@ -31,7 +37,7 @@ public final class ExampleServer {
       config.addresses(List.of(args[1].split(",")));
     }
 
-    MinecraftServer server = MinecraftServer.init();
+    MinecraftServer server = MinecraftServer.init(forwarding());
     FlatVenue venue = new FlatVenue();
     GlobalEventHandler events = MinecraftServer.getGlobalEventHandler();
     events.addListener(
@@ -45,5 +51,14 @@ public final class ExampleServer {
     events.addListener(EntityAttackEvent.class, event -> Melee.strike(event, venue.lobby()));
     MinestomBridge.install(config, venue);
     server.start("127.0.0.1", port);
+  }
+
+  /** Without it, everyone behind a proxy has the proxy's address, and no rated match forms. */
+  private static Auth forwarding() throws IOException {
+    String secretFile = System.getProperty("velocity");
+    if (secretFile != null) {
+      return new Auth.Velocity(Files.readString(Path.of(secretFile)).strip());
+    }
+    return System.getProperty("bungeecord") == null ? new Auth.Offline() : new Auth.Bungee();
   }
 }

@@ -14,7 +14,6 @@ import org.bukkit.util.Vector;
 public final class Belongings {
   private final Venue venue;
   private final Stashes stashes;
-  private Player quitting;
 
   public Belongings(Venue venue, Stashes stashes) {
     this.venue = venue;
@@ -57,27 +56,11 @@ public final class Belongings {
     giveBack(player);
   }
 
-  public void bringHome(Player player) {
-    if (player != quitting && stashes.of(player.getUniqueId()).away && teleport(player, home())) {
-      setAway(player, false);
-    }
-  }
-
   /** A player who is being removed must not change worlds. Their next login brings them back. */
-  public void whileQuitting(Player player, Runnable work) {
-    quitting = player;
-    try {
-      work.run();
-      restore(player);
-    } finally {
-      quitting = null;
-    }
-  }
-
-  /** Only Paper can undo a death, and a dead player cannot be moved. */
-  static void revive(Player player) {
-    if (player.isDead()) {
-      player.spigot().respawn();
+  public void bringHome(Player player) {
+    boolean isDue = !Players.isQuitting(player) && stashes.of(player.getUniqueId()).away;
+    if (isDue && teleport(player, home())) {
+      setAway(player, false);
     }
   }
 
@@ -113,7 +96,7 @@ public final class Belongings {
   }
 
   private static boolean teleport(Player player, Location to) {
-    revive(player);
+    Players.revive(player);
     // A server refuses to teleport a player who carries a passenger.
     player.eject();
     player.setFallDistance(0);

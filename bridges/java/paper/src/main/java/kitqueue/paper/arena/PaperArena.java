@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import kitqueue.client.Arena;
+import kitqueue.paper.compat.Players;
 import kitqueue.venue.Hits;
 import kitqueue.venue.Kit;
 import kitqueue.venue.Rule;
-import org.bukkit.Bukkit;
 import org.bukkit.GameMode;
 import org.bukkit.Location;
 import org.bukkit.entity.Player;
@@ -68,8 +68,8 @@ final class PaperArena implements Arena {
 
   @Override
   public void enter(UUID id, int side) {
-    Player player = Bukkit.getPlayer(id);
-    Belongings.revive(player);
+    Player player = Players.byId(id);
+    Players.revive(player);
     belongings.keep(player);
     if (!belongings.sendAway(player, spawns.get(side))) {
       throw new IllegalStateException("Another plugin stopped " + player.getName() + "'s teleport");
@@ -84,8 +84,8 @@ final class PaperArena implements Arena {
 
   @Override
   public void bench(UUID id) {
-    Player player = Bukkit.getPlayer(id);
-    Belongings.revive(player);
+    Player player = Players.byId(id);
+    Players.revive(player);
     Loadouts.strip(player);
     player.setGameMode(GameMode.SPECTATOR);
     if (!copy.region.isInOrAbove(Spots.of(player.getLocation()))) {
@@ -95,13 +95,13 @@ final class PaperArena implements Arena {
 
   @Override
   public double health(UUID id) {
-    Player player = Bukkit.getPlayer(id);
+    Player player = Players.byId(id);
     return player.getHealth() / player.getMaxHealth();
   }
 
   @Override
   public void leave(UUID id) {
-    belongings.restore(Bukkit.getPlayer(id));
+    belongings.restore(Players.byId(id));
   }
 
   @Override

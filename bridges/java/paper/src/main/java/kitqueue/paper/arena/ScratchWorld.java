@@ -8,7 +8,6 @@ import kitqueue.venue.Venue;
 import org.bukkit.Difficulty;
 import org.bukkit.Server;
 import org.bukkit.World;
-import org.bukkit.WorldCreator;
 
 /** The empty world that holds the copies. It is made anew at every start. */
 public final class ScratchWorld {
@@ -51,7 +50,7 @@ public final class ScratchWorld {
   }
 
   private static World load(Server server) throws IOException {
-    World world = server.createWorld(new WorldCreator(NAME).generator(Worlds.emptiness()));
+    World world = server.createWorld(Worlds.empty(NAME));
     if (world == null) {
       throw new IOException("The server would not create the world " + NAME);
     }

@@ -15,9 +15,7 @@ public interface Hud {
         Player.class, "sendTitle", String.class, String.class, int.class, int.class, int.class)) {
       return new SpigotHud();
     }
-    return Reflect.hasClass("net.glowstone.GlowServer")
-        ? new GlowstoneHud(plugin)
-        : new AdventureHud(plugin);
+    return Servers.isGlowstone() ? new GlowstoneHud(plugin) : new AdventureHud(plugin);
   }
 
   /** A click opens {@code link} or runs {@code command}; either may be null. */

@@ -3,9 +3,11 @@ package kitqueue.paper.compat;
 import com.google.gson.Gson;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kitqueue.venue.Stash;
+import org.bukkit.Bukkit;
 import org.bukkit.NamespacedKey;
 import org.bukkit.entity.Player;
 import org.bukkit.entity.Projectile;
@@ -26,7 +28,35 @@ public final class Players {
   private static final boolean SOURCES = Reflect.has(EntityDamageEvent.class, "getDamageSource");
   private static final int OFF_HAND_SLOT = 40;
 
+  private static Player quitting;
+
   private Players() {}
+
+  /** Also finds one who is logging out, whom Glowstone has forgotten by then. */
+  public static Player byId(UUID id) {
+    return quitting != null && quitting.getUniqueId().equals(id) ? quitting : Bukkit.getPlayer(id);
+  }
+
+  public static void whileQuitting(Player player, Runnable work) {
+    Player earlier = quitting;
+    quitting = player;
+    try {
+      work.run();
+    } finally {
+      quitting = earlier;
+    }
+  }
+
+  public static boolean isQuitting(Player player) {
+    return player == quitting;
+  }
+
+  /** A dead player cannot be moved. On Glowstone they must click the button themselves. */
+  public static void revive(Player player) {
+    if (player.isDead() && !Servers.isGlowstone()) {
+      player.spigot().respawn();
+    }
+  }
 
   /** In milliseconds; 0 where the server does not say. */
   public static int ping(Player player) {

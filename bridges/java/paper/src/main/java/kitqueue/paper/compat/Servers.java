@@ -28,6 +28,10 @@ public final class Servers {
     return Reflect.hasClass("io.papermc.paper.threadedregions.RegionizedServer");
   }
 
+  static boolean isGlowstone() {
+    return Reflect.hasClass("net.glowstone.GlowServer");
+  }
+
   /** The share of each tick that is used; 0 where the server does not say. */
   public static double load(Server server) {
     return TICK_TIMES ? server.getAverageTickTime() / TICK_MILLIS : 0;

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import kitqueue.venue.Loadout;
+import org.bukkit.Bukkit;
 import org.bukkit.Material;
 import org.bukkit.NamespacedKey;
 import org.bukkit.Registry;
@@ -36,6 +37,11 @@ public final class Stacks {
       Reflect.has(ItemStack.class, "serializeItemsAsBytes", ItemStack[].class);
   private static final boolean LIVE_HOLDERS =
       Reflect.has(Inventory.class, "getHolder", boolean.class);
+
+  /** Items had other names before 1.13. XSeries knows them, if the server names its Minecraft. */
+  private static final boolean TRANSLATES =
+      !Worlds.BLOCK_DATA && Bukkit.getVersion().contains("MC: ");
+
   private static final int LARGEST_STACK = 99;
   private static final int OLD_TITLE_LENGTH = 32;
 
@@ -51,11 +57,11 @@ public final class Stacks {
   public static ItemStack named(String id) {
     String name = id.toUpperCase(Locale.ROOT);
     Optional<ItemStack> stack =
-        Worlds.BLOCK_DATA
-            ? Optional.ofNullable(Material.getMaterial(name))
-                .filter(it -> !it.isLegacy() && it.isItem())
-                .map(ItemStack::new)
-            : XMaterial.matchXMaterial(name).map(XMaterial::parseItem);
+        TRANSLATES
+            ? XMaterial.matchXMaterial(name).map(XMaterial::parseItem)
+            : Optional.ofNullable(Material.getMaterial(name))
+                .filter(it -> !Worlds.BLOCK_DATA || !it.isLegacy() && it.isItem())
+                .map(ItemStack::new);
     return stack.filter(it -> it.getType() != Material.AIR).orElse(new ItemStack(Material.PAPER));
   }
 

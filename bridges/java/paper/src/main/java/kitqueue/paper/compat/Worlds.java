@@ -11,6 +11,8 @@ import org.bukkit.Location;
 import org.bukkit.NamespacedKey;
 import org.bukkit.Registry;
 import org.bukkit.World;
+import org.bukkit.WorldCreator;
+import org.bukkit.WorldType;
 import org.bukkit.block.Block;
 import org.bukkit.block.BlockState;
 import org.bukkit.block.Chest;
@@ -119,11 +121,14 @@ public final class Worlds {
     }
   }
 
-  /** A generator that leaves every chunk empty. */
-  public static ChunkGenerator emptiness() {
-    return Reflect.has(ChunkGenerator.class, "shouldGenerateNoise")
-        ? new Nothing()
-        : new EmptyChunks();
+  /** A world with nothing in it. Glowstone takes no plugin's generator, so there it is flat. */
+  public static WorldCreator empty(String name) {
+    WorldCreator creator = new WorldCreator(name);
+    if (Servers.isGlowstone()) {
+      return creator.type(WorldType.FLAT).generateStructures(false);
+    }
+    boolean optIn = Reflect.has(ChunkGenerator.class, "shouldGenerateNoise");
+    return creator.generator(optIn ? new Nothing() : new EmptyChunks());
   }
 
   /** The rules were renamed, and put in a registry, in 1.21.11. */
@@ -166,12 +171,6 @@ public final class Worlds {
     @Override
     public ChunkData generateChunkData(World world, Random random, int x, int z, BiomeGrid biomes) {
       return createChunkData(world);
-    }
-
-    /** Overrides the older form, which is all that Glowstone calls. */
-    public byte[][] generateBlockSections(
-        World world, Random random, int x, int z, BiomeGrid biomes) {
-      return new byte[world.getMaxHeight() / 16][];
     }
   }
 }

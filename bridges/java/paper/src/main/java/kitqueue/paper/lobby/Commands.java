@@ -3,6 +3,7 @@ package kitqueue.paper.lobby;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -116,22 +117,31 @@ public final class Commands implements Listener {
     }
   }
 
-  /** Not through the command map's own method, which would take another plugin's alias over. */
+  /** The command map takes another plugin's alias over, so whatever it displaced is put back. */
   private void register(Ours command, Set<String> refused) {
     Map<String, Command> known = Servers.commandsByLabel(server);
+    Map<String, Command> holders = new HashMap<>();
     List<String> names = new ArrayList<>(command.getAliases());
     names.add(command.getName());
     for (String name : names) {
       for (String label : Arrays.asList(label(name), NAMESPACE + label(name))) {
-        if (!known.containsKey(label)) {
-          known.put(label, command);
-          registered.put(label, command);
-        } else if (!registered.containsKey(label)) {
-          refused.add(label);
-        }
+        holders.put(label, known.get(label));
       }
     }
-    command.register(Servers.commandMap(server));
+    Servers.commandMap(server).register(plugin.getName(), command);
+    holders.forEach(
+        (label, holder) -> {
+          if (holder == null) {
+            registered.put(label, command);
+            return;
+          }
+          if (known.get(label) == command) {
+            known.put(label, holder);
+          }
+          if (!registered.containsKey(label)) {
+            refused.add(label);
+          }
+        });
   }
 
   private abstract class Ours extends Command implements PluginIdentifiableCommand {

@@ -7,8 +7,8 @@ import kitqueue.client.Display;
 import kitqueue.client.Item;
 import kitqueue.client.Menu;
 import kitqueue.paper.compat.Hud;
+import kitqueue.paper.compat.Players;
 import kitqueue.paper.compat.Stacks;
-import org.bukkit.Bukkit;
 import org.bukkit.Material;
 import org.bukkit.entity.Player;
 import org.bukkit.inventory.ItemStack;
@@ -25,27 +25,27 @@ public final class PaperDisplay implements Display {
 
   @Override
   public void chat(UUID player, String text, String link, String command) {
-    hud.chat(Bukkit.getPlayer(player), text, link, command);
+    hud.chat(Players.byId(player), text, link, command);
   }
 
   @Override
   public void title(UUID player, String title, String subtitle) {
-    hud.title(Bukkit.getPlayer(player), title, subtitle);
+    hud.title(Players.byId(player), title, subtitle);
   }
 
   @Override
   public void actionBar(UUID player, String text) {
-    hud.actionBar(Bukkit.getPlayer(player), text);
+    hud.actionBar(Players.byId(player), text);
   }
 
   @Override
   public void bossBar(UUID player, String text) {
-    hud.bossBar(Bukkit.getPlayer(player), text);
+    hud.bossBar(Players.byId(player), text);
   }
 
   @Override
   public void menu(UUID id, Menu menu) {
-    Player player = Bukkit.getPlayer(id);
+    Player player = Players.byId(id);
     MenuHolder open = MenuHolder.of(Stacks.openTo(player));
     if (open != null && open.fits(menu)) {
       open.draw(menu.items);
@@ -58,7 +58,7 @@ public final class PaperDisplay implements Display {
 
   @Override
   public void closeMenu(UUID id) {
-    Player player = Bukkit.getPlayer(id);
+    Player player = Players.byId(id);
     if (MenuHolder.of(Stacks.openTo(player)) != null) {
       player.closeInventory();
     }
@@ -67,7 +67,7 @@ public final class PaperDisplay implements Display {
   @Override
   public void hotbar(UUID player, Item item) {
     lobbyItems.compute(player, (same, old) -> item);
-    redrawHotbar(Bukkit.getPlayer(player));
+    redrawHotbar(Players.byId(player));
   }
 
   /** It never takes the place of a player's own item. With no room, they go without. */
