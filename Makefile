@@ -5,13 +5,20 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint .ci/constraints.txt
 NODE_MODULES := bridges/node_modules/.package-lock.json
 
-.PHONY: run demo test test-python test-node test-java lint
+.PHONY: run demo plugin test test-python test-node test-java lint
 
 run: .venv/.run
 	$(BIN)/kitqueue run
 
 demo: .venv/.run
 	$(BIN)/kitqueue demo
+
+MAVEN := mvn --batch-mode --no-transfer-progress --file bridges/java
+
+# Needs JDK 21+, and reaches Paper's, PlaceholderAPI's and Floodgate's own repositories.
+plugin:
+	$(MAVEN) package -Dpaper
+	@echo "The plugin is bridges/java/paper/target/kitqueue-paper.jar"
 
 test: test-python test-node test-java
 
@@ -26,7 +33,7 @@ test-node: .venv/.dev
 
 test-java: .venv/.dev
 	@$(call needs,mvn); $(call needs,npm); $(MAKE) $(NODE_MODULES) && \
-		mvn --batch-mode --no-transfer-progress --file bridges/java $(if $(CI),-P minestom) verify
+		$(MAVEN) $(if $(CI),-P minestom) verify
 
 lint: .venv/.dev $(NODE_MODULES)
 	$(BIN)/ruff check
@@ -34,6 +41,7 @@ lint: .venv/.dev $(NODE_MODULES)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	cd bridges && npm run lint && npm run typecheck
+	@$(call needs,mvn); $(MAVEN) --non-recursive --quiet spotless:check
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
