@@ -31,6 +31,12 @@ kits:
     priority-score: {min-players: 2, max-wait-seconds: 60}
   spleef: {name: Spleef, category: Free for all, icon: diamond_shovel, mode: groups}
 
+# Ways to offer one kit, each with a queue of its own. A type can set what a kit can, and wins
+# over the kit. Its name and icon are its page in the menu:
+#   unranked: {name: Unranked, rated: false}
+#   ranked: {name: Ranked, icon: diamond_sword, wins-for-rated: 10}
+queue-types: {}
+
 # What a kit has unless it says otherwise.
 kit-defaults:
   # The name that players see. Empty: the kit's key.
@@ -59,6 +65,14 @@ kit-defaults:
   on-quit: forfeit
   # A permission that players need for this kit. Empty: none.
   permission:
+  # Its queue types. /queue with the kit alone joins the first.
+  types: []
+  # Wins that a player needs for this kit. Empty: as in `queue`.
+  wins-for-rated:
+  # The highest ping for this kit, besides that in `queue`. Empty: any.
+  max-ping:
+  # For this kit. Empty: as in `queue`.
+  max-ping-difference:
 
 # The look of the menu's first page: an item for each category. Others take their first kit's.
 category-icons:
@@ -86,12 +100,22 @@ queue:
   dodge-forget-minutes: 60
   # Seconds that players have to accept a found match. 0: no ready check.
   ready-check-seconds: 0
-  # Wins, in any kits, that a player needs before rated kits open.
+  # Wins, in any kits, that a player needs before rated kits open. Those against their own
+  # address, and in challenges, do not count.
   wins-for-rated: 0
   # The highest ping that may queue, in milliseconds. Empty: any.
   max-ping:
-  # Kits that one player may wait in at once. Empty: all.
+  # How far apart opponents' pings may be, in milliseconds. It widens as the radius does.
+  # Empty: any.
+  max-ping-difference:
+  # Queues that one player may wait in at once. Empty: all.
   max-kits:
+  # Rated matches that one player may play in a day of `season.time-zone`. Empty: any number.
+  rated-matches-a-day:
+  # Whether /block holds in rated queues too. That lets a player dodge the strong.
+  block-in-rated: false
+  # Whether a result is followed by lines to click: queue again, and rematch.
+  result-buttons: false
   # The lobby item that opens the menu. Empty: no item.
   hotbar-item: iron_sword
   # That item's slot, from 0 to 8.
@@ -124,6 +148,9 @@ elo:
   matchmaking-hold-joins-per-minute: 60
   # elo, or match-length, where longer matches move ratings more.
   model: elo
+  # The global rating: the mean over the kits played, or the total, which is the start plus each
+  # kit's distance from it. A first win in a new kit can lower the mean, but never the total.
+  global: mean
   # A new player's rating.
   starting-rating: 1000
   # The most that one match moves a rating under `elo`.
@@ -184,6 +211,15 @@ party:
   # Seconds for which an invitation holds.
   invite-seconds: 60
 
+# Other limits for those who have a permission. With several, the highest counts:
+#   ranks.vip: {max-kits: 8, party-size: 16, rated-matches-a-day: 50}
+perks: {}
+
+# Other names for commands, or off, for a server whose own plugin has them. Texts follow:
+#   party: off
+#   stats: [kstats, ks]
+commands: {}
+
 # Choosing the server for a match.
 servers:
   # A server's cost is the worst ping to it plus this × its load (0 to 1). The cheapest hosts.
@@ -219,10 +255,20 @@ unfinished:
 
 # A rotation archives the leaderboards and resets the ratings.
 season:
-  # When to rotate, such as "2027-03-01 18:00+01:00". Without an offset it is UTC. Empty: never.
+  # Where the days and months are counted, such as Europe/Berlin.
+  time-zone: UTC
+  # When to rotate, such as "2027-03-01 18:00". A date that is already past does nothing.
   rotate-at:
   # Days between rotations after that one. Empty: just once.
   every-days:
+  # Months between rotations. Without rotate-at, they fall at midnight on the 1st.
+  every-months:
+  # Rated matches that a player needs in a season to be on a leaderboard.
+  placement-matches: 1
+  # Prizes for `places` or a `rank`, on the leaderboards in `kits`: global, each, or kits by name.
+  #   - {places: 1-3, kits: [each], coins: 500, message: "&6You placed {place} in {kit}!"}
+  #   - {rank: Nova, commands: ["lp user {player} parent add nova"]}
+  rewards: []
   # The share of a rating's distance from the start that a new season keeps: 0 resets fully.
   keep: 0
   # Minutes before a scheduled rotation at which players are told.
@@ -242,7 +288,7 @@ bridge:
   # Empty: only the servers below may connect.
   secret-file: data/bridge.secret
   # Servers with a secret of their own, which may do only what their scopes allow:
-  #   lobby-1: {secret-file: data/lobby-1.secret, scopes: [admin, coins]}
+  #   lobby-1: {secret-file: data/lobby-1.secret, scopes: [admin, coins, rewards]}
   servers: {}
   # A PEM certificate, to switch TLS on.
   tls-certificate:
@@ -270,8 +316,8 @@ store:
   # With different realms they are all active, and share ratings, coins, seasons and locks.
   realm: main
 
-# Addresses to tell of seasons and results. The format is json or discord:
-#   - {url: "https://example.com/hook", format: discord, events: [season, result]}
+# Addresses to tell of seasons, their winners, results and new ranks, as json or for discord:
+#   - {url: "https://example.com/hook", format: discord, events: [winners, rank], kits: [sumo]}
 webhooks: []
 
 # What the daemon prints.

@@ -17,6 +17,7 @@ bar:
   any-rank: "&fjeder Rang"
   loading: "&eArena wird geladen..."
   ready-check: "&eMatch gefunden! Gib &a/queue accept &eein"
+  similar-skill: "&fähnliche Stärke"
 
 teaser:
   text: "&e{player} &7wartet in &f{kits}"
@@ -76,6 +77,7 @@ refused:
   not-leader: "&cNur der Leiter deiner Party kann beitreten. Um allein zu spielen: /party leave."
   party-too-big: "&c{kit} erlaubt Partys mit höchstens {limit} Spielern."
   no-kit: "&cEs gibt kein weiteres Kit, dem du beitreten kannst."
+  daily-limit: "&cDu hast deine {limit} gewerteten Matches für heute gespielt."
 
 why:
   line: "&f{kit}&7: {reason}"
@@ -94,6 +96,8 @@ why:
   party: "&7Es geht los, sobald diese Spieler frei sind: &f{players}"
   in-match: "&7Dein Match wurde gefunden."
   not-queued: "&7Du bist in keiner Warteschlange."
+  other-skill: "die anderen Wartenden sind viel stärker oder schwächer als du."
+  no-fit: "der nächste Spieler kann gerade nicht dein Gegner sein."
 
 ready:
   ask: "&aMatch gefunden! &eKlicke hier oder gib innerhalb von {time} /queue accept ein."
@@ -136,6 +140,8 @@ result:
     won: "&aSieg"
     lost: "&cNiederlage"
     drew: "&eUnentschieden"
+  requeue: "&a[Nochmal anstellen]"
+  rematch: "&e[Revanche]"
 
 unfinished:
   interrupted: "&eDein Match in &f{kit} &egegen &f{opponents} &ewurde unterbrochen. Beende es mit &a/resume&e, sonst wird es in {time} nach Siegchance gewertet."
@@ -152,7 +158,7 @@ inbox:
   heading: "&6Während du weg warst:"
 
 party:
-  usage: "&7/party invite <Name>, accept <Name>, decline <Name>, leave, kick <Name> oder list"
+  usage: "&7/party invite <Name>, accept <Name>, decline <Name>, split <kit>, ffa <kit>, leave, kick <Name> oder list"
   invite-sent: "&aDu hast &f{player} &aeingeladen."
   invited: "&f{player} &elädt dich in eine Party ein. Klicke hier oder gib innerhalb von {time} &a/party accept {player} &eein."
   already-invited: "&7Du hast {player} schon eingeladen."
@@ -181,6 +187,39 @@ party:
   awaiting: "&eDeine Party tritt &f{kit} &ebei, wenn diese Spieler innerhalb von {time} frei sind: &f{players}"
   held-up: "&cDeine Party ist der Warteschlange nicht beigetreten. Gefehlt haben: &f{players}"
 
+duel:
+  usage: "&7/duel <Name> [Kit], /duel accept <Name> oder /duel decline <Name>"
+  sent: "&aDu hast &f{player} &azu &f{kit} &aherausgefordert."
+  asked: "&f{player} &efordert dich zu &f{kit} &eheraus. Klicke hier oder schreibe &a/duel accept {player} &einnerhalb von {time}."
+  already-asked: "&7Du hast {player} schon herausgefordert."
+  too-many: "&cEs sind zu viele Herausforderungen offen. Versuche es in einer Minute wieder."
+  none: "&cDu hast keine Herausforderung von {player}, oder sie ist abgelaufen."
+  you-declined: "&eDu hast abgelehnt. {player} kann dich {time} lang nicht herausfordern."
+  declined: "&f{player} &ehat deine Herausforderung abgelehnt."
+  not-yourself: "&cDu kannst dich nicht selbst herausfordern."
+  not-free: "&c{player} kann {kit} gerade nicht spielen."
+  no-rematch: "&7Du hast keinen letzten Gegner, der online ist."
+  bad-sides: "&cEin Match braucht mindestens zwei Seiten und bis zu {limit} verschiedene Spieler."
+
+block:
+  usage: "&7/block <Name> stoppt Herausforderungen und Einladungen. /unblock <Name> hebt das auf."
+  blocked: "&eDu hast &f{player} &eblockiert. Das bleibt geheim."
+  unblocked: "&aDu blockierst &f{player} &anicht mehr."
+  list: "&7Blockiert: &f{players}"
+  full: "&cDu kannst höchstens {limit} Spieler blockieren."
+  not-blocked: "&7Du hast {player} nicht blockiert."
+  not-yourself: "&cDu kannst dich nicht selbst blockieren."
+  unblock-first: "&cDu hast {player} blockiert. Schreibe zuerst /unblock {player}."
+
+coins:
+  usage: "&7/coins deposit <Betrag> oder /coins withdraw <Betrag>, in ganzen Zahlen"
+  no-economy: "&cAuf diesem Server lassen sich keine Münzen tauschen."
+  deposit-done: "&aDu hast Geld in &6{amount} &aMünzen getauscht."
+  withdrawal-done: "&aDu hast &6{amount} &aMünzen in Geld getauscht."
+  deposit-insufficient: "&cDir fehlt das Geld für {amount} Münzen."
+  withdrawal-insufficient: "&cDu hast keine {amount} Münzen."
+  failed: "&cDer Tausch fand nicht statt. Versuche es gleich wieder."
+
 stats:
   heading: "&6{player}, Saison {season}"
   empty: "&7{player} hat in Saison {season} kein Match gespielt."
@@ -188,6 +227,7 @@ stats:
   row: "&f{kit}&7: {rank} &f{rating} &7#{position} &8| &a{wins} gewonnen&7, &c{losses} verloren &8| &7K/D {kills}/{deaths}"
   row-unrated: "&f{kit}&7: &a{wins} gewonnen&7, &c{losses} verloren &8| &7K/D {kills}/{deaths}"
   coins: "&7Du hast &6{coins} &7Münzen."
+  row-unplaced: "&f{kit}&7: {rank} &f{rating} &7(nicht platziert) &8| &a{wins} gewonnen&7, &c{losses} verloren &8| &7K/D {kills}/{deaths}"
 
 leaderboard:
   heading: "&6{kit}, Saison {season} &7(Seite {page} von {pages})"
@@ -211,6 +251,8 @@ season:
   began: "&6Saison {season} hat begonnen!"
   row: "&fSaison {season}&7: {start} bis {end}"
   row-current: "&aSaison {season}&7: seit {start}"
+  reward: "&6{text}"
+  reward-coins: "&6Du bekommst {coins} Münzen für Saison {season} ({kit})."
 
 command:
   unknown: "&cUnbekannter Befehl. Meintest du /{guess}?"
@@ -220,6 +262,8 @@ command:
   not-online: "&c{player} ist nicht online."
   no-permission: "&cDazu hast du keine Berechtigung."
   try-later: "&cDas lässt sich gerade nicht abrufen. Versuche es gleich noch einmal."
+  several-players: "&cMehrere Spieler passen zu {player}. Nimm einen von: {players}"
+  unknown-type: "&cDiese Art Warteschlange gibt es nicht. Versuche: {types}"
 
 help:
   line: "&e/{command} &7- {text}"
@@ -238,6 +282,10 @@ help:
   unlock: "Alle Warteschlangen oder die eines Kits entsperren"
   reload: "config.yml und lang/ neu einlesen"
   season: "Saisons wechseln, auflisten oder anzeigen"
+  duel: "Fordere einen Spieler heraus"
+  rematch: "Fordere deinen letzten Gegner heraus"
+  block: "Blockiere einen Spieler oder zeige die Liste"
+  unblock: "Hebe eine Blockierung auf"
 
 admin:
   locked: "&aAlle Warteschlangen sind gesperrt."
@@ -278,3 +326,6 @@ admin:
   not-stored-yet: "&eDas gilt bereits, konnte aber noch nicht gesichert werden. kitqueue versucht es weiter; der Grund steht im Log."
   store-down: "&cDie Datenbank ist nicht erreichbar, daher lässt sich gerade nichts ändern."
   no-scope: "&cDieser Server darf keine Admin-Befehle geben: Ihm fehlt der Scope admin in config.yml."
+  unlocked-also: "&aAlle Warteschlangen sind offen. Das hob auch diese Sperren auf: {kit}."
+  partly-locked: "&eDiese Sperre ist aufgehoben, aber eine andere gilt noch für {kit}."
+  match-ordered: "&aMatch {match} beginnt."

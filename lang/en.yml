@@ -18,6 +18,7 @@ bar:
   any-rank: "&fany rank"
   loading: "&eLoading the arena..."
   ready-check: "&eMatch found! Type &a/queue accept"
+  similar-skill: "&fsimilar skill"
 
 teaser:
   text: "&e{player} &7is waiting in &f{kits}"
@@ -77,6 +78,7 @@ refused:
   not-leader: "&cOnly your party's leader can queue. To play alone: /party leave."
   party-too-big: "&cYour party is too big for {kit}, where the most is {limit}."
   no-kit: "&cThere is no other kit for you to join."
+  daily-limit: "&cYou have played your {limit} rated matches for today."
 
 why:
   line: "&f{kit}&7: {reason}"
@@ -95,6 +97,8 @@ why:
   party: "&7Your queues open when these players are free: &f{players}"
   in-match: "&7Your match has been found."
   not-queued: "&7You are not in any queue."
+  other-skill: "the others waiting are much stronger or weaker than you."
+  no-fit: "the nearest player cannot be your opponent just now."
 
 ready:
   ask: "&aMatch found! &eClick here or type /queue accept within {time}."
@@ -137,6 +141,8 @@ result:
     won: "&aVictory"
     lost: "&cDefeat"
     drew: "&eDraw"
+  requeue: "&a[Queue again]"
+  rematch: "&e[Rematch]"
 
 unfinished:
   interrupted: "&eYour &f{kit} &ematch against &f{opponents} &ewas interrupted. Finish it with &a/resume&e, or in {time} it is resolved by winning chance."
@@ -153,7 +159,7 @@ inbox:
   heading: "&6While you were away:"
 
 party:
-  usage: "&7/party invite <name>, accept <name>, decline <name>, leave, kick <name> or list"
+  usage: "&7/party invite <name>, accept <name>, decline <name>, split <kit>, ffa <kit>, leave, kick <name> or list"
   invite-sent: "&aYou invited &f{player}&a."
   invited: "&f{player} &einvites you to a party. Click here or type &a/party accept {player} &ewithin {time}."
   already-invited: "&7You have already invited {player}."
@@ -182,6 +188,39 @@ party:
   awaiting: "&eYour party joins &f{kit} &eif these players are free within {time}: &f{players}"
   held-up: "&cYour party did not join the queue. It was held up by: &f{players}"
 
+duel:
+  usage: "&7/duel <name> [kit], /duel accept <name> or /duel decline <name>"
+  sent: "&aYou challenged &f{player} &ato &f{kit}&a."
+  asked: "&f{player} &echallenges you to &f{kit}&e. Click here or type &a/duel accept {player} &ewithin {time}."
+  already-asked: "&7You have already challenged {player}."
+  too-many: "&cThere are too many open challenges. Try again in a minute."
+  none: "&cYou have no challenge from {player}, or it has run out."
+  you-declined: "&eYou declined. {player} cannot challenge you again for {time}."
+  declined: "&f{player} &edeclined your challenge."
+  not-yourself: "&cYou cannot challenge yourself."
+  not-free: "&c{player} cannot play {kit} just now."
+  no-rematch: "&7You have no last opponent who is online."
+  bad-sides: "&cA match needs two sides or more, and up to {limit} different players."
+
+block:
+  usage: "&7/block <name> stops their challenges and invitations. /unblock <name> undoes it."
+  blocked: "&eYou blocked &f{player}&e. They are not told."
+  unblocked: "&aYou unblocked &f{player}&a."
+  list: "&7Blocked: &f{players}"
+  full: "&cYou can block {limit} players at most."
+  not-blocked: "&7You have not blocked {player}."
+  not-yourself: "&cYou cannot block yourself."
+  unblock-first: "&cYou have blocked {player}. First type /unblock {player}."
+
+coins:
+  usage: "&7/coins deposit <amount> or /coins withdraw <amount>, in whole numbers"
+  no-economy: "&cCoins cannot be exchanged on this server."
+  deposit-done: "&aYou changed money into &6{amount} &acoins."
+  withdrawal-done: "&aYou changed &6{amount} &acoins into money."
+  deposit-insufficient: "&cYou do not have the money for {amount} coins."
+  withdrawal-insufficient: "&cYou do not have {amount} coins."
+  failed: "&cThat exchange was not made. Try again in a moment."
+
 stats:
   heading: "&6{player}, season {season}"
   empty: "&7{player} has played no match in season {season}."
@@ -189,6 +228,7 @@ stats:
   row: "&f{kit}&7: {rank} &f{rating} &7#{position} &8| &a{wins} won&7, &c{losses} lost &8| &7K/D {kills}/{deaths}"
   row-unrated: "&f{kit}&7: &a{wins} won&7, &c{losses} lost &8| &7K/D {kills}/{deaths}"
   coins: "&7You have &6{coins} &7coins."
+  row-unplaced: "&f{kit}&7: {rank} &f{rating} &7(not placed) &8| &a{wins} won&7, &c{losses} lost &8| &7K/D {kills}/{deaths}"
 
 leaderboard:
   heading: "&6{kit}, season {season} &7(page {page} of {pages})"
@@ -212,6 +252,8 @@ season:
   began: "&6Season {season} has begun!"
   row: "&fSeason {season}&7: {start} to {end}"
   row-current: "&aSeason {season}&7: since {start}"
+  reward: "&6{text}"
+  reward-coins: "&6You get {coins} coins for season {season} ({kit})."
 
 command:
   unknown: "&cUnknown command. Did you mean /{guess}?"
@@ -221,6 +263,8 @@ command:
   not-online: "&c{player} is not online."
   no-permission: "&cYou do not have permission to do that."
   try-later: "&cThat cannot be looked up just now. Try again in a moment."
+  several-players: "&cSeveral players fit {player}. Use one of: {players}"
+  unknown-type: "&cThere is no such queue type. Try: {types}"
 
 help:
   line: "&e/{command} &7- {text}"
@@ -239,6 +283,10 @@ help:
   unlock: "Unlock all queues, or one kit's"
   reload: "Read config.yml and lang/ again"
   season: "Rotate, list or show the seasons"
+  duel: "Challenge a player"
+  rematch: "Challenge your last opponent"
+  block: "Block a player, or list those blocked"
+  unblock: "Unblock a player"
 
 admin:
   locked: "&aAll queues are locked."
@@ -279,3 +327,6 @@ admin:
   not-stored-yet: "&eThat is in force, but the store could not save it yet. kitqueue keeps trying; the log says why."
   store-down: "&cThe store is down, so nothing can be changed just now."
   no-scope: "&cThis server may not give admin commands: it lacks the admin scope in config.yml."
+  unlocked-also: "&aAll queues are unlocked. That lifted these locks too: {kit}."
+  partly-locked: "&eThat lock is lifted, but another on a kit or a type still covers {kit}."
+  match-ordered: "&aMatch {match} is starting."

@@ -17,6 +17,7 @@ bar:
   any-rank: "&fcualquier rango"
   loading: "&eCargando la arena..."
   ready-check: "&e¡Partida encontrada! Escribe &a/queue accept"
+  similar-skill: "&fnivel parecido"
 
 teaser:
   text: "&e{player} &7espera en &f{kits}"
@@ -76,6 +77,7 @@ refused:
   not-leader: "&cSolo el líder de tu grupo puede entrar en cola. Para jugar por tu cuenta: /party leave."
   party-too-big: "&c{kit} admite grupos de {limit} como máximo."
   no-kit: "&cNo hay otro kit en el que puedas entrar."
+  daily-limit: "&cYa has jugado tus {limit} partidas puntuadas de hoy."
 
 why:
   line: "&f{kit}&7: {reason}"
@@ -94,6 +96,8 @@ why:
   party: "&7Tus colas se abrirán cuando estos jugadores estén libres: &f{players}"
   in-match: "&7Ya tienes partida."
   not-queued: "&7No estás en ninguna cola."
+  other-skill: "los demás en cola son mucho más fuertes o más débiles que tú."
+  no-fit: "el jugador más cercano no puede ser tu rival ahora mismo."
 
 ready:
   ask: "&a¡Partida encontrada! &eHaz clic aquí o escribe /queue accept antes de {time}."
@@ -136,6 +140,8 @@ result:
     won: "&aVictoria"
     lost: "&cDerrota"
     drew: "&eEmpate"
+  requeue: "&a[Volver a la cola]"
+  rematch: "&e[Revancha]"
 
 unfinished:
   interrupted: "&eTu partida de &f{kit} &econtra &f{opponents} &ese interrumpió. Termínala con &a/resume&e, o en {time} se resolverá por probabilidad de ganar."
@@ -152,7 +158,7 @@ inbox:
   heading: "&6Mientras no estabas:"
 
 party:
-  usage: "&7/party invite <nombre>, accept <nombre>, decline <nombre>, leave, kick <nombre> o list"
+  usage: "&7/party invite <nombre>, accept <nombre>, decline <nombre>, split <kit>, ffa <kit>, leave, kick <nombre> o list"
   invite-sent: "&aInvitaste a &f{player}&a."
   invited: "&f{player} &ete invita a un grupo. Haz clic aquí o escribe &a/party accept {player} &eantes de {time}."
   already-invited: "&7Ya invitaste a {player}."
@@ -181,6 +187,39 @@ party:
   awaiting: "&eTu grupo entrará en &f{kit} &esi estos jugadores quedan libres antes de {time}: &f{players}"
   held-up: "&cTu grupo no entró en la cola. Faltaron: &f{players}"
 
+duel:
+  usage: "&7/duel <nombre> [kit], /duel accept <nombre> o /duel decline <nombre>"
+  sent: "&aHas retado a &f{player} &aa &f{kit}&a."
+  asked: "&f{player} &ete reta a &f{kit}&e. Haz clic aquí o escribe &a/duel accept {player} &een {time}."
+  already-asked: "&7Ya has retado a {player}."
+  too-many: "&cHay demasiados retos abiertos. Inténtalo en un minuto."
+  none: "&cNo tienes ningún reto de {player}, o ha caducado."
+  you-declined: "&eLo has rechazado. {player} no puede volver a retarte durante {time}."
+  declined: "&f{player} &eha rechazado tu reto."
+  not-yourself: "&cNo puedes retarte a ti mismo."
+  not-free: "&c{player} no puede jugar a {kit} ahora mismo."
+  no-rematch: "&7No tienes un último rival conectado."
+  bad-sides: "&cUna partida necesita dos bandos o más, y hasta {limit} jugadores distintos."
+
+block:
+  usage: "&7/block <nombre> detiene sus retos e invitaciones. /unblock <nombre> lo deshace."
+  blocked: "&eHas bloqueado a &f{player}&e. No se le avisa."
+  unblocked: "&aHas desbloqueado a &f{player}&a."
+  list: "&7Bloqueados: &f{players}"
+  full: "&cPuedes bloquear a {limit} jugadores como máximo."
+  not-blocked: "&7No has bloqueado a {player}."
+  not-yourself: "&cNo puedes bloquearte a ti mismo."
+  unblock-first: "&cHas bloqueado a {player}. Escribe antes /unblock {player}."
+
+coins:
+  usage: "&7/coins deposit <cantidad> o /coins withdraw <cantidad>, en números enteros"
+  no-economy: "&cEn este servidor no se pueden cambiar monedas."
+  deposit-done: "&aHas cambiado dinero por &6{amount} &amonedas."
+  withdrawal-done: "&aHas cambiado &6{amount} &amonedas por dinero."
+  deposit-insufficient: "&cNo tienes dinero para {amount} monedas."
+  withdrawal-insufficient: "&cNo tienes {amount} monedas."
+  failed: "&cEl cambio no se ha hecho. Inténtalo en un momento."
+
 stats:
   heading: "&6{player}, temporada {season}"
   empty: "&7{player} no ha jugado ninguna partida en la temporada {season}."
@@ -188,6 +227,7 @@ stats:
   row: "&f{kit}&7: {rank} &f{rating} &7#{position} &8| &a{wins} V&7, &c{losses} D &8| &7K/D {kills}/{deaths}"
   row-unrated: "&f{kit}&7: &a{wins} V&7, &c{losses} D &8| &7K/D {kills}/{deaths}"
   coins: "&7Tienes &6{coins} &7monedas."
+  row-unplaced: "&f{kit}&7: {rank} &f{rating} &7(sin puesto) &8| &a{wins} ganadas&7, &c{losses} perdidas &8| &7K/D {kills}/{deaths}"
 
 leaderboard:
   heading: "&6{kit}, temporada {season} &7(página {page} de {pages})"
@@ -211,6 +251,8 @@ season:
   began: "&6¡Comenzó la temporada {season}!"
   row: "&fTemporada {season}&7: del {start} al {end}"
   row-current: "&aTemporada {season}&7: desde el {start}"
+  reward: "&6{text}"
+  reward-coins: "&6Recibes {coins} monedas por la temporada {season} ({kit})."
 
 command:
   unknown: "&cComando desconocido. ¿Quisiste decir /{guess}?"
@@ -220,6 +262,8 @@ command:
   not-online: "&c{player} no está en línea."
   no-permission: "&cNo tienes permiso para hacer eso."
   try-later: "&cAhora no se puede consultar. Inténtalo en un momento."
+  several-players: "&cVarios jugadores coinciden con {player}. Usa uno de: {players}"
+  unknown-type: "&cNo existe ese tipo de cola. Prueba: {types}"
 
 help:
   line: "&e/{command} &7- {text}"
@@ -238,6 +282,10 @@ help:
   unlock: "Desbloquea todas las colas o la de un kit"
   reload: "Vuelve a leer config.yml y lang/"
   season: "Cambia, lista o muestra las temporadas"
+  duel: "Reta a un jugador"
+  rematch: "Reta a tu último rival"
+  block: "Bloquea a un jugador o mira la lista"
+  unblock: "Desbloquea a un jugador"
 
 admin:
   locked: "&aTodas las colas están bloqueadas."
@@ -278,3 +326,6 @@ admin:
   not-stored-yet: "&eYa está en vigor, pero aún no se pudo guardar. kitqueue sigue intentándolo; el registro dice por qué."
   store-down: "&cLa base de datos no responde, así que ahora no se puede cambiar nada."
   no-scope: "&cEste servidor no puede dar órdenes de administración: le falta el scope admin en config.yml."
+  unlocked-also: "&aTodas las colas están abiertas. También se quitaron estos bloqueos: {kit}."
+  partly-locked: "&eEse bloqueo se ha quitado, pero otro sigue afectando a {kit}."
+  match-ordered: "&aLa partida {match} va a empezar."

@@ -17,6 +17,7 @@ bar:
   any-rank: "&fqualquer rank"
   loading: "&eCarregando a arena..."
   ready-check: "&ePartida encontrada! Digite &a/queue accept"
+  similar-skill: "&fnível parecido"
 
 teaser:
   text: "&e{player} &7está esperando em &f{kits}"
@@ -76,6 +77,7 @@ refused:
   not-leader: "&cSó o líder do seu grupo pode entrar na fila. Para jogar sem o grupo: /party leave."
   party-too-big: "&c{kit} aceita grupos de no máximo {limit}."
   no-kit: "&cNão há outro kit em que você possa entrar."
+  daily-limit: "&cVocê já jogou suas {limit} partidas ranqueadas de hoje."
 
 why:
   line: "&f{kit}&7: {reason}"
@@ -94,6 +96,8 @@ why:
   party: "&7Suas filas abrem quando estes jogadores estiverem livres: &f{players}"
   in-match: "&7Sua partida foi encontrada."
   not-queued: "&7Você não está em nenhuma fila."
+  other-skill: "os outros na fila são muito mais fortes ou mais fracos que você."
+  no-fit: "o jogador mais próximo não pode ser seu oponente agora."
 
 ready:
   ask: "&aPartida encontrada! &eClique aqui ou digite /queue accept em até {time}."
@@ -136,6 +140,8 @@ result:
     won: "&aVitória"
     lost: "&cDerrota"
     drew: "&eEmpate"
+  requeue: "&a[Voltar à fila]"
+  rematch: "&e[Revanche]"
 
 unfinished:
   interrupted: "&eSua partida de &f{kit} &econtra &f{opponents} &efoi interrompida. Termine-a com &a/resume&e, ou em {time} ela será decidida pela chance de vitória."
@@ -152,7 +158,7 @@ inbox:
   heading: "&6Enquanto você estava fora:"
 
 party:
-  usage: "&7/party invite <nome>, accept <nome>, decline <nome>, leave, kick <nome> ou list"
+  usage: "&7/party invite <nome>, accept <nome>, decline <nome>, split <kit>, ffa <kit>, leave, kick <nome> ou list"
   invite-sent: "&aVocê convidou &f{player}&a."
   invited: "&f{player} &econvidou você para um grupo. Clique aqui ou digite &a/party accept {player} &eem até {time}."
   already-invited: "&7Você já convidou {player}."
@@ -181,6 +187,39 @@ party:
   awaiting: "&eSeu grupo entra em &f{kit} &ese estes jogadores ficarem livres em até {time}: &f{players}"
   held-up: "&cSeu grupo não entrou na fila. Faltaram: &f{players}"
 
+duel:
+  usage: "&7/duel <nome> [kit], /duel accept <nome> ou /duel decline <nome>"
+  sent: "&aVocê desafiou &f{player} &apara &f{kit}&a."
+  asked: "&f{player} &edesafia você para &f{kit}&e. Clique aqui ou digite &a/duel accept {player} &eem {time}."
+  already-asked: "&7Você já desafiou {player}."
+  too-many: "&cHá desafios demais em aberto. Tente de novo em um minuto."
+  none: "&cVocê não tem desafio de {player}, ou ele expirou."
+  you-declined: "&eVocê recusou. {player} não pode desafiar você de novo por {time}."
+  declined: "&f{player} &erecusou seu desafio."
+  not-yourself: "&cVocê não pode se desafiar."
+  not-free: "&c{player} não pode jogar {kit} agora."
+  no-rematch: "&7Você não tem um último oponente online."
+  bad-sides: "&cUma partida precisa de dois lados ou mais, e até {limit} jogadores diferentes."
+
+block:
+  usage: "&7/block <nome> impede desafios e convites. /unblock <nome> desfaz isso."
+  blocked: "&eVocê bloqueou &f{player}&e. A pessoa não é avisada."
+  unblocked: "&aVocê desbloqueou &f{player}&a."
+  list: "&7Bloqueados: &f{players}"
+  full: "&cVocê pode bloquear no máximo {limit} jogadores."
+  not-blocked: "&7Você não bloqueou {player}."
+  not-yourself: "&cVocê não pode se bloquear."
+  unblock-first: "&cVocê bloqueou {player}. Digite antes /unblock {player}."
+
+coins:
+  usage: "&7/coins deposit <quantia> ou /coins withdraw <quantia>, em números inteiros"
+  no-economy: "&cNão é possível trocar moedas neste servidor."
+  deposit-done: "&aVocê trocou dinheiro por &6{amount} &amoedas."
+  withdrawal-done: "&aVocê trocou &6{amount} &amoedas por dinheiro."
+  deposit-insufficient: "&cVocê não tem dinheiro para {amount} moedas."
+  withdrawal-insufficient: "&cVocê não tem {amount} moedas."
+  failed: "&cA troca não foi feita. Tente de novo em instantes."
+
 stats:
   heading: "&6{player}, temporada {season}"
   empty: "&7{player} não jogou nenhuma partida na temporada {season}."
@@ -188,6 +227,7 @@ stats:
   row: "&f{kit}&7: {rank} &f{rating} &7#{position} &8| &a{wins} V&7, &c{losses} D &8| &7K/D {kills}/{deaths}"
   row-unrated: "&f{kit}&7: &a{wins} V&7, &c{losses} D &8| &7K/D {kills}/{deaths}"
   coins: "&7Você tem &6{coins} &7moedas."
+  row-unplaced: "&f{kit}&7: {rank} &f{rating} &7(sem posição) &8| &a{wins} vitórias&7, &c{losses} derrotas &8| &7K/D {kills}/{deaths}"
 
 leaderboard:
   heading: "&6{kit}, temporada {season} &7(página {page} de {pages})"
@@ -211,6 +251,8 @@ season:
   began: "&6A temporada {season} começou!"
   row: "&fTemporada {season}&7: de {start} a {end}"
   row-current: "&aTemporada {season}&7: desde {start}"
+  reward: "&6{text}"
+  reward-coins: "&6Você recebe {coins} moedas pela temporada {season} ({kit})."
 
 command:
   unknown: "&cComando desconhecido. Você quis dizer /{guess}?"
@@ -220,6 +262,8 @@ command:
   not-online: "&c{player} não está online."
   no-permission: "&cVocê não tem permissão para fazer isso."
   try-later: "&cNão é possível consultar isso agora. Tente de novo em instantes."
+  several-players: "&cVários jogadores correspondem a {player}. Use um destes: {players}"
+  unknown-type: "&cEsse tipo de fila não existe. Tente: {types}"
 
 help:
   line: "&e/{command} &7- {text}"
@@ -238,6 +282,10 @@ help:
   unlock: "Desbloqueia todas as filas ou a de um kit"
   reload: "Lê config.yml e lang/ de novo"
   season: "Troca, lista ou mostra as temporadas"
+  duel: "Desafie um jogador"
+  rematch: "Desafie seu último oponente"
+  block: "Bloqueie um jogador ou veja a lista"
+  unblock: "Desbloqueie um jogador"
 
 admin:
   locked: "&aTodas as filas estão bloqueadas."
@@ -278,3 +326,6 @@ admin:
   not-stored-yet: "&eJá está em vigor, mas ainda não foi possível salvar. O kitqueue continua tentando; o log diz o motivo."
   store-down: "&cO banco de dados está fora do ar, então nada pode ser alterado agora."
   no-scope: "&cEste servidor não pode dar comandos de administração: falta o escopo admin em config.yml."
+  unlocked-also: "&aTodas as filas estão abertas. Isso também removeu estes bloqueios: {kit}."
+  partly-locked: "&eEsse bloqueio foi removido, mas outro ainda cobre {kit}."
+  match-ordered: "&aA partida {match} vai começar."

@@ -13,6 +13,7 @@ MAX_MATCH_PLAYERS = 128
 MAX_MEMO = 32768
 MAX_BATCH = 1000
 """Players in one `action_bars` or `teaser` message."""
+NOBODY = "00000000-0000-0000-0000-000000000000"
 
 _PRINTABLE = r"\A[^\x00-\x1f\x7f-\x9f]*\Z"
 
@@ -114,6 +115,10 @@ class ServerStatus(Message, frozen=True, kw_only=True):
     """Matches at once. 0 makes a pure lobby; null is no limit."""
     kits: Annotated[list[Name], Meta(max_length=1024)] | None = None
     """The kits that it has arenas for; null is all."""
+    runs_commands: bool = False
+    """Whether it acts on `run_command`."""
+    has_economy: bool = False
+    """Whether it acts on `exchange`."""
 
 
 class Attempt(Struct, frozen=True, kw_only=True):
@@ -205,8 +210,12 @@ class SetParty(Message, frozen=True, kw_only=True):
 
 
 class GetPlaceholders(Message, frozen=True, kw_only=True):
+    """For `NOBODY`, the answer has what is the same for everyone."""
+
     id: RequestId
     player: PlayerId
+    boards: bool = True
+    """Whether to include the top ten of each leaderboard."""
 
 
 class MoveCoins(Message, frozen=True, kw_only=True):
@@ -221,7 +230,29 @@ class MoveCoins(Message, frozen=True, kw_only=True):
     amount: Annotated[int, Meta(ge=-(10**12), le=10**12)]
 
 
+class Exchanged(Message, frozen=True, kw_only=True):
+    """How an `exchange` ended, for the daemon to tell the player."""
+
+    player: PlayerId
+    amount: int
+    outcome: Literal["done", "insufficient", "failed"]
+
+
+class CommandDone(Message, frozen=True, kw_only=True):
+    """Answers `run_command`, also for a key that was run before."""
+
+    key: Name
+
+
 # Bridge to daemon: matches.
+
+
+class OrderMatch(Message, frozen=True, kw_only=True):
+    """An unrated match among these players. Needs the `admin` scope. Answered by `ack`."""
+
+    id: RequestId
+    kit: Line
+    sides: Annotated[list[Players], Meta(max_length=MAX_MATCH_PLAYERS)]
 
 
 class ArenaReady(Message, frozen=True, kw_only=True):
@@ -395,6 +426,20 @@ class Remember(Message, frozen=True, kw_only=True):
     memo: Memo | None
 
 
+class RunCommand(Message, frozen=True, kw_only=True):
+    """A season's reward, for the console. Note the key on disk first, and never run one twice."""
+
+    key: Name
+    line: str
+
+
+class Exchange(Message, frozen=True, kw_only=True):
+    """The player wants that much of the server's money as coins; if negative, the other way."""
+
+    player: PlayerId
+    amount: int
+
+
 # Daemon to bridge: matches.
 
 
@@ -418,6 +463,9 @@ class ArenaOrder(Message, frozen=True, kw_only=True):
     """By side; all 0 unless the match is resumed."""
     on_quit: Literal["forfeit", "suspend"]
     lease_seconds: float
+    queue_type: str | None = None
+    """Null for a kit without types, and in a challenge."""
+    rated: bool = False
 
 
 class Transfer(Message, frozen=True, kw_only=True):
@@ -458,6 +506,9 @@ FromBridge = (
     | SetParty
     | GetPlaceholders
     | MoveCoins
+    | Exchanged
+    | CommandDone
+    | OrderMatch
     | ArenaReady
     | ArenaFailed
     | MatchProgress
@@ -481,6 +532,8 @@ FromDaemon = (
     | CloseMenu
     | Hotbar
     | Remember
+    | RunCommand
+    | Exchange
     | ArenaOrder
     | Transfer
     | MatchStart

@@ -2,7 +2,16 @@
 
 from daemon.config.colours import owner_plain
 from daemon.config.lang import Lang, Voice
-from daemon.config.models import AntiBoost, Config, Elo, Groups, Kit, PriorityScore, Rank
+from daemon.config.models import (
+    AntiBoost,
+    Config,
+    Elo,
+    Groups,
+    Kit,
+    PriorityScore,
+    Rank,
+    SeasonConfig,
+)
 from daemon.config.problems import ConfigError, Problem
 from daemon.config.settings import Settings, load_settings, settings_from
 from daemon.config.styled import Styled, plain, to_rich
@@ -18,6 +27,7 @@ __all__ = [
     "PriorityScore",
     "Problem",
     "Rank",
+    "SeasonConfig",
     "Settings",
     "Styled",
     "Voice",

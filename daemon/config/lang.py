@@ -1,5 +1,6 @@
 """Every text that a player sees, in their language and in colours that their client can show."""
 
+import re
 from collections.abc import Mapping
 
 from daemon.config.colours import parse_markup
@@ -9,6 +10,7 @@ from daemon.config.styled import RESET, Styled, Template, compile_template, iner
 MAX_LOCALES = 1024
 """Remembered spellings of a locale. Clients choose them, so there can be any number."""
 MAX_PAINTED = 4096
+_COMMAND = re.compile(r"(?<=/)(?<![</]/)[a-z]+\b")
 
 
 class Voice:
@@ -52,8 +54,10 @@ class Voice:
 
 
 class Lang:
-    def __init__(self, texts: Texts, language: str) -> None:
+    def __init__(self, texts: Texts, language: str, renamed: Mapping[str, str] = {}) -> None:
+        """`renamed` has the owner's names for commands, which every text then uses."""
         self.texts = texts
+        self._renamed = renamed
         self._owners = language_code(language, texts) or ENGLISH
         self._voices: dict[tuple[str, bool], Voice] = {}
         self._by_locale: dict[tuple[str, bool], Voice] = {}
@@ -74,7 +78,12 @@ class Lang:
         texts: dict[str, str] = {}
         for code in (ENGLISH, _general(self._owners), self._owners, _general(language), language):
             texts |= self.texts.get(code, {})
-        return texts
+        return {key: self.with_owners_commands(text) for key, text in texts.items()}
+
+    def with_owners_commands(self, text: str) -> str:
+        if not self._renamed:
+            return text
+        return _COMMAND.sub(lambda found: self._renamed.get(found[0], found[0]), text)
 
 
 def language_code(locale: str, texts: Texts) -> str | None:

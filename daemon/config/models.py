@@ -1,8 +1,10 @@
 """config.yml, section by section. The defaults and the meaning of each key are in that file."""
 
 import re
+from datetime import datetime
 from itertools import pairwise
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import Field, ValidationInfo, field_validator
 
@@ -10,6 +12,7 @@ from daemon.config.problems import BadValueError
 from daemon.config.validation import Section
 from daemon.config.values import (
     Colour,
+    CommandNames,
     Distance,
     FilePath,
     Flag,
@@ -19,15 +22,18 @@ from daemon.config.values import (
     Moment,
     Network,
     Permission,
+    Places,
     Port,
     Rating,
     Seconds,
     Shown,
+    TimeZone,
     WebAddress,
     choice,
     list_of,
     map_of,
     number,
+    template,
     text,
     whole,
     word,
@@ -35,6 +41,7 @@ from daemon.config.values import (
 from plugin_protocol.messages import MAX_MATCH_PLAYERS
 
 MAX_KITS = 500
+SCOPES = ("admin", "coins", "rewards")
 DEFAULT_PLAYERS = 8
 """In a match of any mode but `mmr`."""
 
@@ -44,6 +51,33 @@ Minutes = Annotated[float, number(0, 525_600)]
 Days = Annotated[float, number(0, 3650)]
 Weight = Annotated[float, number(0, 1000)]
 Mode = Literal["mmr", "priority-score", "groups"]
+Ping = Annotated[int, whole(1, 60_000)]
+KitCount = Annotated[int, whole(1, MAX_KITS)]
+PartySize = Annotated[int, whole(1, MAX_MATCH_PLAYERS)]
+Keys = Annotated[tuple[Annotated[str, text(64, str.lower)], ...], list_of(MAX_KITS)]
+
+COMMANDS = {
+    "queue": ("queue", "q"),
+    "quickqueue": ("quickqueue", "qq"),
+    "requeue": ("requeue", "rq"),
+    "leavequeue": ("leavequeue", "lq"),
+    "leaderboard": ("leaderboard", "lb"),
+    "kitqueue": ("kitqueue", "kq"),
+} | {
+    name: (name,)
+    for name in (
+        "party",
+        "duel",
+        "rematch",
+        "block",
+        "unblock",
+        "resume",
+        "stats",
+        "history",
+        "coins",
+    )
+}
+"""Each command's name and aliases, unless the owner gives others."""
 
 
 def _require_rising(numbers: list[float], what: str) -> None:
@@ -71,6 +105,9 @@ class Elo(Section):
     matchmaking_hold_gap: Distance
     matchmaking_hold_joins_per_minute: Count
     model: Annotated[Literal["elo", "match-length"], choice("elo", "match-length")]
+    global_formula: Annotated[Literal["mean", "total"], choice("mean", "total")] = Field(
+        alias="global"
+    )
     starting_rating: Rating
     k_factor: Weight
     newcomer_boost: Annotated[float, number(1, 100)] | None
@@ -131,17 +168,33 @@ class KitDefaults(Section):
     stake: Annotated[int, whole(0, 1_000_000_000)]
     on_quit: Annotated[Literal["forfeit", "suspend"], choice("forfeit", "suspend")]
     permission: Permission | None
+    types: Keys
+    wins_for_rated: Count | None
+    max_ping: Ping | None
+    max_ping_difference: Ping | None
 
 
 class Kit(KitDefaults):
-    """A kit with nothing left to look up: the defaults and the global sections are merged in."""
+    """One queue: a kit in one of its types, with the defaults and global sections merged in."""
 
     id: str = Field(exclude=True)
+    """Its ratings and counts are stored under this: `sumo`, or else `sumo:unranked`."""
+    loadout: str = Field(exclude=True)
+    """The kit's key, which all its types share and game servers know it by."""
+    loadout_name: str = Field(exclude=True)
+    queue_type: str | None = Field(default=None, exclude=True)
+    type_permission: Permission | None = Field(default=None, exclude=True)
+    block_in_rated: Flag = Field(default=False, exclude=True)
     name: Shown
     players: MatchSize
     elo: Elo
     priority_score: PriorityScore
     groups: Groups
+
+    @property
+    def address(self) -> str:
+        """Names this queue alone, where `id` may also be the whole kit's key."""
+        return f"{self.loadout}:{self.queue_type}" if self.queue_type else self.loadout
 
     @field_validator("players", mode="before")
     @classmethod
@@ -176,14 +229,24 @@ class Queue(Section):
     dodge_forget_minutes: Minutes
     ready_check_seconds: Annotated[float, number(0, 600)]
     wins_for_rated: Count
-    max_ping: Annotated[int, whole(1, 60_000)] | None
-    max_kits: Annotated[int, whole(1, MAX_KITS)] | None
+    max_ping: Ping | None
+    max_ping_difference: Ping | None
+    max_kits: KitCount | None
+    rated_matches_a_day: Annotated[int, whole(0, 1000)] | None
+    block_in_rated: Flag
+    result_buttons: Flag
     hotbar_item: Item | None
     hotbar_slot: Annotated[int, whole(0, 8)]
 
 
+class Perk(Section):
+    max_kits: KitCount | None = None
+    party_size: PartySize | None = None
+    rated_matches_a_day: Annotated[int, whole(0, 1000)] | None = None
+
+
 class PartyConfig(Section):
-    max_size: Annotated[int, whole(1, MAX_MATCH_PLAYERS)]
+    max_size: PartySize
     invite_seconds: Interval
 
 
@@ -212,12 +275,42 @@ class UnfinishedConfig(Section):
     info_url: WebAddress | None
 
 
+class Reward(Section):
+    places: Places | None = None
+    rank: Shown | None = Field(default=None, validate_default=True)
+    kits: Keys = ("global",)
+    coins: Annotated[int, whole(0, 1_000_000_000)] = 0
+    message: Annotated[str, template(256, "place", "kit", "season")] | None = None
+    commands: Annotated[
+        tuple[Annotated[str, template(256, "player", "uuid", "place", "kit", "season")], ...],
+        list_of(10),
+    ] = ()
+
+    @field_validator("rank")
+    @classmethod
+    def _says_who(cls, rank: str | None, info: ValidationInfo) -> str | None:
+        if "places" in info.data and (rank is None) == (info.data["places"] is None):
+            fix = "Write either `places: 1-3` or `rank: Diamond`."
+            raise BadValueError("a reward goes to places or to a rank", fix)
+        return rank
+
+
 class SeasonConfig(Section):
+    time_zone: TimeZone
     rotate_at: Moment | None
     every_days: Annotated[float, number(1, 3650)] | None
+    every_months: Annotated[int, whole(1, 120)] | None
+    placement_matches: Annotated[int, whole(1, 100)]
+    rewards: Annotated[tuple[Reward, ...], list_of(50)]
     keep: Annotated[float, number(0, 1)]
     notice_minutes: Annotated[tuple[Minutes, ...], list_of(100)]
     drain_seconds: Seconds
+
+    @field_validator("rotate_at")
+    @classmethod
+    def _in_its_zone(cls, moment: datetime | None, info: ValidationInfo) -> datetime | None:
+        zone = info.data.get("time_zone", ZoneInfo("UTC"))
+        return moment.replace(tzinfo=zone) if moment and not moment.tzinfo else moment
 
     @field_validator("every_days")
     @classmethod
@@ -226,10 +319,17 @@ class SeasonConfig(Section):
             raise BadValueError("it counts from rotate-at, which is empty", "Set rotate-at too.")
         return days
 
+    @field_validator("every_months")
+    @classmethod
+    def _is_the_only_period(cls, months: int | None, info: ValidationInfo) -> int | None:
+        if months is not None and info.data.get("every_days") is not None:
+            raise BadValueError("every-days is set too", "Keep one of the two.", "every-days")
+        return months
+
 
 class BridgeServer(Section):
     secret_file: FilePath
-    scopes: Annotated[tuple[Annotated[str, choice("admin", "coins")], ...], list_of(10)] = ()
+    scopes: Annotated[tuple[Annotated[str, choice(*SCOPES)], ...], list_of(10)] = ()
 
 
 class Bridge(Section):
@@ -291,9 +391,10 @@ class Webhook(Section):
     format: Annotated[Literal["json", "discord"], choice("json", "discord")] = Field(
         default="json", description="The shape of each post."
     )
-    events: Annotated[tuple[Annotated[str, choice("season", "result")], ...], list_of(10, 1)] = (
-        Field(default=("season", "result"), description="What to tell it of.")
-    )
+    events: Annotated[
+        tuple[Annotated[str, choice("season", "result", "winners", "rank")], ...], list_of(10, 1)
+    ] = Field(default=("season", "result"), description="What to tell it of.")
+    kits: Keys = Field(default=(), description="Only these kits or types. Empty: all.")
 
 
 class Log(Section):
@@ -304,6 +405,7 @@ class Log(Section):
 class Config(Section):
     language: Annotated[str, word(16, r"[A-Za-z]{2,4}([_-]\w+)?", "a language code", "pt_br")]
     kits: dict[str, Kit]
+    queue_types: dict[str, Kit]
     kit_defaults: KitDefaults
     category_icons: Annotated[dict[str, Item], map_of(MAX_KITS)]
     queue: Queue
@@ -311,6 +413,8 @@ class Config(Section):
     priority_score: PriorityScore
     groups: Groups
     party: PartyConfig
+    perks: Annotated[dict[Permission, Perk], map_of(50)]
+    commands: Annotated[dict[Annotated[str, choice(*COMMANDS)], CommandNames], map_of(50)]
     servers: ServersConfig
     ranks: Annotated[tuple[Rank, ...], list_of(100, 1)]
     unfinished: UnfinishedConfig
@@ -320,6 +424,14 @@ class Config(Section):
     store: StoreConfig
     webhooks: Annotated[tuple[Webhook, ...], list_of(20)]
     log: Log
+
+    def names_of(self, command: str) -> tuple[str, ...]:
+        """What players type for it. Nothing if it is switched off."""
+        return self.commands.get(command, COMMANDS[command])
+
+    def queues_named(self, key: str) -> list[Kit]:
+        """By a kit's key, a type's key, or both as in `sumo:ranked`."""
+        return [it for it in self.kits.values() if key in (it.loadout, it.queue_type, it.address)]
 
     @field_validator("ranks")
     @classmethod

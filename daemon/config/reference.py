@@ -21,7 +21,7 @@ def reference_page() -> str:
         entry = schema.get("items") or schema
         if "properties" in entry:
             parts.append(_table(entry))
-        elif key != "kits":
+        elif key not in ("kits", "queue-types"):
             parts.append(f"Default: {_default(schema)}.")
     return "\n\n".join(parts)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from daemon.config.kits import MAX_ID_LENGTH, OVERRIDABLE, RESERVED_IDS
+from daemon.config.kits import MAX_ID_LENGTH, MAX_TYPES, OVERRIDABLE, RESERVED_IDS
 from daemon.config.models import MAX_KITS, Config
 from daemon.config.shipped_files import SHIPPED_CONFIG
 from daemon.config.tree import Node
@@ -39,6 +39,12 @@ def config_schema() -> Schema:
             "additionalProperties": False,
             "properties": {key: {"$ref": target} for key, target in kit_keys.items()},
         },
+    }
+    sections["queue-types"] = {
+        **{key: it for key, it in sections["kits"].items() if key != "minProperties"},
+        "description": sections["queue-types"]["description"],
+        "type": ["object", "null"],
+        "maxProperties": MAX_TYPES,
     }
     dialect = "http://json-schema.org/draft-07/schema#"
     return {"$schema": dialect, "title": "kitqueue config.yml", **schema}

@@ -8,8 +8,9 @@ from pathlib import Path
 from daemon.config.kits import with_complete_kits
 from daemon.config.lang import Lang, language_code
 from daemon.config.lang_files import Texts, read_languages, shipped_languages
-from daemon.config.models import Config
+from daemon.config.models import COMMANDS, Config
 from daemon.config.problems import ConfigError, Problem
+from daemon.config.references import broken_references
 from daemon.config.shipped_files import INSTALLED_CONFIG, SHIPPED_CONFIG
 from daemon.config.text_files import read_bytes
 from daemon.config.tree import Node
@@ -58,7 +59,7 @@ def _from_file(path: Path, written: Node, texts: Texts, problems: list[Problem])
     base = _installed_tree() if path.resolve() == SHIPPED_CONFIG else _shipped_tree()
     config, tree = _lay_over(base, written, texts, problems)
     path = path.absolute()
-    return Settings(config, Lang(texts, config.language), path, path.parent, tree)
+    return Settings(config, _lang(config, texts), path, path.parent, tree)
 
 
 def settings_from(overrides: Mapping[str, object] | Node, base: Settings | None = None) -> Settings:
@@ -67,7 +68,16 @@ def settings_from(overrides: Mapping[str, object] | Node, base: Settings | None 
     texts = base.lang.texts if base else shipped_languages()
     config, tree = _lay_over(base.tree if base else _shipped_tree(), written, texts, [])
     path, directory = (base.path, base.directory) if base else (None, Path.cwd())
-    return Settings(config, Lang(texts, config.language), path, directory, tree)
+    return Settings(config, _lang(config, texts), path, directory, tree)
+
+
+def _lang(config: Config, texts: Texts) -> Lang:
+    renamed = {
+        usual: usual if usual in names else names[0]
+        for command, names in config.commands.items()
+        for usual in (COMMANDS[command] if names else ())
+    }
+    return Lang(texts, config.language, renamed)
 
 
 @cache
@@ -105,6 +115,8 @@ def _lay_over(
         ports = [tree.find((section, "port")) for section in ("http", "bridge")]
         changed = max(ports, key=lambda port: port.file == tree.file)
         problems.append(changed.problem("bridge.port and http.port are the same", "Change one."))
+    if config:
+        problems += broken_references(config, tree)
     if config is None or problems:
         raise ConfigError(problems)
     return config, tree

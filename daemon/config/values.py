@@ -4,16 +4,18 @@ import ipaddress
 import math
 import re
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import datetime
+from functools import cache
 from typing import Annotated, Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import BeforeValidator, GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 from daemon.config.colours import owner_plain
 from daemon.config.markup_check import markup_faults
-from daemon.config.problems import BadValueError, quoted, suggest
+from daemon.config.problems import BadValueError, near_miss, quoted, suggest
 
 _NUMBER = re.compile(r"[-+]?(\d+(_\d{3})*(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+", re.ASCII)
@@ -21,6 +23,8 @@ _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3}|\.\d\d0)", re.ASCI
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 MAX_SHOWN_CHARACTERS = 48
+MAX_WINNERS = 10_000
+"""Of one reward on one leaderboard."""
 
 
 class Kind:
@@ -115,6 +119,16 @@ def word(longest: int, pattern: str, what: str, example: str) -> Kind:
     return text(longest, check)
 
 
+def template(longest: int, *slots: str) -> Kind:
+    def check(typed: str) -> str:
+        for name in re.findall(r"\{([A-Za-z_-]+)\}", typed):
+            if name not in slots:
+                raise BadValueError(f"{{{name}}} is not a placeholder", suggest(name, slots))
+        return typed
+
+    return text(longest, check)
+
+
 def list_of(most: int, fewest: int = 0) -> BeforeValidator:
     """For a tuple. Nothing reads as an empty list, and a single value as a list of one."""
 
@@ -134,6 +148,10 @@ def map_of(most: int) -> BeforeValidator:
         return {} if value is None else value
 
     return BeforeValidator(read)
+
+
+def is_off(value: object) -> bool:
+    return _FLAGS.get(str(value).strip().lower()) is False
 
 
 def _flag(value: object) -> bool:
@@ -195,7 +213,38 @@ def _moment(typed: str) -> datetime:
         raise BadValueError(f"{quoted(typed)} is not a date and time", fix) from None
     if not 1970 <= moment.year <= 2999:
         raise BadValueError(f"the year {moment.year} is out of range", fix)
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return moment
+
+
+@cache
+def _zone(typed: str) -> ZoneInfo:
+    known = {} if typed == "UTC" else {name.lower(): name for name in available_timezones()}
+    name = known.get(typed.strip().lower().replace(" ", "_")) if known else typed
+    if name is None:
+        meant = near_miss(typed, known.values(), cutoff=0.5) or "Europe/Berlin"
+        raise BadValueError(f"{quoted(typed)} is not a time zone", f"Write it like {meant}.")
+    return ZoneInfo(name)
+
+
+def _places(typed: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,5})(?: *(?:-|–|to) *(\d{1,5}))?", typed.strip(), re.ASCII)
+    first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+    if not 1 <= first <= last <= MAX_WINNERS:
+        fix = f"Write it like 1 or 2-10, up to {MAX_WINNERS}."
+        raise BadValueError(f"{quoted(typed)} is not a place or a range of places", fix)
+    return first, last
+
+
+def _command_names(value: object) -> object:
+    names = value if isinstance(value, list) else [value]
+    return [] if len(names) == 1 and is_off(names[0]) else names
+
+
+def _command_name(typed: str) -> str:
+    name = typed.strip().lower().removeprefix("/")
+    if not re.fullmatch(r"[\w-]+", name) or name in _FLAGS:
+        raise BadValueError(f"{quoted(typed)} is not a command", "Write one word, or off.")
+    return name
 
 
 def _web_address(typed: str) -> str:
@@ -223,4 +272,9 @@ FilePath = Annotated[str, text(1024)]
 Host = Annotated[str, word(253, r"[\w.-]+|[\w.%]*(:[\w.%]*){2,7}", "a host", "127.0.0.1")]
 Network = Annotated[ipaddress.IPv4Network | ipaddress.IPv6Network, text(64, _network)]
 Moment = Annotated[datetime, text(64, _moment)]
+TimeZone = Annotated[ZoneInfo, text(64, _zone)]
+Places = Annotated[tuple[int, int], text(16, _places)]
+CommandNames = Annotated[
+    tuple[Annotated[str, text(32, _command_name)], ...], list_of(5), BeforeValidator(_command_names)
+]
 WebAddress = Annotated[str, text(1024, _web_address)]

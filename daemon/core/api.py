@@ -38,6 +38,7 @@ from daemon.core.model.admin import (
     ResolveMatch as ResolveMatch,
     RotateSeason as RotateSeason,
     SetRating as SetRating,
+    StartMatch as StartMatch,
     Unlock as Unlock,
     VoidMatch as VoidMatch,
 )

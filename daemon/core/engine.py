@@ -20,8 +20,10 @@ from daemon.core.flows.joining import Joining
 from daemon.core.flows.leaving import Leaving
 from daemon.core.flows.locking import Locking
 from daemon.core.flows.parties import PartyChanges
+from daemon.core.flows.placeholders import PlaceholderRequests
 from daemon.core.flows.presence import Presence
 from daemon.core.flows.profiles import Profiles
+from daemon.core.flows.rewarding import Rewarding
 from daemon.core.flows.rotating import Rotating
 from daemon.core.flows.starting import Starting
 from daemon.core.flows.suspending import Suspending
@@ -29,6 +31,7 @@ from daemon.core.model.admin import AdminOutcome, AdminReply
 from daemon.core.model.phrases import Phrase
 from daemon.core.model.player import Player
 from daemon.core.model.records import Stored
+from daemon.core.state.boards import BoardCache
 from daemon.core.state.claims import Claims
 from daemon.core.state.clock import Clock
 from daemon.core.state.matches import Matches
@@ -42,7 +45,6 @@ from daemon.core.state.settings import LiveSettings
 from daemon.core.state.sightings import Sightings
 from daemon.core.state.store_client import StoreClient
 from daemon.core.views.alerts import AlertView
-from daemon.core.views.placeholders import PlaceholderView
 from daemon.core.views.screens import Screens
 from plugin_protocol import messages as wire
 
@@ -78,15 +80,18 @@ class Core:
             wire.PlayerQuit: presence.quit,
             wire.MenuClick: commands.click,
             wire.MenuClosed: self._screens.menus.closed,
+            wire.Exchanged: part(CoinTransfers).exchanged,
         }
         self._from_server: dict[type, Callable[[Server, Any], None]] = {
-            wire.ServerStatus: self.servers.report,
+            wire.ServerStatus: self._server_status,
             wire.Sync: fighting.sync,
             wire.PlayerJoin: presence.join,
             wire.AwaitLoaded: part(Profiles).await_loaded,
             wire.Complete: self._dispatcher.complete,
             wire.SetParty: part(PartyChanges).adopt,
-            wire.GetPlaceholders: self._placeholders,
+            wire.GetPlaceholders: part(PlaceholderRequests).answer,
+            wire.CommandDone: part(Rewarding).done,
+            wire.OrderMatch: part(Administering).order_match,
             wire.MoveCoins: part(CoinTransfers).requested,
             wire.ArenaReady: part(Starting).arena_ready,
             wire.ArenaFailed: part(Starting).arena_failed,
@@ -107,6 +112,7 @@ class Core:
             api.CoreFault: self._core_fault,
         }
         fighting.pick_up(stored.matches)
+        part(Locking).publish_rules()
         del self._parts[Stored], self._parts[Settings]  # Both go out of date.
 
     def part(self, kind: type[T]) -> T:
@@ -186,6 +192,12 @@ class Core:
         self.servers.connect(event.server, event.scopes)
         self._out.send(event.server, self._dispatcher.setup())
 
+    def _server_status(self, server: Server, status: wire.ServerStatus) -> None:
+        could = server.runs_commands
+        self.servers.report(server, status)
+        if not could:
+            self.part(Rewarding).offer(server)
+
     def _server_lost(self, event: api.ServerLost) -> None:
         if server := self.servers.connected.get(event.server):
             self.servers.disconnect(server)
@@ -210,6 +222,10 @@ class Core:
 
     def _reconfigure(self, event: api.Reconfigure) -> None:
         self.settings.adopt(event.settings)
+        self.seasons.reconfigure()
+        self._dispatcher.reconfigure()
+        self.part(Locking).publish_rules()
+        self.part(BoardCache).clear()
         for kit, queue in self.queues.by_kit.items():
             if kit not in self.settings.kits:
                 self.part(Leaving).recheck(queue.pool.tickets())
@@ -230,8 +246,3 @@ class Core:
         match = self.matches.live(event.match or "")
         if match and (match.record.state, match.record.server) == ("running", event.server):
             self.part(Suspending).suspend(match, match.record)
-
-    def _placeholders(self, server: Server, message: wire.GetPlaceholders) -> None:
-        player = self.players.get(message.player)
-        values = self.part(PlaceholderView).of(player) if player else {}
-        self._out.send(server.name, wire.Placeholders(id=message.id, values=values))

@@ -2,18 +2,25 @@
 
 import ipaddress
 import math
+from collections.abc import Mapping
+from heapq import nsmallest
 from itertools import islice
 
 from msgspec import Struct
 
-from daemon.config import owner_plain, plain
+from daemon.config import Kit, owner_plain, plain
 from daemon.core.engine import Core
 from daemon.core.model.player import Ticket
-from daemon.core.model.records import MatchRecord
+from daemon.core.model.records import MatchRecord, Profile
+from daemon.core.pairing.score import ticket_score
+from daemon.core.rating.estimates import as_rating, belief_in
+from daemon.core.rating.models import points_per_skill
 from daemon.core.state.queues import KitQueue
 from daemon.core.state.servers import Server
 from daemon.core.views.alerts import AlertView
 from daemon.core.views.waits import WaitView
+
+_LONGEST = 10
 
 
 class KitStatus(Struct, frozen=True):
@@ -28,6 +35,10 @@ class KitStatus(Struct, frozen=True):
     fighting: int
     estimate: float | None
     """Seconds that those matched lately had waited."""
+    kit: str = ""
+    """The kit's key, which all its types share."""
+    queue_type: str | None = None
+    pair_by: str = "rating"
 
 
 class ServerReport(Struct, frozen=True):
@@ -73,6 +84,8 @@ class Waiting(Struct, frozen=True):
     """The lowest rating that they accept; null for any, as with `high`."""
     high: float | None
     wait: float
+    score: float | None = None
+    """In `priority-score`."""
 
 
 class QueueSample(Struct, frozen=True):
@@ -80,6 +93,16 @@ class QueueSample(Struct, frozen=True):
     total: int
     """Tickets in the queue, of which `waiting` is an even sample in rating order."""
     waiting: list[Waiting]
+    longest: list[Waiting] = []
+    """The ten who have waited longest, of all."""
+
+
+class SkillReport(Struct, frozen=True):
+    """The hidden skill in one kit, on that kit's rating scale."""
+
+    kit: str
+    skill: float
+    deviation: float
 
 
 class OpenMatches(Struct, frozen=True):
@@ -108,6 +131,7 @@ class Explanation(Struct, frozen=True):
     queues: list[KitWait]
     lines: list[str]
     """What /queue why tells the player, in the owner's language."""
+    skills: list[SkillReport] = []
 
 
 def status(core: Core) -> Status:
@@ -136,7 +160,21 @@ def queue(core: Core, kit: str, limit: int) -> QueueSample | None:
     tickets = list(core.queues.by_kit[found.id].pool.tickets())
     stride = max(1, math.ceil(len(tickets) / max(1, limit)))
     sample = [_waiting(core, ticket) for ticket in tickets[::stride]]
-    return QueueSample(found.id, len(tickets), sorted(sample, key=lambda each: each.rating))
+    sample.sort(key=lambda each: each.rating)
+    longest = nsmallest(_LONGEST, tickets, key=lambda ticket: (ticket.since, ticket.sequence))
+    return QueueSample(found.id, len(tickets), sample, [_waiting(core, it) for it in longest])
+
+
+def skills(profile: Profile | None, kits: Mapping[str, Kit], now: float) -> list[SkillReport]:
+    return [
+        SkillReport(
+            kit.id,
+            as_rating(kit, belief := belief_in(kit, profile, kits, now)),
+            math.sqrt(belief.variance) * points_per_skill(kit.elo.model, kit.rounds_to_win),
+        )
+        for kit in kits.values()
+        if kit.id == kit.loadout
+    ]
 
 
 def open_matches(core: Core, state: str, offset: int, limit: int) -> OpenMatches:
@@ -174,6 +212,7 @@ def explain(core: Core, player: str) -> Explanation | None:
         party=list(party.members.values()) if party else [],
         queues=waits,
         lines=[plain(line(voice)) for line in core.part(WaitView).why(found)],
+        skills=skills(found.profile, core.settings.kits, core.clock.now),
     )
 
 
@@ -185,10 +224,13 @@ def _kit_status(core: Core, kit_queue: KitQueue) -> KitStatus:
         mode=kit.mode,
         rated=kit.rated,
         open=kit.enabled and kit.queue,
-        locked=core.seasons.is_locked(kit.id),
+        locked=core.seasons.is_locked(kit),
         waiting=kit_queue.players,
         fighting=core.matches.fighting[kit.id],
         estimate=kit_queue.estimate,
+        kit=kit.loadout,
+        queue_type=kit.queue_type,
+        pair_by="score" if kit.mode == "priority-score" else kit.elo.pair_by,
     )
 
 
@@ -207,7 +249,9 @@ def _server_report(server: Server, now: float) -> ServerReport:
 
 def _waiting(core: Core, ticket: Ticket) -> Waiting:
     now, leader = core.clock.now, ticket.members[0]
+    kit = core.queues.by_kit[ticket.kit].kit
     reach = core.queues.by_kit[ticket.kit].pool.reach(ticket, now)
     low, high = (edge if math.isfinite(edge) else None for edge in (reach.low, reach.high))
-    size = len(ticket.members)
-    return Waiting(leader.id, leader.name, size, ticket.rating, low, high, now - ticket.since)
+    size, wait = len(ticket.members), now - ticket.since
+    score = ticket_score(kit, ticket) if kit.mode == "priority-score" else None
+    return Waiting(leader.id, leader.name, size, ticket.rating, low, high, wait, score)

@@ -12,7 +12,7 @@ When a call returns, everything that it set off has been committed and delivered
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from ipaddress import IPv4Address
@@ -20,6 +20,7 @@ from itertools import count
 from typing import Any, Self, TypeVar
 
 from daemon.config import Settings
+from daemon.config.models import SCOPES
 from daemon.core import api
 from daemon.core.engine import Core
 from daemon.core.model.events import Event
@@ -70,6 +71,7 @@ class Network:
         self._store_is_up = True
         self._is_busy = False
         self._is_stirred = True
+        self.handle(api.StoreHealth(up=True))  # Commits what a new core asks for.
 
     def __enter__(self) -> Self:
         return self
@@ -121,11 +123,11 @@ class Network:
         self.connect(server)
         return server
 
-    def connect(self, server: GameServer, scopes: frozenset[str] = api.SCOPES) -> None:
+    def connect(self, server: GameServer, scopes: Iterable[str] = SCOPES) -> None:
         if server.link:
             raise ImpossibleError(f"{server.name} is connected already")
         server.link = partial(self._post, server.name)
-        self.handle(api.ServerConnected(server.name, scopes))
+        self.handle(api.ServerConnected(server.name, frozenset(scopes)))
         server.resync()
 
     def disconnect(self, server: GameServer) -> None:
@@ -177,7 +179,8 @@ class Network:
         kits = () if rating is None else self.settings.config.kits
         stored = dict.fromkeys(kits, Standing(rating=rating)) | dict(standings or {})
         if stored or coins:
-            self.store.seed(player.id, name, standings=stored, coins=coins)
+            starts = {key: it.elo.starting_rating for key, it in self.settings.config.kits.items()}
+            self.store.seed(player.id, name, stored, coins, starts)
         return player
 
     def join(

@@ -55,11 +55,14 @@ def _populate(net: Network, scenario: Scenario) -> None:
 
 
 def _add_player(net: Network, name: str, spec: PlayerSpec) -> FakePlayer:
-    ratings = {kit.lower(): rating for kit, rating in spec.ratings.items()}
+    kits = net.settings.config.kits
+    ids = {kit.address: kit.id for kit in kits.values()}
+    ratings = {ids.get(kit.lower(), kit.lower()): rating for kit, rating in spec.ratings.items()}
     counts = spec.model_dump(include=set(COUNTS))
     standings = {
         kit: Standing(rating=ratings.get(kit, spec.rating), **counts)
-        for kit in {**net.settings.config.kits, **ratings}
+        for kit in {**kits, **ratings}
+        if kit in ratings or kits[kit].id == kits[kit].loadout or kits[kit].rated
     }
     setup = next(iter(net.servers.values())).setup
     everyones = [node for node, default in (setup.permissions if setup else {}).items() if default]

@@ -43,10 +43,15 @@ class Recorder:
             self._names = {each.id: name for name, each in self._net.players.items()}
         return self._names[player]
 
+    def _queue(self, kit_id: str | None) -> Happening:
+        kit = self._net.settings.config.kits.get(kit_id or "")
+        return _typed(kit.loadout, kit.queue_type) if kit else {"kit": kit_id}
+
     def _note_event(self, event: events.Event) -> None:
         match event:
             case events.JoinRefused():
-                self._add("refused", player=event.name, reason=event.reason, kit=event.kit)
+                queue = self._queue(event.kit)
+                self._add("refused", player=event.name, reason=event.reason, **queue)
             case events.MatchFound():
                 waits = [round(wait, 3) for wait in event.waits]
                 about = _about(event.match)
@@ -85,7 +90,7 @@ class Recorder:
             if change.after is not None:
                 before = match.terms.starting_rating if change.before is None else change.before
                 name = self._name(change.player)
-                self._add("rating", player=name, kit=match.kit, before=before, after=change.after)
+                self._add("rating", player=name, **_kit(match), before=before, after=change.after)
 
     def _note_message(self, _: GameServer, message: wire.FromDaemon) -> None:
         render = self._render
@@ -139,4 +144,12 @@ class Recorder:
 def _about(match: MatchRecord) -> Happening:
     sides = [[each.name for each in side] for side in sides_of(match)]
     players = [name for side in sides for name in side]
-    return {"kit": match.kit, "players": players, "sides": sides}
+    return {**_kit(match), "players": players, "sides": sides}
+
+
+def _kit(match: MatchRecord) -> Happening:
+    return _typed(match.loadout, None if match.challenge else match.terms.queue_type)
+
+
+def _typed(kit: str, queue_type: str | None) -> Happening:
+    return {"kit": kit, "queue-type": queue_type} if queue_type else {"kit": kit}

@@ -104,7 +104,8 @@ def _shape_problems(step: Step, place: Node) -> Iterator[Problem]:
 
 def _name_problems(scenario: Scenario, tree: Node) -> Iterator[Problem]:
     every_settings = [scenario.settings, *(cue.settings for cue in scenario.cues)]
-    kits = {kit: None for settings in every_settings for kit in settings.config.kits}
+    queues = [kit for settings in every_settings for kit in settings.config.kits.values()]
+    kits = {name: None for it in queues for name in (it.id, it.address, it.queue_type) if name}
     known: dict[str, Collection[str]] = {
         "player": scenario.players,
         "server": scenario.servers,

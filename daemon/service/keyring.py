@@ -23,7 +23,9 @@ class Keyring:
         bridge = settings.config.bridge
         shared = None
         if bridge.secret_file is not None:
-            shared = Credential(ensure_secret(settings.resolve(bridge.secret_file)), SCOPES)
+            has_commands = any(reward.commands for reward in settings.config.season.rewards)
+            scopes = SCOPES | {"rewards"} if has_commands else SCOPES
+            shared = Credential(ensure_secret(settings.resolve(bridge.secret_file)), scopes)
         by_server = {
             name: Credential(
                 ensure_secret(settings.resolve(own.secret_file)), frozenset(own.scopes)

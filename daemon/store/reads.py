@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from daemon.core.model.records import Identity, MatchRecord, Profile
+from daemon.core.model.records import Award, Identity, MatchRecord, Prize, Profile
 from daemon.core.model.storage import Op
 
 MAX_PAGE = 1000
@@ -28,6 +28,8 @@ class AuditEntry(Struct, frozen=True):
     action: str
     player: str | None
     detail: dict[str, str]
+    name: str | None = None
+    """That player's, today."""
 
 
 class Suspects(Struct, frozen=True):
@@ -92,8 +94,15 @@ class ReadKits(Op[tuple[str, ...]], frozen=True):
     season: int
 
 
+class ReadAwards(Op[tuple[Award, ...]], frozen=True):
+    """Who would get what, if that season ended now."""
+
+    season: int
+    prizes: tuple[Prize, ...]
+
+
 class FindBoosting(Op[tuple[Suspects, ...]], frozen=True):
-    """Among rated or staked matches of two sides played out since then. The worst come first."""
+    """Among rated or staked matches played out since then. The worst come first."""
 
     since: float
     min_matches: int

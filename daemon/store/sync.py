@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self, TypeVar
 
-from daemon.core.model.records import Entry, Standing, Stored
+from daemon.core.model.records import Entry, Identity, Standing, Stored
 from daemon.core.model.storage import Answer, Op, Request
 from daemon.store import ops
 from daemon.store.drivers.sqlite_file import open_file, open_memory, transact
@@ -47,9 +47,10 @@ class SyncStore:
         name: str,
         standings: Mapping[str, Standing] | None = None,
         coins: int = 0,
+        starts: Mapping[str, float] = {},
     ) -> None:
         """Gives a new player a past, by kit, through the journals. Boot first."""
-        self.write(lambda db: _seed(db, player, name, standings or {}, coins))
+        self.write(lambda db: _seed(db, Identity(player, name), standings or {}, coins, starts))
 
     def read(self, work: Work[A]) -> A:
         return transact(self._connection, work, writing=False)
@@ -68,13 +69,20 @@ class SyncStore:
 
 
 async def _seed(
-    db: Transaction, player: str, name: str, standings: Mapping[str, Standing], coins: int
+    db: Transaction,
+    who: Identity,
+    standings: Mapping[str, Standing],
+    coins: int,
+    starts: Mapping[str, float],
 ) -> None:
-    await introduce(db, {player: name})
+    player = who.player
+    await introduce(db, {player: who.name})
     book = await RatingBook.open(db, ((player, kit) for kit in standings))
     for kit, past in standings.items():
-        posting = Posting(kit, book.season, past.rating or 0.0, 0.0, "import", "seed")
-        book.post(posting, Entry(player, None if past.rating is None else 0.0, **past.counts()))
+        start = starts.get(kit, past.rating or 0.0)
+        delta = None if past.rating is None else past.rating - start
+        posting = Posting(kit, book.season, start, 0.0, "import", "seed")
+        book.post(posting, Entry(player, delta, **past.counts()))
     await book.save(db)
     if coins:
         key = f"seed:{player}"

@@ -13,6 +13,8 @@ R = TypeVar("R", bound="Row")
 
 ALL_KITS = ""
 """In place of a kit: the global board, or the lock on every kit."""
+VOUCHED = -1_000_000
+"""`RatingRow.owed`, for a rating that needs no placement matches."""
 
 _KINDS: dict[object, Kind] = {int: "BIGINT", float: "FLOAT", bool: "BOOLEAN"}
 
@@ -56,6 +58,7 @@ class SeasonRow(Row):
     started_at: float
     ended_at: float | None = None
     rotation: str | None = None
+    rules: str | None = None
 
 
 class LockRow(Row):
@@ -137,6 +140,34 @@ class RatingRow(CountedRow):
     rating: float | None = None
     place: int | None = None
     entries: int = 0
+    owed: int | None = None
+
+    @property
+    def is_placed(self) -> bool:
+        return self.rating is not None and self.owed is not None and self.owed <= 0
+
+
+class SkillRow(Row):
+    player: str
+    skill: str
+
+
+class BlockRow(Row):
+    player: str
+    other: str
+
+
+class FormerNameRow(Row):
+    folded: str
+    player: str
+
+
+class CommandRow(Row):
+    id: str
+    player: str
+    line: str
+    realm: str | None = None
+    server: str | None = None
 
 
 class TierRow(Row):
@@ -170,6 +201,7 @@ class AuditRow(Row):
     action: str
     player: str | None
     detail: str
+    actor_id: str | None = None
 
 
 SEASONS = Table("seasons", SeasonRow, 1)
@@ -187,6 +219,10 @@ TIERS = Table("tiers", TierRow, 3)
 PLACES = Table("places", PlaceRow, 3)
 LEDGER = Table("ledger", LedgerRow, 3)
 AUDIT = Table("audit", AuditRow, 1)
+SKILLS = Table("skills", SkillRow, 1)
+BLOCKS = Table("blocks", BlockRow, 2)
+FORMER_NAMES = Table("former_names", FormerNameRow, 2)
+COMMANDS = Table("commands", CommandRow, 1)
 
 TABLES: tuple[Table[Any], ...] = (
     SEASONS,
@@ -204,5 +240,9 @@ TABLES: tuple[Table[Any], ...] = (
     PLACES,
     LEDGER,
     AUDIT,
+    SKILLS,
+    BLOCKS,
+    FORMER_NAMES,
+    COMMANDS,
 )
 """All that a network is. `realms` is left out: it belongs to the running daemons."""

@@ -45,6 +45,8 @@ class Transaction(ABC):
         self.realm = ""
         """The realm that it writes for, if a daemon's."""
         self.news: News | None = None
+        self.has_erased = False
+        """If so, the driver should leave no old copy of what was deleted."""
 
     @abstractmethod
     async def _fetch(self, sql: str, parameters: list[Any]) -> str:

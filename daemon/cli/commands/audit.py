@@ -68,12 +68,12 @@ def log(
     Example: `kitqueue audit log --player Steve`
     """
     from daemon.cli.screens import data
-    from daemon.config.problems import printable, quoted
+    from daemon.core.model.names import why_not_one
     from daemon.core.model.storage import FindPlayer
     from daemon.store.reads import ReadAudit
 
-    known = None if player is None else _query(config, FindPlayer(player))
-    if player is not None and known is None:
-        raise KitqueueError(f"No player {printable(quoted(player))} has been seen.")
-    entries = _query(config, ReadAudit(offset, limit + 1, known.player if known else None))
+    fits = () if player is None else _query(config, FindPlayer(player))
+    if player is not None and len(fits) != 1:
+        raise KitqueueError(why_not_one(player, fits))
+    entries = _query(config, ReadAudit(offset, limit + 1, fits[0].player if fits else None))
     show(data.page(entries, offset, limit), as_json, data.audit_log)

@@ -27,10 +27,16 @@ class Verb:
     permission: str
     run: Callable[[Player, str], object]
     """Takes the rest of the line, unless that begins with one of `verbs`."""
-    aliases: tuple[str, ...] = ()
     options: Callable[[Player, str], Iterable[str]] = _nothing
     """For the first word of the rest, given what was typed of it in lower case."""
     verbs: tuple["Verb", ...] = ()
+    second_options: Callable[[Player, str], Iterable[str]] = _nothing
+    """For the second word, given the first."""
+
+
+def bare(action: Callable[[Player], object]) -> Callable[[Player, str], object]:
+    """For a command that takes no words."""
+    return lambda player, _: action(player)
 
 
 def _parse(commands: Mapping[str, Verb], line: str) -> tuple[Verb | None, str]:
@@ -48,7 +54,11 @@ class Dispatcher:
     def __init__(self, settings: LiveSettings, out: Outbox, commands: Sequence[Verb]) -> None:
         self._settings, self._out = settings, out
         self._commands = commands
-        self._by_name = {name: each for each in commands for name in (each.name, *each.aliases)}
+        self.reconfigure()
+
+    def reconfigure(self) -> None:
+        names_of = self._settings.config.names_of
+        self._by_name = {name: each for each in self._commands for name in names_of(each.name)}
         # Nearly every line is one of a few dozen.
         self._parse = lru_cache(_CACHED_LINES)(partial(_parse, self._by_name))
 
@@ -56,14 +66,15 @@ class Dispatcher:
         voice = self._settings.owners_voice
         commands = [
             CommandSpec(
-                name=each.name,
-                aliases=list(each.aliases),
+                name=names[0],
+                aliases=list(names[1:]),
                 permission=each.permission,
                 description=say_plain(voice, f"help.{each.name}"),
             )
             for each in self._commands
+            if (names := self._settings.config.names_of(each.name))
         ]
-        permissions, kits = self._settings.permissions, list(self._settings.kits)
+        permissions, kits = self._settings.permissions, self._settings.loadouts
         return Setup(commands=commands, permissions=permissions, kits=kits)
 
     def run(self, player: Player, message: Command) -> None:
@@ -90,6 +101,8 @@ class Dispatcher:
         elif verb and not rest and self._allows(player, verb):
             verbs = [each.name for each in verb.verbs if self._allows(player, each)]
             options = [*verb.options(player, begun), *verbs]
+        elif verb and " " not in rest and self._allows(player, verb):
+            options = verb.second_options(player, rest)
         return [each for each in options if each.lower().startswith(begun)][:MAX_COMPLETIONS]
 
     def _allows(self, player: Player, verb: Verb) -> bool:

@@ -46,7 +46,7 @@ class AdminCommands:
             Verb("season", _SEASON, self._show_season, verbs=after_season),
         )
         show_help = partial(self._help, others, verbs)
-        return Verb("kitqueue", "kitqueue.help", show_help, ("kq",), verbs=verbs)
+        return Verb("kitqueue", "kitqueue.help", show_help, verbs=verbs)
 
     def reload_done(self, player_id: str, problems: Sequence[str]) -> None:
         tell = self.out.tell
@@ -57,11 +57,13 @@ class AdminCommands:
                 tell(player, "admin.reload-problem", problem=problem)
 
     def _help(self, commands: Sequence[Verb], own: Sequence[Verb], player: Player, _: str) -> None:
-        for prefix, verbs in (("", commands), ("kitqueue ", own)):
-            for verb in verbs:
-                if self.settings.allows(player, verb.permission):
-                    text = say(player.voice, f"help.{verb.name}")
-                    self.out.tell(player, "help.line", command=prefix + verb.name, text=text)
+        names_of = self.settings.config.names_of
+        lines = [(names[0], verb) for verb in commands if (names := names_of(verb.name))]
+        lines += [(f"{names_of('kitqueue')[0]} {verb.name}", verb) for verb in own]
+        for command, verb in lines:
+            if self.settings.allows(player, verb.permission):
+                text = say(player.voice, f"help.{verb.name}")
+                self.out.tell(player, "help.line", command=command, text=text)
 
     def _caller(self, player: Player) -> Caller | None:
         """The player's server vouches for their permissions, so it must be trusted to."""
@@ -69,7 +71,7 @@ class AdminCommands:
         if "admin" not in self.servers.connected[player.server or ""].scopes:
             out.tell(player, "admin.no-scope")
             return None
-        return Caller(f"player:{player.name}", lambda _, text: out.chat(player, text))
+        return Caller(f"player:{player.name}", lambda _, text: out.chat(player, text), player.id)
 
     def _lock(self, kind: type[admin.Lock | admin.Unlock], player: Player, kit: str) -> None:
         if caller := self._caller(player):

@@ -1,41 +1,37 @@
 """The commands that everyone has."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 
-from daemon.core.commands.dispatch import MAX_COMPLETIONS, Verb
+from daemon.core.commands.dispatch import Verb, bare
+from daemon.core.commands.with_others import SocialCommands
+from daemon.core.flows.blocking import Blocking
+from daemon.core.flows.coins import CoinTransfers
 from daemon.core.flows.forming import Forming
 from daemon.core.flows.joining import Joining
 from daemon.core.flows.leaving import Leaving
 from daemon.core.flows.lookups import Lookups
-from daemon.core.flows.parties import PartyChanges
 from daemon.core.flows.resuming import Resuming
+from daemon.core.model.phrases import listing
 from daemon.core.model.player import Player
 from daemon.core.state.join_rules import Refusal
 from daemon.core.state.outbox import Outbox
-from daemon.core.state.parties import Parties
-from daemon.core.state.players import Players
 from daemon.core.state.seasons import Seasons
-from daemon.core.state.servers import Servers
 from daemon.core.state.settings import LiveSettings
 from daemon.core.views.menus import LeaveAll, MenuView, Toggle
 from daemon.core.views.waits import WaitView
 from plugin_protocol.messages import MenuClick
 
 _MAX_DIGITS = 6
-_QUEUE, _PARTY = "kitqueue.queue", "kitqueue.party"
+_MAX_COIN_DIGITS = 12
+_QUEUE = "kitqueue.queue"
 
 
-def number(word: str) -> int | None:
-    """A page or a season: a small whole number from 1."""
-    is_small = word.isascii() and word.isdigit() and len(word) <= _MAX_DIGITS
+def number(word: str, digits: int = _MAX_DIGITS) -> int | None:
+    """A whole number from 1, such as a page or a season."""
+    is_small = word.isascii() and word.isdigit() and len(word) <= digits
     return (int(word) or None) if is_small else None
-
-
-def _bare(action: Callable[[Player], object]) -> Callable[[Player, str], object]:
-    return lambda player, _: action(player)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,16 +39,15 @@ class PlayerCommands:
     settings: LiveSettings
     out: Outbox
     seasons: Seasons
-    players: Players
-    parties: Parties
-    servers: Servers
     menus: MenuView
     waits: WaitView
     joining: Joining
     leaving: Leaving
     forming: Forming
     resuming: Resuming
-    party_changes: PartyChanges
+    with_others: SocialCommands
+    blocking: Blocking
+    coins: CoinTransfers
     lookups: Lookups
 
     def verbs(self) -> list[Verb]:
@@ -60,21 +55,32 @@ class PlayerCommands:
         answer = self.forming.answer
         after_queue = (
             Verb("why", _QUEUE, self._why),
-            Verb("accept", _QUEUE, _bare(partial(answer, accepted=True))),
-            Verb("decline", _QUEUE, _bare(partial(answer, accepted=False))),
+            Verb("accept", _QUEUE, bare(partial(answer, accepted=True))),
+            Verb("decline", _QUEUE, bare(partial(answer, accepted=False))),
         )
+        kits, types, blocking = self.kit_ids, self._other_word, self.blocking
+        exchanges = tuple(
+            Verb(name, "kitqueue.coins", partial(self._exchange, sign))
+            for name, sign in (("deposit", 1), ("withdraw", -1))
+        )
+
+        def blocked(player: Player, begun: str) -> Iterable[str]:
+            return (each.name for each in blocking.blocked_by(player))
+
         return [
-            Verb("queue", _QUEUE, self._queue, ("q",), self.kit_ids, after_queue),
-            Verb("quickqueue", _QUEUE, _bare(joining.quick), ("qq",)),
-            Verb("requeue", _QUEUE, _bare(joining.requeue), ("rq",)),
+            Verb("queue", _QUEUE, self._queue, kits, after_queue, second_options=types),
+            Verb("quickqueue", _QUEUE, self._quick, lambda *_: self.settings.config.queue_types),
+            Verb("requeue", _QUEUE, bare(joining.requeue)),
             # Not under the queue's permission: whoever loses that must still be able to leave.
-            Verb("leavequeue", "kitqueue.help", self._leave, ("lq",)),
-            Verb("party", _PARTY, self._party_usage, verbs=self._party_verbs()),
-            Verb("resume", "kitqueue.resume", resuming.ask, (), lambda p, _: resuming.others(p)),
-            Verb("stats", "kitqueue.stats", self.lookups.stats, options=self._names),
-            Verb("leaderboard", "kitqueue.leaderboard", self._leaderboard, ("lb",), self.kit_ids),
+            Verb("leavequeue", "kitqueue.help", self._leave),
+            *self.with_others.verbs(kits),
+            Verb("block", "kitqueue.block", blocking.block, self.with_others.names),
+            Verb("unblock", "kitqueue.block", blocking.unblock, blocked),
+            Verb("resume", "kitqueue.resume", resuming.ask, lambda p, _: resuming.others(p)),
+            Verb("stats", "kitqueue.stats", self.lookups.stats, self.with_others.names),
+            Verb("leaderboard", "kitqueue.leaderboard", self._leaderboard, kits, (), types),
             Verb("history", "kitqueue.history", self._history),
-            Verb("coins", "kitqueue.coins", self._coins),
+            Verb("coins", "kitqueue.coins", self._coins, verbs=exchanges),
         ]
 
     def click(self, player: Player, message: MenuClick) -> None:
@@ -85,41 +91,39 @@ class PlayerCommands:
             self.joining.toggle(player, kit)
 
     def kit_ids(self, player: Player, begun: str) -> Iterable[str]:
-        return (kit.id for kit in self.settings.enabled_kits)
+        return dict.fromkeys(kit.loadout for kit in self.settings.enabled_kits)
 
-    def _party_verbs(self) -> tuple[Verb, ...]:
-        actions = self.party_changes
+    def _other_word(self, player: Player, first: str) -> Iterable[str]:
+        """A kit's types, or a type's kits."""
+        if kind := self.settings.find_type(first):
+            return (kit.loadout for kit in self.settings.config.queues_named(kind.id))
+        return (kit.queue_type for kit in self.settings.queues_for(first) if kit.queue_type)
 
-        def inviters(player: Player, begun: str) -> Iterable[str]:
-            return (each.name for each in actions.inviters(player))
+    def _quick(self, player: Player, name: str) -> None:
+        kind = self.settings.find_type(name)
+        if name and not kind and self.settings.config.queue_types:
+            self.out.tell(
+                player, "command.unknown-type", types=listing(self.settings.config.queue_types)
+            )
+        else:
+            self.joining.quick(player, kind.id if kind else None)
 
-        def members(player: Player, begun: str) -> Iterable[str]:
-            return (each.name for each in self.parties.present(player) if each is not player)
-
-        return (
-            Verb("invite", _PARTY, partial(self._with_other, actions.invite), options=self._names),
-            Verb("accept", _PARTY, partial(self._answer, actions.accept), options=inviters),
-            Verb("decline", _PARTY, partial(self._answer, actions.decline), options=inviters),
-            Verb("leave", _PARTY, _bare(actions.leave)),
-            Verb("kick", _PARTY, actions.kick, options=members),
-            Verb("list", _PARTY, _bare(actions.show)),
-        )
-
-    def _names(self, player: Player, begun: str) -> Iterable[str]:
-        """Of those on the same server: a whole network is too many to search at each key."""
-        neighbours = self.servers.connected[player.server or ""].players.values()
-        names = (each.name for each in neighbours if each.name.lower().startswith(begun))
-        return islice(names, MAX_COMPLETIONS)
+    def _exchange(self, sign: int, player: Player, amount: str) -> None:
+        if coins := number(amount, _MAX_COIN_DIGITS):
+            self.coins.exchange(player, sign * coins)
+        else:
+            self.out.tell(player, "coins.usage")
 
     def _queue(self, player: Player, name: str) -> None:
-        if not name and player.free:
-            self.menus.show(player)
-        elif not name:
-            self.joining.refuse(player, Refusal("busy"))
-        elif kit := self.settings.find_kit(name):
-            self.joining.toggle(player, kit)
-        else:
+        kind = self.settings.find_type(name)
+        if queues := self.settings.queues_for(name):
+            self.joining.toggle(player, queues[0])
+        elif name and not kind:
             self.out.chat(player, self.settings.unknown_kit(name))
+        elif player.free:
+            self.menus.show(player, kind.name if kind else None)
+        else:
+            self.joining.refuse(player, Refusal("busy"))
 
     def _why(self, player: Player, _: str) -> None:
         for line in self.waits.why(player):
@@ -128,24 +132,6 @@ class PlayerCommands:
     def _leave(self, player: Player, _: str) -> None:
         if not self.leaving.leave_all(player):
             self.out.tell(player, "queue.in-match" if player.in_match else "queue.not-in-any")
-
-    def _party_usage(self, player: Player, _: str) -> None:
-        self.out.tell(player, "party.usage")
-
-    def _answer(self, action: Callable[[Player, Player], None], player: Player, name: str) -> None:
-        if not name and len(inviters := self.party_changes.inviters(player)) == 1:
-            name = inviters[0].id
-        self._with_other(action, player, name)
-
-    def _with_other(
-        self, action: Callable[[Player, Player], None], player: Player, name: str
-    ) -> None:
-        if not name:
-            self._party_usage(player, name)
-        elif other := self.players.find(name):
-            action(player, other)
-        else:
-            self.out.tell(player, "command.not-online", player=name)
 
     def _leaderboard(self, player: Player, rest: str) -> None:
         """[kit] [page] [season], where a kit may be called 1.8 or 2."""

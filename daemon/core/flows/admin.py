@@ -5,7 +5,6 @@ it, the answer says whether nothing happened, or whether it is in force and will
 """
 
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +12,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from daemon.config import plain
 from daemon.core.flows.cancelling import Cancelling
+from daemon.core.flows.challenging import Challenging
 from daemon.core.flows.coins import CoinTransfers
 from daemon.core.flows.leaving import Leaving
 from daemon.core.flows.locking import Locking
@@ -23,7 +24,8 @@ from daemon.core.flows.settling import Settling
 from daemon.core.flows.suspending import Suspending
 from daemon.core.model import admin, storage
 from daemon.core.model.events import AdminActed
-from daemon.core.model.phrases import Phrase, painted, phrase
+from daemon.core.model.names import as_uuid
+from daemon.core.model.phrases import Phrase, listing, no_single_fit, painted, phrase
 from daemon.core.model.records import Change, Identity, MatchRecord, Shared, shown
 from daemon.core.model.storage import SaveAudit
 from daemon.core.state.claims import Claims
@@ -33,11 +35,12 @@ from daemon.core.state.matches import Matches
 from daemon.core.state.outbox import Outbox
 from daemon.core.state.players import Players
 from daemon.core.state.seasons import Seasons
-from daemon.core.state.servers import Servers
+from daemon.core.state.servers import Server, Servers
 from daemon.core.state.settings import LiveSettings
 from daemon.core.state.store_client import Action, StoreClient
+from plugin_protocol.messages import Ack, OrderMatch
 
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_FOR_STRANGERS = admin.SetRating | admin.AdjustCoins | admin.Release
 _MAX_RATING = 1_000_000
 _MAX_AMOUNT = 10**12
 
@@ -46,6 +49,7 @@ _MAX_AMOUNT = 10**12
 class Caller:
     actor: str
     reply: Callable[[admin.AdminOutcome, Phrase], None]
+    player: str | None = None
 
     def fail(self, outcome: admin.AdminOutcome, key: str, /, **values: object) -> None:
         self.reply(outcome, phrase(f"admin.{key}", **values))
@@ -73,6 +77,7 @@ class Administering:
     cancelling: Cancelling
     suspending: Suspending
     settling: Settling
+    challenging: Challenging
     coins: CoinTransfers
 
     def run(self, caller: Caller, command: admin.AdminCommand) -> None:
@@ -83,6 +88,7 @@ class Administering:
             admin.Drain: self._drain,
             admin.VoidMatch: self._void,
             admin.ResolveMatch: self._resolve,
+            admin.StartMatch: self._start_match,
             admin.SetRating: partial(self._with_player, self._set_rating),
             admin.Release: partial(self._with_player, self._release),
             admin.Ban: partial(self._with_player, self._ban),
@@ -98,7 +104,8 @@ class Administering:
         self, caller: Caller, action: str, player: str | None = None, /, **detail: object
     ) -> SaveAudit:
         texts = {name: str(value) for name, value in detail.items()}
-        return SaveAudit(self.clock.new_id(), self.clock.now, caller.actor, action, player, texts)
+        key, now = self.clock.new_id(), self.clock.now
+        return SaveAudit(key, now, caller.actor, action, player, texts, caller.player)
 
     def _done(self, caller: Caller, audit: SaveAudit, key: str, /, **values: object) -> None:
         self.out.emit(AdminActed(self.clock.now, audit.actor, audit.action, audit.detail))
@@ -116,21 +123,27 @@ class Administering:
     def _lock(self, caller: Caller, command: admin.Lock | admin.Unlock) -> None:
         locked = isinstance(command, admin.Lock)
         action = "lock" if locked else "unlock"
-        kit = self.settings.find_kit(command.kit) if command.kit else None
-        kit_id = kit.id if kit else command.kit
-        if command.kit and not kit and kit_id not in self.seasons.shared.locked_kits:
-            caller.reply("unknown", self.settings.unknown_kit(command.kit))
+        before, typed = self.seasons.shared.locked_kits, command.kit or ""
+        kit_id = typed if typed in before else self.settings.lock_key(typed)
+        if typed and not kit_id:
+            caller.reply("unknown", self.settings.unknown_kit(typed))
             return
 
         def committed(shared: Shared) -> None:
             self.locking.adopt(shared)
             key = f"{action}ed-kit" if kit_id else f"{action}ed"
+            queues = self.settings.config.queues_named(kit_id) if kit_id else []
             if not locked and self.seasons.is_locked():
                 key = "still-rotating" if shared.rotation else "still-locked"
-            self._done(caller, audit, key, kit=self.settings.kit_label(kit_id or ""))
+            elif not locked and any(map(self.seasons.is_locked, queues)):
+                key = "partly-locked"
+            elif not (locked or kit_id) and before:
+                key = "unlocked-also"
+            names = (kit_id,) if kit_id else sorted(before)
+            self._done(caller, audit, key, kit=listing(map(self.settings.lock_label, names)))
 
         audit = self._audit(caller, action, kit=kit_id or "all")
-        op = storage.SaveLock(kit_id or None, locked)
+        op = storage.SaveLock(kit_id, locked)
         self.store.ask(op, committed, failed=caller.not_stored, also=(audit,))
 
     def _rotate(self, caller: Caller, command: admin.RotateSeason) -> None:
@@ -142,7 +155,8 @@ class Administering:
         elif self.seasons.shared.rotation:
             caller.fail("conflict", "already-rotating", season=season)
         else:
-            audit = self._audit(caller, "rotate", season=season)
+            keep = self.settings.config.season.keep if command.keep is None else command.keep
+            audit = self._audit(caller, "rotate", season=season, keep=f"{keep:g}")
             done = partial(self._done, caller, audit, "rotating", season=season)
             self.rotating.begin(command.keep, audit, done, caller.not_stored)
 
@@ -156,6 +170,37 @@ class Administering:
             caller.fail("unknown", "unknown-server", server=command.server)
 
     # Matches.
+
+    def order_match(self, server: Server, message: OrderMatch) -> None:
+        def reply(outcome: admin.AdminOutcome, text: Phrase) -> None:
+            if outcome == "done":
+                self.servers.reply(server, Ack(id=message.id))
+            else:
+                problem = plain(text(self.settings.owners_voice))
+                self.servers.reject(server, message.id, "match-refused", problem)
+
+        if "admin" in server.scopes:
+            command = admin.StartMatch(message.kit, tuple(map(tuple, message.sides)))
+            self.run(Caller(f"server:{server.name}", reply), command)
+        else:
+            problem = f"Ordering a match needs the admin scope, under bridge.servers.{server.name}."
+            self.servers.reject(server, message.id, "forbidden", problem)
+
+    def _start_match(self, caller: Caller, command: admin.StartMatch) -> None:
+        kit, find = self.challenging.kit_for(command.kit), self.players.find
+        if kit is None:
+            caller.reply("unknown", self.settings.unknown_kit(command.kit))
+        elif absent := [name for side in command.sides for name in side if not find(name)]:
+            caller.reply("unknown", phrase("command.not-online", player=absent[0]))
+        else:
+            sides = [[it for it in map(find, side) if it] for side in command.sides]
+            match = self.challenging.start(kit, sides)
+            if isinstance(match, MatchRecord):
+                audit = self._audit(caller, "start-match", match=match.id, kit=kit.loadout)
+                answers = self._answers(caller, audit, "match-ordered", match=match.id)
+                self.store.write_behind(lambda: audit, *answers)
+            else:
+                caller.reply("conflict", match)
 
     def _resolve(self, caller: Caller, command: admin.ResolveMatch) -> None:
         if match := self.matches.live(command.match):
@@ -196,16 +241,18 @@ class Administering:
     ) -> None:
         query: str = command.player
 
-        def found(identity: Identity | None) -> None:
-            if identity is None and _UUID.fullmatch(query.lower()):
-                identity = Identity(query.lower(), query.lower())
-            if identity is None:
-                caller.reply("unknown", phrase("command.unknown-player", player=query))
+        def found(fits: tuple[Identity, ...]) -> None:
+            # Coins and ratings may be given ahead of a first visit. A ban or an erasure of an
+            # unknown id would only store it, and it may be one that was erased.
+            if not fits and (uuid := as_uuid(query)) and isinstance(command, _FOR_STRANGERS):
+                fits = (Identity(uuid, uuid),)
+            if len(fits) == 1:
+                handler(caller, command, fits[0])
             else:
-                handler(caller, command, identity)
+                caller.reply("conflict" if fits else "unknown", no_single_fit(query, fits))
 
-        if player := self.players.find(query):
-            found(Identity(player.id, player.name))
+        if player := self.players.find_exactly(query):
+            found((Identity(player.id, player.name),))
         else:
             self.store.ask(storage.FindPlayer(query), found, failed=caller.not_stored)
 
@@ -225,8 +272,8 @@ class Administering:
 
         audit = self._audit(caller, "set-rating", who.player, kit=kit.id, rating=rating)
         key, start = self.clock.new_id(), kit.elo.starting_rating
-        op = storage.SaveRating(key, who.player, kit.id, rating, start, self.clock.now)
-        self.store.ask(op, committed, failed=caller.not_stored, also=(audit,))
+        op = storage.SaveRating(key, who.player, kit.id, rating, start, self.clock.now, audit)
+        self.store.ask(op, committed, failed=caller.not_stored)
 
     def _release(self, caller: Caller, _: admin.Release, who: Identity) -> None:
         """A running match is left unfinished, so that its real result still counts."""

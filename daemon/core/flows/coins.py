@@ -5,16 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 
 from daemon.core.flows.profiles import Profiles
+from daemon.core.model.player import Player
 from daemon.core.model.storage import CoinsMoved, TransferCoins
 from daemon.core.state.clock import Clock
+from daemon.core.state.outbox import Outbox
 from daemon.core.state.servers import Server, Servers
 from daemon.core.state.store_client import Action, StoreClient
-from plugin_protocol.messages import Balance, MoveCoins
+from plugin_protocol.messages import Balance, Exchange, Exchanged, MoveCoins
 
 
 @dataclass(frozen=True, slots=True)
 class CoinTransfers:
     clock: Clock
+    out: Outbox
     store: StoreClient
     servers: Servers
     profiles: Profiles
@@ -26,6 +29,19 @@ class CoinTransfers:
             then(moved)
 
         self.store.ask(op, committed, failed=failed)
+
+    def exchange(self, player: Player, amount: int) -> None:
+        """The player's server holds their money, so it makes the move and answers `exchanged`."""
+        server = self.servers.connected[player.server or ""]
+        if "coins" in server.scopes and server.status and server.status.has_economy:
+            self.out.send(server.name, Exchange(player=player.id, amount=amount))
+        else:
+            self.out.tell(player, "coins.no-economy")
+
+    def exchanged(self, player: Player, message: Exchanged) -> None:
+        way = "deposit" if message.amount > 0 else "withdrawal"
+        key = "coins.failed" if message.outcome == "failed" else f"coins.{way}-{message.outcome}"
+        self.out.tell(player, key, amount=abs(message.amount))
 
     def requested(self, server: Server, message: MoveCoins) -> None:
         reject = partial(self.servers.reject, server, message.id)

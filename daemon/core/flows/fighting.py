@@ -22,7 +22,7 @@ from daemon.core.state.outbox import Outbox
 from daemon.core.state.players import Players
 from daemon.core.state.servers import Server, Servers
 from daemon.core.state.settings import LiveSettings
-from daemon.core.state.store_client import Action, StoreClient
+from daemon.core.state.store_client import Action, StoreClient, nothing
 from plugin_protocol import messages as wire
 
 _SAVE_HEALTH_SECONDS = 15
@@ -207,6 +207,18 @@ class Fighting:
             elif known:
                 self.matches.confirm(known)
                 self._revive(known)
+            else:
+                self._stop_if_called_off(server, each)
+
+    def _stop_if_called_off(self, server: Server, attempt: wire.Attempt) -> None:
+        """Its server was out of reach when an admin voided it."""
+
+        def loaded(record: MatchRecord | None) -> None:
+            if record and record.state in ("voided", "cancelled"):
+                cancel = wire.MatchCancel(match=attempt.match, attempt=attempt.attempt)
+                self.servers.reply(server, cancel)
+
+        self.store.load_match(attempt.match, loaded, failed=nothing)
 
     def _revive(self, match: OpenMatch) -> None:
         """Its server was only out of reach. If a player has moved on, the result still counts."""

@@ -3,14 +3,16 @@
 `starting` takes over from there. Whatever goes wrong on the way ends in `cancelling`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations, product
 
 from msgspec.structs import replace
 
 from daemon.config import Kit
 from daemon.core.flows.cancelling import Cancelling
+from daemon.core.flows.leaving import Leaving
 from daemon.core.flows.profiles import Profiles
 from daemon.core.flows.starting import Starting
 from daemon.core.model.events import MatchFound
@@ -20,13 +22,15 @@ from daemon.core.model.records import MatchRecord, Participant, Position
 from daemon.core.model.storage import Reservation, ReserveStakes
 from daemon.core.pairing.arbiter import Arbiter
 from daemon.core.pairing.pool import Proposal
+from daemon.core.rating.estimates import belief_in
 from daemon.core.rating.models import terms_of
-from daemon.core.rating.outcomes import mean_rating, sides_of
+from daemon.core.rating.outcomes import mean_strength, sides_of
 from daemon.core.state.claims import Claim, Claims, Stage
 from daemon.core.state.clock import Clock
 from daemon.core.state.matches import OpenMatch
 from daemon.core.state.outbox import Outbox
-from daemon.core.state.queues import Queues
+from daemon.core.state.parties import Parties
+from daemon.core.state.queues import KitQueue, Queues
 from daemon.core.state.seasons import Seasons
 from daemon.core.state.servers import Servers
 from daemon.core.state.settings import LiveSettings
@@ -42,9 +46,11 @@ class Forming:
     store: StoreClient
     seasons: Seasons
     servers: Servers
+    parties: Parties
     queues: Queues
     claims: Claims
     profiles: Profiles
+    leaving: Leaving
     starting: Starting
     cancelling: Cancelling
 
@@ -59,25 +65,26 @@ class Forming:
         pools = {
             kit: queue.pool
             for kit, queue in self.queues.by_kit.items()
-            if queue.players and self.servers.any_room(kit)
+            if queue.players and self.servers.any_room(queue.kit.loadout)
         }
         with self.queues.pairing():
             yield from Arbiter(pools, self.queues, claim_if_hosted).run(self.clock.now)
 
     def _server_for(self, proposal: Proposal) -> str | None:
-        kit, wanted = proposal.tickets[0].kit, self.servers.connected.get(proposal.server or "")
+        kit = self.queues.by_kit[proposal.tickets[0].kit].kit.loadout
+        wanted = self.servers.connected.get(proposal.server or "")
         if wanted and wanted.has_room(kit, self.clock.now):
             return wanted.name
         return self.servers.cheapest(kit, [player for side in proposal.sides for player in side])
 
     def claim(self, proposal: Proposal, server: str) -> None:
         now, queue = self.clock.now, self.queues.by_kit[proposal.tickets[0].kit]
-        kit, record = queue.kit, self._record(queue.kit, proposal)
+        kit, record = queue.kit, self._record(queue, proposal)
         players = [player for side in proposal.sides for player in side]
         waits = tuple([now - player.tickets[kit.id].since for player in players])
         for wait in waits:
             self.queues.note_wait(queue, wait)
-        ratings = [mean_rating(side) for side in sides_of(record)]
+        ratings = [mean_strength(record.terms, side) for side in sides_of(record)]
         claim = self.claims.open(record, players, server, resumes=None)
         self.out.emit(MatchFound(now, record, server, waits, max(ratings) - min(ratings)))
         if (record.terms.rated, record.terms.stake) != (kit.rated, kit.stake):
@@ -88,13 +95,33 @@ class Forming:
         else:
             self._take_stakes(claim)
 
+    # Matches whose players have agreed already: no ready check, and no stakes to take.
+
     def resume(self, match: OpenMatch, players: list[Player], server: str) -> None:
-        """They have all asked for it, and any stakes are in its pot."""
-        claim = self.claims.open(match.record, players, server, resumes=match)
-        self._announce(claim)
+        self._announce(claim := self._claim_agreed(match.record, players, server, match))
         self.starting.order(claim)
 
-    def _record(self, kit: Kit, proposal: Proposal) -> MatchRecord:
+    def challenge(self, kit: Kit, sides: Sequence[Sequence[Player]], server: str) -> MatchRecord:
+        queue = self.queues.by_kit[kit.id]
+        record = self._record(queue, Proposal((), tuple(map(tuple, sides))))
+        terms = replace(record.terms, rated=False, stake=0)
+        record = replace(record, terms=terms, challenge=True)
+        claim = self._claim_agreed(record, [each for side in sides for each in side], server, None)
+        self.out.emit(MatchFound(self.clock.now, record, server, (), 0.0))
+        self._announce(claim)
+        self.starting.order(claim)
+        return record
+
+    def _claim_agreed(
+        self, record: MatchRecord, players: list[Player], server: str, resumes: OpenMatch | None
+    ) -> Claim:
+        for player in players:
+            if self.parties.of(player.id):
+                self.leaving.turn_out(player, "party.left-queues", player=player.name)
+        return self.claims.open(record, players, server, resumes)
+
+    def _record(self, queue: KitQueue, proposal: Proposal) -> MatchRecord:
+        kit, now = queue.kit, self.clock.now
         party_of = {
             member: number
             for number, ticket in enumerate(proposal.tickets)
@@ -109,11 +136,12 @@ class Forming:
                 player.rating(kit),
                 player.standing(kit.id).experience,
                 party_of.get(player),
+                belief_in(kit, player.profile, self.settings.kits, now),
             )
             for side, players in enumerate(proposal.sides)
             for player in players
         ]
-        terms = terms_of(kit)
+        terms = terms_of(kit, self.settings.config.season.placement_matches)
         if len(set(map(len, proposal.sides))) > 1:
             # Or a party could farm rating and coins from whoever it outnumbers.
             terms = replace(terms, rated=False, stake=0)
@@ -125,7 +153,12 @@ class Forming:
             terms=terms,
             participants=tuple(participants),
             position=Position((0,) * len(proposal.sides)),
-            claimed_at=self.clock.now,
+            claimed_at=now,
+            one_address=any(
+                queue.pool.guard.share_address(*pair)
+                for one, other in combinations(proposal.sides, 2)
+                for pair in product(one, other)
+            ),
         )
 
     # The ready check.
@@ -180,7 +213,7 @@ class Forming:
             self.starting.order(claim)
 
     def _announce(self, claim: Claim) -> None:
-        kit = self.settings.kit_label(claim.record.kit)
+        kit = self.settings.match_label(claim.record)
         for player in claim.players:
             opponents = opponents_of(claim.record, player.id)
             subtitle = phrase("match.found-subtitle", kit=kit, opponents=opponents)

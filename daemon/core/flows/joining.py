@@ -7,6 +7,7 @@ is not ready, the join stays pending, and `admit` takes it up again whenever one
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from random import Random
 
 from daemon.config import Kit
@@ -23,6 +24,7 @@ from daemon.core.state.queues import Place, Queues, places_of
 from daemon.core.state.servers import Servers
 from daemon.core.state.settings import LiveSettings
 
+_MAX_KITS = attrgetter("max_kits")
 _RETURN_SECONDS = 60
 """The least that a place is kept for someone who comes back to it."""
 _QUICK_PREFERENCE = {"ready": 0, "hold": 0, "gap": 1, "need-players": 1}
@@ -48,12 +50,15 @@ class Joining:
         if not self.leaving.leave(player, kit) and self._may_join(player, kit):
             self._join(player, kit)
 
-    def quick(self, player: Player) -> None:
+    def quick(self, player: Player, queue_type: str | None = None) -> None:
+        """In that type, or else in each kit's first."""
         if not self._may_join(player):
             return
         joined, size = self.queues.kits_of(player), self.parties.size_of(player.id)
         by_preference: dict[int, list[Kit]] = {}
         for kit in self.settings.enabled_kits:
+            if kit.queue_type != (queue_type or next(iter(kit.types), None)):
+                continue
             if not (kit.stake or kit.id in joined or self.rules.against_kit(player, kit, size)):
                 by_preference.setdefault(self._preference(player, kit), []).append(kit)
         if by_preference:
@@ -82,7 +87,7 @@ class Joining:
 
     def _preference(self, player: Player, kit: Kit) -> int:
         """Lower is better: a match now, a match soon, anyone at all, nobody, no server."""
-        if not self.servers.any_room(kit.id):
+        if not self.servers.any_room(kit.loadout):
             return _NO_SERVER
         if not self.queues.by_kit[kit.id].players:
             return _NOBODY_WAITS
@@ -101,7 +106,7 @@ class Joining:
 
     def _join(self, leader: Player, kit: Kit) -> None:
         refusal = self.rules.against_kit(leader, kit, self.parties.size_of(leader.id))
-        limit = self.settings.config.queue.max_kits
+        limit = self.settings.limit(leader, self.settings.config.queue.max_kits, _MAX_KITS)
         if not refusal and limit is not None and len(self.queues.kits_of(leader)) >= limit:
             refusal = Refusal("too-many-kits", {"limit": limit})
         if refusal:

@@ -4,16 +4,19 @@ from dataclasses import dataclass
 
 from daemon.core.flows.leaving import Leaving
 from daemon.core.flows.profiles import Profiles
+from daemon.core.flows.rewarding import Rewarding
 from daemon.core.model.events import LockChanged, RotationBegan, SeasonBegan
 from daemon.core.model.phrases import phrase
 from daemon.core.model.player import Player
 from daemon.core.model.records import Shared
-from daemon.core.model.storage import LoadShared
+from daemon.core.model.storage import LoadShared, SaveRules
+from daemon.core.state.boards import BoardCache
 from daemon.core.state.clock import Clock
 from daemon.core.state.outbox import Outbox
 from daemon.core.state.players import Players
 from daemon.core.state.queues import Queues
 from daemon.core.state.seasons import Seasons
+from daemon.core.state.servers import Servers
 from daemon.core.state.store_client import StoreClient
 from daemon.core.views.screens import Screens
 
@@ -25,13 +28,22 @@ class Locking:
     store: StoreClient
     seasons: Seasons
     players: Players
+    servers: Servers
     queues: Queues
+    boards: BoardCache
     screens: Screens
     profiles: Profiles
     leaving: Leaving
+    rewarding: Rewarding
 
     def refresh(self) -> None:
         self.store.ask(LoadShared(), self.adopt, failed=self.store.later(self.refresh))
+
+    def publish_rules(self) -> None:
+        """Only at a start, a reload or a new season, or realms that differ would take turns."""
+        if (rules := self.seasons.rules()) != self.seasons.shared.rules:
+            again = self.store.later(self.publish_rules)
+            self.store.ask(SaveRules(rules), self.adopt, failed=again)
 
     def adopt(self, shared: Shared) -> None:
         earlier = self.seasons.shared
@@ -51,6 +63,10 @@ class Locking:
             self.screens.broadcast(phrase("season.began", season=shared.season.number))
             for player in self.players.by_id.values():
                 self.profiles.load_afresh(player)
+            self.boards.clear()
+            self.publish_rules()
+            for server in self.servers.connected.values():
+                self.rewarding.offer(server)
 
     def _empty_all(self, key: str) -> None:
         def turn_out(player: Player) -> None:

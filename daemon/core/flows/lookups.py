@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from daemon.config import Kit
-from daemon.core.model.phrases import Phrase, phrase
+from daemon.core.model.phrases import Phrase, no_single_fit
 from daemon.core.model.player import Player
 from daemon.core.model.records import Identity
 from daemon.core.model.storage import (
@@ -35,30 +35,38 @@ class Lookups:
     pages: PageView
 
     def stats(self, player: Player, name: str) -> None:
-        def found(who: Identity | None) -> list[Phrase]:
-            if who is None:
-                return [phrase("command.unknown-player", player=name)]
+        def found(who: Identity) -> None:
             op = ReadStats(who.player, self.seasons.number)
-            self._show(player, op, partial(self.pages.stats, who, op.season))
+            self.show(player, op, partial(self.pages.stats, who, op.season))
+
+        self.find(player, name or player.id, found)
+
+    def find(self, asker: Player, typed: str, then: Callable[[Identity], None]) -> None:
+        """Online or not. The asker is told if nobody fits, or several do."""
+
+        def found(fits: tuple[Identity, ...]) -> list[Phrase]:
+            if len(fits) != 1:
+                return [no_single_fit(typed, fits)]
+            then(fits[0])
             return []
 
-        if subject := self.players.find(name) if name else player:
-            found(Identity(subject.id, subject.name))
+        if subject := self.players.find_exactly(typed):
+            then(Identity(subject.id, subject.name))
         else:
-            self._show(player, FindPlayer(name), found)
+            self.show(asker, FindPlayer(typed), found)
 
     def leaderboard(self, player: Player, kit: Kit | None, page: int, season: int) -> None:
         op = ReadLeaderboard(season, kit.id if kit else None, (page - 1) * PAGE_SIZE, PAGE_SIZE)
-        self._show(player, op, partial(self.pages.leaderboard, op.kit, season, page))
+        self.show(player, op, partial(self.pages.leaderboard, op.kit, season, page))
 
     def history(self, player: Player, page: int) -> None:
         op = ReadHistory(player.id, (page - 1) * PAGE_SIZE, PAGE_SIZE)
-        self._show(player, op, partial(self.pages.history, player.id, page))
+        self.show(player, op, partial(self.pages.history, player.id, page))
 
     def past_seasons(self, player: Player) -> None:
-        self._show(player, ReadSeasons(), self.pages.seasons)
+        self.show(player, ReadSeasons(), self.pages.seasons)
 
-    def _show(self, player: Player, op: Op[A], lines: Callable[[A], Iterable[Phrase]]) -> None:
+    def show(self, player: Player, op: Op[A], lines: Callable[[A], Iterable[Phrase]]) -> None:
         def answered(value: A) -> None:
             self.cache.end_lookup(player)
             for line in lines(value):

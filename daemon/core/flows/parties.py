@@ -3,21 +3,20 @@
 from dataclasses import dataclass
 
 from daemon.core.flows.leaving import Leaving
+from daemon.core.model.names import best_fits, spellings
 from daemon.core.model.phrases import duration, listing, phrase
 from daemon.core.model.player import Player
+from daemon.core.model.records import Identity
 from daemon.core.state.clock import Clock
+from daemon.core.state.offers import PEACE_SECONDS, Invitations
 from daemon.core.state.outbox import Outbox
-from daemon.core.state.parties import Invitations, Parties
+from daemon.core.state.parties import Parties
 from daemon.core.state.players import Players
 from daemon.core.state.queues import Queues
 from daemon.core.state.servers import Server
 from daemon.core.state.settings import LiveSettings
 from plugin_protocol.messages import SetParty
 
-_MAX_INVITES = 16
-"""Open at once, from one player and to one player."""
-_PEACE_SECONDS = 600
-"""How long a declined player may not invite again."""
 _ABSENCE_SECONDS = 60
 """How long a party keeps a member whose server has gone quiet."""
 
@@ -38,19 +37,21 @@ class PartyChanges:
 
     def invite(self, host: Player, guest: Player) -> None:
         tell = self.out.tell
-        sent, received = self.invitations.sent_by(host.id), self.invitations.received_by(guest.id)
         if problem := self._cannot_add(host, guest):
             tell(host, problem, player=guest.name)
-        elif guest.id in sent or (host.id, guest.id) in self.invitations.declined:
+        elif host.has_blocked(guest):
+            tell(host, "block.unblock-first", player=guest.name)
+        elif self.invitations.is_repeat(host.id, guest.id):
             tell(host, "party.already-invited", player=guest.name)
-        elif max(len(sent), len(received)) >= _MAX_INVITES:
+        elif not self.invitations.has_room(host.id, guest.id):
             tell(host, "party.too-many-invites")
         else:
-            seconds = self.settings.config.party.invite_seconds
-            self.invitations.add(host.id, guest.id, seconds)
+            seconds, unseen = self.settings.config.party.invite_seconds, guest.has_blocked(host)
+            self.invitations.add(host.id, guest.id, seconds, unseen=unseen)
             tell(host, "party.invite-sent", player=guest.name)
-            text = phrase("party.invited", player=host.name, time=duration(seconds))
-            self.out.chat(guest, text, command=f"/party accept {host.id}")
+            if not unseen:
+                text = phrase("party.invited", player=host.name, time=duration(seconds))
+                self.out.chat(guest, text, command=f"/party accept {host.id}")
 
     def accept(self, guest: Player, host: Player) -> None:
         tell = self.out.tell
@@ -72,8 +73,8 @@ class PartyChanges:
         if host.id not in self.invitations.received_by(guest.id):
             self.out.tell(guest, "party.no-invite", player=host.name)
             return
-        self.invitations.decline(host.id, guest.id, _PEACE_SECONDS)
-        self.out.tell(guest, "party.you-declined", player=host.name, time=duration(_PEACE_SECONDS))
+        self.invitations.decline(host.id, guest.id)
+        self.out.tell(guest, "party.you-declined", player=host.name, time=duration(PEACE_SECONDS))
         self.out.tell(host, "party.declined", player=guest.name)
 
     def leave(self, player: Player) -> None:
@@ -88,12 +89,13 @@ class PartyChanges:
         if party is None or party.leader != leader.id:
             tell(leader, "party.not-leader" if party else "party.none")
             return
-        named = (each for each, label in party.members.items() if label.lower() == name.lower())
-        if (member := next(named, None)) is None:
+        members = (Identity(*each) for each in party.members.items())
+        fits = best_fits(name, (it for it in members if it.name.casefold() in spellings(name)))
+        if not fits:
             tell(leader, "party.not-a-member", player=name)
             return
-        self.remove(member)
-        for kicked in self.players.online([member]):
+        self.remove(fits[0].player)
+        for kicked in self.players.online([fits[0].player]):
             tell(kicked, "party.kicked")
 
     def show(self, player: Player) -> None:
@@ -160,7 +162,10 @@ class PartyChanges:
             return "party.not-leader"
         if self.parties.of(guest.id):
             return "party.already-in-one"
-        if self.parties.size_of(host.id) >= self.settings.config.party.max_size:
+        most = self.settings.limit(
+            host, self.settings.config.party.max_size, lambda it: it.party_size
+        )
+        if self.parties.size_of(host.id) >= (most or 0):
             return "party.full"
         return None
 

@@ -17,6 +17,7 @@ from daemon.core.flows.starting import Starting
 from daemon.core.flows.suspending import Suspending
 from daemon.core.flows.transfers import Transfers
 from daemon.core.model.player import FREE_STATES, Activity, Player
+from daemon.core.state.boards import BoardCache
 from daemon.core.state.claims import Claims
 from daemon.core.state.clock import Clock
 from daemon.core.state.matches import Matches
@@ -44,6 +45,7 @@ class Presence:
     players: Players
     sightings: Sightings
     cache: ProfileCache
+    boards: BoardCache
     servers: Servers
     parties: Parties
     queues: Queues
@@ -126,13 +128,17 @@ class Presence:
     # Changing.
 
     def update(self, player: Player, message: PlayerUpdate) -> None:
-        level = player.level
+        level, pings = player.level, (player.ping, player.pings)
         self.players.describe(player, message)
         if message.locale is not None and message.locale != player.locale:
             self.players.set_voice(player, message.locale, player.voice.rgb)
             self.screens.send_hotbar(player)
         if player.level != level:
             self.queues.reindex(player.tickets.values())
+        elif (player.ping, player.pings) != pings:
+            kits = self.settings.kits
+            tickets = player.tickets.values()
+            self.queues.reindex([it for it in tickets if kits[it.kit].max_ping_difference])
         if message.permissions is not None:
             self.leaving.recheck(player.tickets.values())
         if message.state is not None:
@@ -208,6 +214,7 @@ class Presence:
     def _remove(self, player: Player) -> None:
         self._leave_server(player)
         self.cache.resume(player)
+        self.boards.forget(player.id)
         self.queues.hold(player, ())
         self.players.remove(player)
         self.profiles.answer_watchers(player)

@@ -8,8 +8,10 @@ from daemon.core.flows.leaving import Leaving
 from daemon.core.model.events import CoinsChanged
 from daemon.core.model.player import Player
 from daemon.core.model.records import Change, MatchRecord, Profile
-from daemon.core.model.storage import DeleteNotices, LoadProfile, NoteOpponents
+from daemon.core.model.storage import DeleteNotices, LoadProfile, NoteOpponents, Settlement
+from daemon.core.rating.calendar import day_start
 from daemon.core.rating.outcomes import sides_of
+from daemon.core.state.boards import BoardCache
 from daemon.core.state.clock import Clock
 from daemon.core.state.outbox import Outbox
 from daemon.core.state.players import Players
@@ -31,6 +33,7 @@ class Profiles:
     players: Players
     servers: Servers
     cache: ProfileCache
+    boards: BoardCache
     queues: Queues
     results: ResultView
     leaving: Leaving
@@ -41,10 +44,13 @@ class Profiles:
         if not self.players.is_online(player):
             return
         if self.store.is_up:
-            op, again = (
-                LoadProfile(player.id, player.name, self.clock.now),
-                partial(self.load, player),
+            now, again = self.clock.now, partial(self.load, player)
+            today = (
+                day_start(self.settings.config.season, now)
+                if self.settings.counts_rated_matches
+                else None
             )
+            op = LoadProfile(player.id, player.name, now, today)
             self.store.ask(op, partial(self._loaded, player), failed=self.store.later(again))
         else:
             self.cache.postpone(player)
@@ -112,8 +118,22 @@ class Profiles:
     def apply_change(self, kit: str, change: Change) -> None:
         if player := self.players.get(change.player):
             self.cache.set_standing(player, kit, change.standing)
+            self.boards.expire(player.id)
             if ticket := player.tickets.get(kit):
                 self.queues.reindex([ticket])
+
+    def apply_settlement(self, match: MatchRecord, settlement: Settlement, is_first: bool) -> None:
+        for change in settlement.changes:
+            self.apply_change(match.kit, change)
+        for player in self.players.online(settlement.skills):
+            self.cache.set_fields(player, skill=settlement.skills[player.id], past_ratings=None)
+            self.queues.reindex(player.tickets.values())
+        self.apply_balances(settlement.balances)
+        if is_first and self.settings.counts_rated_matches:
+            for player in self.players.online(
+                it.player for it in settlement.changes if it.after is not None
+            ):
+                self.cache.note_rated_match(player, match.ended_at or self.clock.now)
 
     def apply_balances(self, balances: Mapping[str, int]) -> None:
         for player_id, balance in balances.items():
@@ -135,7 +155,7 @@ class Profiles:
 
     def meeting_of(self, match: MatchRecord) -> Writes:
         """The write that makes recent opponents of a match's players, if it has two sides."""
-        if len(sides := sides_of(match)) != 2:
+        if match.challenge or len(sides := sides_of(match)) != 2:
             return ()
         pairs = tuple([(one.player, other.player) for one in sides[0] for other in sides[1]])
         now = self.clock.now

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 from daemon.core.flows.forming import Forming
 from daemon.core.flows.joining import Joining
-from daemon.core.flows.leaving import Leaving
 from daemon.core.model.phrases import listing, phrase
 from daemon.core.model.player import Player
 from daemon.core.state.clock import Clock
 from daemon.core.state.join_rules import JoinRules
 from daemon.core.state.matches import Matches, OpenMatch
 from daemon.core.state.outbox import Outbox
-from daemon.core.state.parties import Parties
 from daemon.core.state.players import Players
 from daemon.core.state.servers import Servers
 from daemon.core.state.settings import LiveSettings
@@ -26,12 +24,10 @@ class Resuming:
     settings: LiveSettings
     out: Outbox
     players: Players
-    parties: Parties
     servers: Servers
     matches: Matches
     rules: JoinRules
     joining: Joining
-    leaving: Leaving
     forming: Forming
 
     def others(self, player: Player) -> list[str]:
@@ -57,7 +53,7 @@ class Resuming:
             self._resume(match)
             return
         self.out.tell(player, "resume.waiting", players=listing(each.name for each in missing))
-        kit = self.settings.kit_label(record.kit)
+        kit = self.settings.match_label(record)
         for other in self.players.online(each.player for each in missing if is_news):
             text = phrase("resume.asked", player=player.name, kit=kit)
             self.out.chat(other, text, command=f"/resume {record.id}")
@@ -68,7 +64,7 @@ class Resuming:
         def is_named(match: OpenMatch) -> bool:
             record = match.record
             names = (each.name.lower() for each in record.participants)
-            return query in ("", record.id, record.kit, *names)
+            return query in ("", record.id, record.loadout, *names)
 
         def is_wanted(match: OpenMatch) -> bool:
             return any(self._wants(match, each) for each in match.resume_votes if each != player.id)
@@ -86,13 +82,10 @@ class Resuming:
     def _resume(self, match: OpenMatch) -> None:
         record = match.record
         players = self.players.online(each.player for each in record.participants)
-        server = self.servers.cheapest(record.kit, players)
+        server = self.servers.cheapest(record.loadout, players)
         if server is None:
             for player in players:
                 self.out.tell(player, "resume.no-server")
             return
         self.matches.clear_votes(match)
-        for player in players:
-            if self.parties.of(player.id):
-                self.leaving.turn_out(player, "party.left-queues", player=player.name)
         self.forming.resume(match, players, server)

@@ -1,7 +1,8 @@
-"""Rotating the season: lock, drain, resolve, then archive, reset and unlock in one commit.
+"""Rotating the season: lock, drain, resolve, carry ratings over, then archive, reward and unlock.
 
-The only stored progress is that a rotation has begun. Every later step is found again from the
-open matches at each tick, so one that fails or is cut short by a crash is simply done again.
+The store keeps that a rotation has begun, and how far the ratings are carried over. Every other
+step is found again from the open matches at each tick, so one that fails or is cut short by a
+crash is simply done again.
 """
 
 from collections.abc import Iterator
@@ -10,9 +11,10 @@ from dataclasses import dataclass
 from daemon.core.flows.cancelling import Cancelling
 from daemon.core.flows.locking import Locking
 from daemon.core.flows.suspending import RESYNC_SECONDS, Suspending
-from daemon.core.model.phrases import duration, phrase
+from daemon.core.model.phrases import duration, phrase, say_plain
 from daemon.core.model.records import Rotation, Shared
 from daemon.core.model.storage import BeginRotation, FinishRotation, Op, SaveAudit
+from daemon.core.rating.prizes import prizes_of
 from daemon.core.state.claims import Claims
 from daemon.core.state.clock import Clock
 from daemon.core.state.matches import Matches
@@ -48,7 +50,7 @@ class Rotating:
         if rotation:
             yield from self._advance(rotation)
         elif due is not None and now >= due:
-            detail = {"season": str(season)}
+            detail = {"season": str(season), "keep": str(self.settings.config.season.keep)}
             self.begin(
                 None, SaveAudit(self.clock.new_id(), now, "schedule", "rotate", None, detail)
             )
@@ -60,7 +62,10 @@ class Rotating:
     ) -> None:
         starts = {kit.id: float(kit.elo.starting_rating) for kit in self.settings.kits.values()}
         keep = self.settings.config.season.keep if keep is None else keep
-        op = BeginRotation(self.seasons.number, self.clock.now, keep, starts)
+        prizes = prizes_of(
+            self.settings.config, say_plain(self.settings.owners_voice, "stats.global")
+        )
+        op = BeginRotation(self.seasons.number, self.clock.now, keep, starts, tuple(prizes))
         self._save(op, then, failed, (audit,))
 
     def _advance(self, rotation: Rotation) -> Iterator[None]:
@@ -80,7 +85,15 @@ class Rotating:
             if count % _RESOLUTIONS_PER_STEP == 0:
                 yield
         if is_over:
-            self._save(FinishRotation(self.seasons.number, now, force=is_late))
+            self._finish(rotation, force=is_late)
+
+    def _finish(self, earlier: Rotation, force: bool) -> None:
+        def carry_on() -> None:
+            rotation = self.seasons.shared.rotation
+            if rotation and rotation.carried != earlier.carried:
+                self._finish(rotation, force)
+
+        self._save(FinishRotation(self.seasons.number, self.clock.now, force), then=carry_on)
 
     def _save(
         self, op: Op[Shared], then: Action = nothing, failed: Action = nothing, also: Writes = ()

@@ -6,6 +6,7 @@ fails, the players go free and it is tried again, so a known result never gives 
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import permutations
 
 from msgspec.structs import replace
 
@@ -69,9 +70,9 @@ class Settling:
         def committed(settlement: Settlement) -> None:
             self.matches.end_closing(record.id)
             self.profiles.apply_meetings(also)
-            for change in settlement.changes:
-                self.profiles.apply_change(record.kit, change)
-            self.profiles.apply_balances(settlement.balances)
+            self.profiles.apply_settlement(record, settlement, not is_correction)
+            if match and len(told) == 2:
+                self._note_duel(record)
             for each in present:
                 if player := self._reachable(each):
                     self.results.announce(player, op, each, settlement, is_correction)
@@ -108,6 +109,11 @@ class Settling:
             self.queues.hold(player, ())
             if player.server == match.record.server:
                 self.transfers.send_home(player, match.homes.get(player.id))
+
+    def _note_duel(self, record: MatchRecord) -> None:
+        for one, other in permutations(record.participants):
+            if player := self.players.get(one.player):
+                self.players.note_duel(player, other.player, record.kit)
 
     def _reachable(self, participant: Participant) -> Player | None:
         player = self.players.get(participant.player)

@@ -86,7 +86,7 @@ class Starting:
         order = ArenaOrder(
             match=record.id,
             attempt=claim.attempt,
-            kit=record.kit,
+            kit=record.loadout,
             sides=[
                 [Fighter(player=each.player, name=each.name) for each in side]
                 for side in sides_of(record)
@@ -96,6 +96,8 @@ class Starting:
             # More sides cannot be resumed, so there a quitter could void a match that goes badly.
             on_quit=record.terms.on_quit if len(record.position.score) == 2 else "forfeit",
             lease_seconds=float(waits + _LEASE_MARGIN_SECONDS),
+            queue_type=None if record.challenge else record.terms.queue_type,
+            rated=record.terms.rated,
         )
         self.out.send(claim.server, order)
 
@@ -129,7 +131,7 @@ class Starting:
     def _give_up_on_server(self, claim: Claim, why: str) -> None:
         if self.servers.back_off(claim.server):
             message = (
-                f"{claim.server} could not host {claim.record.kit} ({why}), and is passed over "
+                f"{claim.server} could not host {claim.record.loadout} ({why}), and is passed over "
                 "for a while. Check its log, its arenas, and that the proxy knows it by that name."
             )
             self.out.emit(Alert(self.clock.now, "arena-failed", message))
@@ -137,7 +139,7 @@ class Starting:
 
     def _try_elsewhere(self, claim: Claim) -> None:
         tried = [*claim.tried, claim.server]
-        server = self.servers.cheapest(claim.record.kit, claim.players, but=tried)
+        server = self.servers.cheapest(claim.record.loadout, claim.players, but=tried)
         if server is None or len(tried) >= _MAX_SERVERS_TRIED:
             self.cancelling.cancel(claim, "no-arena")
         else:

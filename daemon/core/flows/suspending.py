@@ -159,7 +159,7 @@ class Suspending:
             self._remind(player, match.record, "unfinished.reminder")
 
     def _remind(self, player: Player, record: MatchRecord, key: str) -> None:
-        kit, opponents = self.settings.kit_label(record.kit), opponents_of(record, player.id)
+        kit, opponents = self.settings.match_label(record), opponents_of(record, player.id)
         left = duration((record.deadline or 0.0) - self.clock.now)
         text = phrase(key, kit=kit, opponents=opponents, time=left)
         self.out.chat(player, text, command=f"/resume {record.id}")

@@ -66,6 +66,13 @@ class AdjustCoins(Struct, frozen=True):
     key: str
 
 
+class StartMatch(Struct, frozen=True):
+    """An unrated match among players who are online and free."""
+
+    kit: str
+    sides: tuple[tuple[str, ...], ...]
+
+
 AdminCommand = (
     Lock
     | Unlock
@@ -78,6 +85,7 @@ AdminCommand = (
     | Ban
     | Erase
     | AdjustCoins
+    | StartMatch
 )
 
 

@@ -1,10 +1,11 @@
 """Pieces of text that depend on who reads them."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from daemon.config import Styled, Voice, plain
+from daemon.core.model.records import Identity
 
 Phrase = Callable[[Voice], str]
 
@@ -75,3 +76,10 @@ def clock(seconds: int) -> str:
 def signed(change: float) -> str:
     """To a tenth, since a match can be worth less than a point."""
     return f"{round(change, 1) + 0.0:+.1f}".removesuffix(".0")
+
+
+def no_single_fit(typed: str, fits: Sequence[Identity]) -> Phrase:
+    if not fits:
+        return phrase("command.unknown-player", player=typed)
+    players = listing((f"{each.name} ({each.player})" for each in fits), len(fits))
+    return phrase("command.several-players", player=typed, players=players)

@@ -59,6 +59,8 @@ class Player:
     """Of what their server was last told to remember."""
     teaser_voice: Voice | None = None
     """That of the boss bar whose viewer they are."""
+    last_duel: tuple[str, str] | None = None
+    """Their last single opponent, and the kit."""
 
     @property
     def in_match(self) -> bool:
@@ -79,6 +81,10 @@ class Player:
     def rating(self, kit: Kit) -> float:
         rating = self.standing(kit.id).rating
         return kit.elo.starting_rating if rating is None else rating
+
+    def has_blocked(self, other: Player) -> bool:
+        blocked = self.profile.blocked if self.profile else ()
+        return any(each.player == other.id for each in blocked) if blocked else False
 
     def latency(self, server: str) -> int:
         """Without a figure for that server, the ping to their own is the best guess."""
@@ -113,7 +119,7 @@ class Ticket:
 
     @property
     def rating(self) -> float:
-        """The members' mean."""
+        """The members' mean: of their skill, in a kit that pairs by it."""
         return (self.key >> SEQUENCE_BITS) / POINT
 
     def rerate(self, rating: float) -> None:

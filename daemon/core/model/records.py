@@ -18,6 +18,8 @@ class Counts(Struct, kw_only=True, gc=False):
     draws: int = 0
     kills: int = 0
     deaths: int = 0
+    friendly_wins: int = 0
+    """Those of the wins that were against the player's own address."""
 
     def counts(self) -> dict[str, int]:
         """To pass on, as in `Standing(rating, **row.counts())`."""
@@ -44,6 +46,11 @@ class Notice(Struct, frozen=True):
     values: dict[str, str]
 
 
+class Identity(Struct, frozen=True):
+    player: str
+    name: str
+
+
 class Profile(Struct):
     """All that is loaded when a player logs in."""
 
@@ -56,9 +63,16 @@ class Profile(Struct):
     """When their last match against each recent opponent ended."""
     banned: bool = False
     notices: tuple[Notice, ...] = ()
+    blocked: tuple[Identity, ...] = ()
+    rated_at: tuple[float, ...] = ()
+    """When their recent rated matches ended, if the load asked for that."""
+    skill: str = ""
+    """A `Skill` as JSON, which takes a fifth of the memory. Empty until they have one."""
+    past_ratings: dict[str, float] | None = None
+    """For one without a skill: their last rating in each kit that has none this season."""
 
 
-class Terms(Struct, frozen=True):
+class Terms(Struct, frozen=True, omit_defaults=True):
     """A kit's settings as they stood at the claim."""
 
     rated: bool
@@ -70,6 +84,26 @@ class Terms(Struct, frozen=True):
     rounds_to_win: int
     stake: int
     on_quit: Literal["forfeit", "suspend"]
+    by_skill: bool = False
+    placement_matches: int = 1
+    queue_type: str | None = None
+
+
+class Belief(Struct, frozen=True, array_like=True, gc=False):
+    """What is known of a player's hidden skill in one kit, in rating points from a newcomer's."""
+
+    general: float
+    general_variance: float
+    offset: float
+    offset_variance: float
+
+    @property
+    def mean(self) -> float:
+        return self.general + self.offset
+
+    @property
+    def variance(self) -> float:
+        return self.general_variance + self.offset_variance
 
 
 class Participant(Struct, frozen=True, gc=False):
@@ -82,6 +116,7 @@ class Participant(Struct, frozen=True, gc=False):
     experience: int
     party: int | None = None
     """Equal for members of one party, within this match."""
+    skill: Belief | None = None
 
 
 class Position(Struct, frozen=True):
@@ -133,6 +168,12 @@ class MatchRecord(Struct, frozen=True):
     challenge: bool = False
     """Its players were chosen, not paired in a queue. It is never rated or staked, and says
     nothing about anyone's skill or wait."""
+    one_address: bool = False
+    """Two of its opponents shared an address."""
+
+    @property
+    def loadout(self) -> str:
+        return self.kit.removesuffix(f":{self.terms.queue_type}")
 
 
 class Entry(Counts, frozen=True):  # type: ignore[misc]
@@ -160,6 +201,32 @@ class Season(Struct, frozen=True):
     ended_at: float | None = None
 
 
+class Prize(Struct, frozen=True):
+    """One of the owner's rewards, on one leaderboard."""
+
+    kit: str | None
+    """None is the global board."""
+    kit_name: str
+    places: tuple[int, int]
+    ratings: tuple[float | None, float | None]
+    """From the first, up to but not including the second."""
+    coins: int
+    message: str | None
+    commands: tuple[str, ...]
+
+
+class Award(Struct, frozen=True):
+    """What a prize comes to for one player."""
+
+    player: str
+    name: str
+    kit: str | None
+    place: int
+    coins: int
+    message: str | None
+    commands: tuple[str, ...]
+
+
 class Rotation(Struct, frozen=True):
     """A rotation under way. It locks every queue for as long as it exists."""
 
@@ -167,6 +234,20 @@ class Rotation(Struct, frozen=True):
     keep: float
     starts: dict[str, float]
     """Each kit's starting rating. A kit that is not named is reset fully."""
+    prizes: tuple[Prize, ...] = ()
+    carried: str | None = None
+    """The last player whose ratings are in the next season, once that step has begun."""
+
+
+class SeasonRules(Struct, frozen=True):
+    """What the store must know of the config, to follow it for every realm and command."""
+
+    total_from: float | None = None
+    """The global rating's start, if it is a total and not a mean."""
+    unrated: frozenset[str] = frozenset()
+    """Kits that stay out of the global rating."""
+    due: float | None = None
+    """The next scheduled rotation. It is kept so that one missed in an outage still happens."""
 
 
 class Shared(Struct, frozen=True):
@@ -177,6 +258,8 @@ class Shared(Struct, frozen=True):
     locked: bool = False
     """An admin's lock on all kits."""
     locked_kits: frozenset[str] = frozenset()
+    """Kits' keys, types' keys, and single queues as `kit:type`."""
+    rules: SeasonRules = SeasonRules()
 
 
 class Cooldown(Struct, frozen=True):
@@ -199,20 +282,16 @@ class Stored(Struct, frozen=True):
     """The names of servers."""
 
 
-class Identity(Struct, frozen=True):
-    player: str
-    name: str
-
-
 class Placing(Counts, frozen=True):  # type: ignore[misc]
     """A player in one kit and season. Equal shown ratings share a position."""
 
     player: str
     name: str
     kit: str | None
-    """None is the global board: the mean rating over the kits played, and the sum of the counts."""
+    """None is the global board, whose counts are the sum over the kits."""
     rating: float | None
     position: int | None
+    """None for one who is not on the leaderboard."""
 
 
 class Leaderboard(Struct, frozen=True):

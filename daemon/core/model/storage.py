@@ -21,8 +21,10 @@ from daemon.core.model.records import (
     Notice,
     PastMatch,
     Placing,
+    Prize,
     Profile,
     Season,
+    SeasonRules,
     Shared,
 )
 
@@ -32,6 +34,7 @@ MAX_NOTICES = 20
 """Kept for one player; the oldest go first."""
 MAX_OPPONENTS = 256
 """In a profile; the latest are loaded."""
+MAX_BLOCKED = 25
 
 
 class Op(Struct, Generic[A], frozen=True):
@@ -51,7 +54,7 @@ class Answer(Struct, frozen=True):
 
 
 class SaveAudit(Op[None], frozen=True):
-    """`player` is whom it concerns, so that erasing them can reach it."""
+    """Players stand only in `player` and `actor_id`, so that erasing one is exact."""
 
     key: str
     at: float
@@ -59,6 +62,7 @@ class SaveAudit(Op[None], frozen=True):
     action: str
     player: str | None
     detail: dict[str, str]
+    actor_id: str | None = None
 
 
 # Matches.
@@ -100,6 +104,8 @@ class Settlement(Struct, frozen=True):
     """For each player whose journal was touched; a reversal and its replacement are one."""
     balances: dict[str, int]
     """For each participant of a staked match."""
+    skills: dict[str, str] = {}
+    """For each player whose skill it changed, as `Profile.skill` has it."""
 
 
 class Settle(Op[Settlement], frozen=True):
@@ -145,11 +151,21 @@ class SaveRating(Op[Change], frozen=True):
     rating: float
     starting_rating: float
     at: float
+    audit: SaveAudit | None = None
+    """Stored with the rating that it replaces."""
 
 
 class SaveBan(Op[None], frozen=True):
     player: str
     banned: bool
+
+
+class SaveBlock(Op[tuple[Identity, ...]], frozen=True):
+    """Answers with the player's whole list. A full one takes nobody more."""
+
+    player: str
+    other: str
+    blocked: bool
 
 
 class SaveCooldown(Op[None], frozen=True):
@@ -193,6 +209,12 @@ class SaveLock(Op[Shared], frozen=True):
     locked: bool
 
 
+class SaveRules(Op[Shared], frozen=True):
+    """For the current season, whose global ratings then follow them."""
+
+    rules: SeasonRules
+
+
 class BeginRotation(Op[Shared], frozen=True):
     """Does nothing unless `season` is the current one and no rotation is under way."""
 
@@ -200,10 +222,12 @@ class BeginRotation(Op[Shared], frozen=True):
     at: float
     keep: float
     starts: dict[str, float]
+    prizes: tuple[Prize, ...] = ()
 
 
 class FinishRotation(Op[Shared], frozen=True):
-    """Archives `season`, opens the next with its ratings reset, and ends the rotation.
+    """Archives `season`, gives its prizes, opens the next with its ratings reset, and ends the
+    rotation. With many ratings to keep it does only a share of them, and must be asked again.
 
     Does nothing unless that season is rotating nor, without `force`, while any realm has an open
     match. A rating becomes start + keep × (rating − start); with a keep of 0 nobody has one.
@@ -212,6 +236,16 @@ class FinishRotation(Op[Shared], frozen=True):
     season: int
     at: float
     force: bool
+
+
+class TakeCommands(Op[dict[str, str]], frozen=True):
+    """Rewards' console commands that this server is to run, by key. No other ever gets them."""
+
+    server: str
+
+
+class FinishCommand(Op[None], frozen=True):
+    key: str
 
 
 # Reads.
@@ -227,20 +261,29 @@ class LoadProfile(Op[Profile], frozen=True):
     player: str
     name: str
     at: float
+    rated_since: float | None = None
+    """From when `Profile.rated_at` is wanted."""
 
 
 class LoadMatch(Op[MatchRecord | None], frozen=True):
     match: str
 
 
-class FindPlayer(Op[Identity | None], frozen=True):
-    """By UUID, or by name in any letter case: the last player seen with it."""
+class FindPlayer(Op[tuple[Identity, ...]], frozen=True):
+    """Those who fit best, as `names.best_fits` has it. More than one is for the asker to settle."""
 
     query: str
 
 
 class ReadStats(Op[tuple[Placing, ...]], frozen=True):
     """The kits that they played in that season, rated or not, after their global row if any."""
+
+    player: str
+    season: int
+
+
+class ReadStreak(Op[int], frozen=True):
+    """Their wins since their last loss or draw in that season."""
 
     player: str
     season: int

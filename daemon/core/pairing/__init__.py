@@ -1,4 +1,4 @@
-"""The ways to find opponents. A new mode is one `Pool` and one line here."""
+"""The ways to find opponents. Each mode is a `Pool`, registered here."""
 
 from collections.abc import Callable
 

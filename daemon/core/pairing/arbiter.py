@@ -10,7 +10,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple, Protocol
 
 from daemon.core.model.player import Player, Ticket
-from daemon.core.pairing.pool import Pool, Proposal
+from daemon.core.pairing.pool import PATIENCE_SECONDS, Pool, Proposal
 
 _DECISIONS_PER_STEP = 25
 
@@ -25,9 +25,12 @@ class Waitlist(Protocol):
 
 
 class _Bid(NamedTuple):
-    """Sorts best first: more players, then the closer match, then the older tickets."""
+    """Sorts best first: the longest overdue, more players, a rated type before an unrated one,
+    the closer match, then the older tickets."""
 
+    overdue_since: float
     minus_players: int
+    is_unrated_type: bool
     gap: float
     oldest: int
     newest: int
@@ -83,14 +86,23 @@ class Arbiter:
                     if proposal is None:
                         yield
                     else:
-                        self._enter(proposal, pool)
+                        self._enter(proposal, pool, now)
 
-    def _enter(self, proposal: Proposal, pool: Pool) -> None:
+    def _enter(self, proposal: Proposal, pool: Pool, now: float) -> None:
         sequences = [ticket.sequence for ticket in proposal.tickets]
         players = sum(map(len, proposal.sides))
         self._bid_count += 1
+        since = min([it.since for it in proposal.tickets]) if pool.minds_patience else math.inf
         bid = _Bid(
-            -players, proposal.gap, min(sequences), max(sequences), self._bid_count, proposal, pool
+            since if since + PATIENCE_SECONDS <= now else math.inf,
+            -players,
+            pool.kit.queue_type is not None and not pool.kit.rated,
+            proposal.gap,
+            min(sequences),
+            max(sequences),
+            self._bid_count,
+            proposal,
+            pool,
         )
         heappush(self._bids, bid)
         if proposal.gap == math.inf:
@@ -105,7 +117,7 @@ class Arbiter:
             rival
             for ticket in bid.proposal.tickets
             for rival in self._unranked.get(ticket.members[0], ())
-            if rival.minus_players == bid.minus_players
+            if rival[:3] == bid[:3]
             and rival.oldest < bid.oldest
             and rival.number not in self._decided_early
             and self._intact(rival)

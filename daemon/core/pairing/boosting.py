@@ -1,11 +1,15 @@
-"""Anti-boosting: who may not be opponents."""
+"""Who may not be opponents: by anti-boosting, by /block, or by their pings."""
 
 import ipaddress
 import math
 import re
+from collections.abc import Callable, Sequence
 
 from daemon.config import Kit
 from daemon.core.model.player import Player, Ticket
+
+ChooseServer = Callable[[Sequence[Player]], str | None]
+"""The cheapest server with room for a match of these players in one kit, if any."""
 
 NEVER = math.inf
 _IPV4_MAPPED = 0xFFFF << 32
@@ -31,33 +35,74 @@ def household(address: int) -> int:
     return address if address >> 32 == 0xFFFF else address >> 64 << 64
 
 
-class Guard:
-    """One kit's anti-boosting rules."""
+class Barred(float):
+    """The time until which a pair is refused, for a reason other than anti-boosting."""
 
-    def __init__(self, kit: Kit) -> None:
+
+BLOCKED = Barred(NEVER)
+
+
+class Guard:
+    """Who may not be opponents in one kit."""
+
+    def __init__(self, kit: Kit, choose_server: ChooseServer = lambda _: None) -> None:
         rules = kit.elo.anti_boost
         at_stake = kit.rated or kit.stake > 0
+        self._kit, self._choose_server = kit, choose_server
+        self._minds_addresses = rules.same_ip
         self._same_ip = at_stake and rules.same_ip
         self._rematch_seconds = rules.recent_opponent_seconds if at_stake else 0
+        self._minds_blocks = kit.block_in_rated or not kit.rated
         self._exempt: list[range] = []
         for network in rules.exempt_ips:
             first = parse_address(str(network.network_address)) or 0
             self._exempt.append(range(first, first + network.num_addresses))
 
+    def is_picky(self, player: Player) -> bool:
+        """Whether more than their address and their recent opponents can get them refused."""
+        has_blocks = self._minds_blocks and player.profile and player.profile.blocked
+        return bool(has_blocks or self._kit.max_ping_difference)
+
     def refused_until(self, one: Ticket, other: Ticket) -> float:
-        """The time from which they may be opponents: 0 if always, `NEVER` on one address."""
+        """The time from which they may be opponents: 0 if always, or `NEVER`."""
         until = 0.0
         for player in one.members:
             for opponent in other.members:
                 if self.same_address(player, opponent):
                     return NEVER
+                if self._minds_blocks and (
+                    player.has_blocked(opponent) or opponent.has_blocked(player)
+                ):
+                    return BLOCKED
                 if player.profile and opponent.id in player.profile.opponents:
                     until = max(until, self._rematch_at(player.profile.opponents[opponent.id]))
+        if limit := self._kit.max_ping_difference:
+            until = max(until, self._pings_fit_at(one, other, limit))
         return until
 
+    def _pings_fit_at(self, one: Ticket, other: Ticket, limit: int) -> float:
+        """The limit grows by the same factor as the radius."""
+        server = self._choose_server(one.members + other.members) or ""
+        apart = max(
+            abs(a.latency(server) - b.latency(server)) for a in one.members for b in other.members
+        )
+        if apart <= limit:
+            return 0.0
+        elo = self._kit.elo
+        base, rate = elo.matchmaking_base_radius, elo.matchmaking_expand_rate
+        if not (base and rate) or apart * base > limit * elo.matchmaking_max_radius:
+            return BLOCKED
+        steps = math.ceil((apart - limit) * base / (limit * rate))
+        since = (min if elo.matchmaking_radius_rule == "wider" else max)(one.since, other.since)
+        return Barred(since + steps * elo.matchmaking_expand_interval_seconds)
+
     def same_address(self, one: Player, other: Player) -> bool:
+        """Whether this kit refuses them for it."""
+        return self._same_ip and self.share_address(one, other)
+
+    def share_address(self, one: Player, other: Player) -> bool:
         a, b = one.address, other.address
-        if not self._same_ip or a is None or b is None:
+        if not self._minds_addresses or a is None or b is None:
             return False
         if a != b and household(a) != household(b):
             return False

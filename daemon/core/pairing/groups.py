@@ -11,8 +11,8 @@ from math import inf
 from daemon.config import Kit
 from daemon.core.model.player import Ticket
 from daemon.core.pairing.kdtree import KDTree, TreeEntry
-from daemon.core.pairing.lineup import Lineup, home, most_skips, refusal_wait
-from daemon.core.pairing.pool import ChooseServer, Pool, Proposal, Reach, Wait
+from daemon.core.pairing.lineup import Lineup, home, most_skips
+from daemon.core.pairing.pool import ChooseServer, Pool, Proposal, Reach, Wait, refusal_wait
 from daemon.core.pairing.wakes import Wakes
 
 _STEPS_PER_STEP = 100
@@ -221,7 +221,11 @@ class GroupPool(Pool):
         ends = (
             end + pause for profile in profiles if profile for end in profile.opponents.values()
         )
-        return min((end for end in ends if end > now), default=inf)
+        soonest = min((end for end in ends if end > now), default=inf)
+        # The limit on their pings widens in steps.
+        is_widening = self.kit.max_ping_difference is not None
+        step = self.kit.elo.matchmaking_expand_interval_seconds if is_widening else inf
+        return min(soonest, now + step)
 
     def _why_no_other(self, lineup: Lineup, own: _Group | None, now: float) -> Wait:
         refusals = []

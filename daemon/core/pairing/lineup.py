@@ -8,7 +8,6 @@ from operator import attrgetter
 from daemon.config import Kit
 from daemon.core.model.player import Player, Ticket
 from daemon.core.pairing.boosting import NEVER, Guard, household
-from daemon.core.pairing.pool import Wait
 from daemon.core.pairing.sides import Block, fit, split
 
 CROWD = 8
@@ -40,7 +39,7 @@ class Lineup:
     """Anti-boosting keeps opponents apart, so tickets that it refuses can only be team-mates."""
 
     __slots__ = (
-        *("_blocks", "_guard", "_homes", "_ids", "_kit"),
+        *("_blocks", "_guard", "_homes", "_ids", "_is_picky", "_kit"),
         *("changes_at", "closed", "refusal", "size", "tickets"),
     )
 
@@ -57,6 +56,7 @@ class Lineup:
         """Of the tickets that anti-boosting kept out, the one that is free soonest, and when."""
         self._homes: set[int | None] = set()
         self._ids: set[str] = set()
+        self._is_picky = False
         self._blocks: list[Block] = []
 
     @property
@@ -71,7 +71,7 @@ class Lineup:
         twin = Lineup(self._kit, self._guard)
         twin.tickets, twin.size, twin._blocks = self.tickets[:], self.size, self._blocks
         twin.closed, twin._homes, twin._ids = set(self.closed), set(self._homes), set(self._ids)
-        twin.changes_at = self.changes_at
+        twin.changes_at, twin._is_picky = self.changes_at, self._is_picky
         return twin
 
     def add(self, ticket: Ticket, now: float) -> bool:
@@ -80,7 +80,8 @@ class Lineup:
         if self.size + len(members) > kit.players:
             return False
         # A quick look spares most tickets the guard's check against each one taken.
-        homes, may_clash = [], False
+        self._is_picky = self._is_picky or any(map(self._guard.is_picky, members))
+        homes, may_clash = [], self._is_picky
         for player in members:
             if (place := home(self._guard, player)) is not None:
                 homes.append(place)
@@ -139,9 +140,3 @@ class Lineup:
         if block.size == kit.team_size:
             self.closed |= {home(self._guard, p) for mate in mates for p in mate.members} - {None}
         return True
-
-
-def refusal_wait(until: float, other: Ticket, now: float) -> Wait:
-    if until == NEVER:
-        return Wait("same-ip", other)
-    return Wait("recent-opponent", other, until - now)

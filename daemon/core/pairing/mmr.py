@@ -15,7 +15,15 @@ from sortedcontainers import SortedKeyList
 from daemon.config import Kit
 from daemon.core.model.player import POINT, SEQUENCE_BITS, Ticket
 from daemon.core.pairing.boosting import NEVER
-from daemon.core.pairing.pool import ChooseServer, Pool, Proposal, Reach, Wait, WaitReason
+from daemon.core.pairing.pool import (
+    ChooseServer,
+    Pool,
+    Proposal,
+    Reach,
+    Wait,
+    WaitReason,
+    refusal_wait,
+)
 from daemon.core.pairing.radius import Radius
 from daemon.core.pairing.wakes import Wakes
 
@@ -35,6 +43,8 @@ def _gap(one: Ticket, other: Ticket) -> int:
 
 
 class DuelPool(Pool):
+    minds_patience = False
+
     def __init__(self, kit: Kit, choose_server: ChooseServer) -> None:
         super().__init__(kit, choose_server)
         self._radius = Radius(kit.elo)
@@ -155,11 +165,11 @@ class DuelPool(Pool):
         refused_until = self.guard.refused_until(ticket, other)
         covered_at = self._radius.covers_at(gap, ticket.since, other.since)
         if refused_until == NEVER:
-            return Wait("same-ip", other)
+            return refusal_wait(refused_until, other, now)
         if covered_at == NEVER:
             return Wait("out-of-range", other)
         obstacles: list[tuple[float, WaitReason]] = [
-            (refused_until, "recent-opponent"),
+            (refused_until, refusal_wait(refused_until, other, now).reason),
             (covered_at, "gap"),
             (self._radius.held_until(gap, min(ticket.since, other.since), now), "hold"),
         ]

@@ -17,9 +17,17 @@ from sortedcontainers import SortedList
 
 from daemon.config import Kit
 from daemon.core.model.player import POINT, Ticket, points
-from daemon.core.pairing.lineup import CROWD, Lineup, home, most_seated, refusal_wait
+from daemon.core.pairing.lineup import CROWD, Lineup, home, most_seated
 from daemon.core.pairing.lineup_search import LineupSearch
-from daemon.core.pairing.pool import ChooseServer, Pool, Proposal, Reach, Wait
+from daemon.core.pairing.pool import (
+    PATIENCE_SECONDS,
+    ChooseServer,
+    Pool,
+    Proposal,
+    Reach,
+    Wait,
+    refusal_wait,
+)
 from daemon.core.pairing.radius import Radius
 from daemon.core.pairing.wakes import Wakes
 
@@ -50,6 +58,8 @@ class TeamPool(Pool):
         self._rows: dict[_Row, SortedList[int]] = {}
         self._row_of: dict[int, _Row] = {}
         self._due: dict[int, Ticket] = {}
+        self._fresh: set[int] = set()
+        """Those that are due in their own right, and not as someone's neighbour."""
         self._offers: dict[int, Proposal] = {}
         """What each ticket's search found, until that is claimed or declined."""
         self._wakes = Wakes()
@@ -86,12 +96,15 @@ class TeamPool(Pool):
     def propose(self, now: float) -> Iterator[Proposal | None]:
         for key in self._wakes.due(now):
             self._due[key] = self._tickets[key]
-        due, self._due = self._due, {}
-        for count, (key, ticket) in enumerate(due.items(), 1):
-            if key not in self._offers and (proposal := self._offer(ticket, now)):
-                yield proposal
-            if count % max(1, _SEATS_PER_STEP // self.kit.players) == 0:
-                yield None
+        self._fresh = set(self._due)
+        while self._due:
+            due, self._due = self._due, {}
+            for count, (key, ticket) in enumerate(due.items(), 1):
+                if key not in self._offers and (proposal := self._offer(ticket, now)):
+                    yield proposal
+                if count % max(1, _SEATS_PER_STEP // self.kit.players) == 0:
+                    yield None
+            self._fresh = set()
 
     def decline(self, proposal: Proposal) -> None:
         for ticket in proposal.tickets:
@@ -131,6 +144,10 @@ class TeamPool(Pool):
         neighbours = self._neighbours(ticket)
         if not self._could_fill(neighbours):
             return None
+        if ticket.key in self._fresh:
+            # Its closest match may leave out one who has waited long, so they search too.
+            overdue = (it for it in neighbours if it.since + PATIENCE_SECONDS <= now)
+            self._due |= {it.key: it for it in overdue if it.key not in self._fresh}
         search = LineupSearch(self, self._radius, ticket, neighbours, now)
         if search.best is None or search.legal_at > now:
             self._wakes.set(ticket.key, min(search.legal_at, search.changes_at))

@@ -2,16 +2,17 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from daemon.config import Kit
 from daemon.core.model.player import Player, Ticket
-from daemon.core.pairing.boosting import Guard
+from daemon.core.pairing.boosting import NEVER, Barred, Guard
+from daemon.core.pairing.boosting import ChooseServer as ChooseServer
 
-ChooseServer = Callable[[Sequence[Player]], str | None]
-"""The cheapest server with room for a match of these players in the pool's kit, if any."""
+PATIENCE_SECONDS = 60
+"""After this long, a ticket's match goes before any closer one. `mmr` for two does without."""
 
 
 @dataclass(slots=True, eq=False)
@@ -40,6 +41,7 @@ WaitReason = Literal[
     "need-players",  # `needed` more are missing; with `seconds`, it then starts without them
     "recent-opponent",  # `other` is refused for `seconds` more
     "out-of-range",  # `other` is the nearest, and will never be within reach
+    "no-fit",  # `other` is the nearest, and is refused for a block or for their ping
     "same-ip",  # `other` is the nearest, and is refused
     "alone",  # nobody else waits whom this ticket could meet
     "no-server",  # no server has room; like the next, said by the queues and never by a pool
@@ -55,12 +57,21 @@ class Wait(NamedTuple):
     needed: int = 0
 
 
+def refusal_wait(until: float, other: Ticket, now: float) -> Wait:
+    """For what `Guard.refused_until` said. Nobody may learn from it that they are blocked."""
+    if isinstance(until, Barred):
+        return Wait("no-fit", other) if until == NEVER else Wait("gap", other, until - now)
+    return Wait("same-ip", other) if until == NEVER else Wait("recent-opponent", other, until - now)
+
+
 class Pool(ABC):
     """An index over one kit's tickets. It is rebuilt, oldest ticket first, when the kit changes."""
 
+    minds_patience = True
+
     def __init__(self, kit: Kit, choose_server: ChooseServer) -> None:
         self.kit = kit
-        self.guard = Guard(kit)
+        self.guard = Guard(kit, choose_server)
         self.choose_server = choose_server
 
     @abstractmethod

@@ -7,6 +7,7 @@ comes or goes within that range.
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from functools import partial
 from itertools import islice
 from math import inf
 from operator import attrgetter, itemgetter
@@ -15,18 +16,27 @@ from daemon.config import Kit
 from daemon.core.model.player import Ticket
 from daemon.core.pairing.boosting import NEVER
 from daemon.core.pairing.kdtree import Point, TreeEntry
-from daemon.core.pairing.lineup import Lineup, home, most_skips, refusal_wait
+from daemon.core.pairing.lineup import Lineup, home, most_skips
 from daemon.core.pairing.platform_index import PlatformIndex
-from daemon.core.pairing.pool import ChooseServer, Pool, Proposal, Reach, Wait
+from daemon.core.pairing.pool import (
+    PATIENCE_SECONDS,
+    ChooseServer,
+    Pool,
+    Proposal,
+    Reach,
+    Wait,
+    refusal_wait,
+)
 from daemon.core.pairing.score import Widening, position
 from daemon.core.pairing.wakes import Wakes
 
 _SEARCHES_PER_STEP = 100
 
 
-def _turn(entry: TreeEntry[Ticket]) -> tuple[float, int]:
-    """Sorts the lowest score last, where a list gives it up cheaply."""
-    return -entry.point[0], -entry.order
+def _turn(now: float, entry: TreeEntry[Ticket]) -> tuple[float, float, int]:
+    """Sorts last, where a list gives it up cheaply, who is longest overdue or has least score."""
+    waited = now - entry.item.since
+    return waited if waited >= PATIENCE_SECONDS else 0.0, -entry.point[0], -entry.order
 
 
 def _unattached(ticket: Ticket) -> bool:
@@ -104,7 +114,8 @@ class PriorityPool(Pool):
         return platform.could_seat(self._fewest if overdue else self.kit.players)
 
     def _take_turns(self, platform: PlatformIndex, now: float) -> Iterator[Proposal | None]:
-        turns = sorted(platform.due.values(), key=_turn)
+        turn = partial(_turn, now)
+        turns = sorted(platform.due.values(), key=turn)
         searches = 0
         failures: dict[Hashable, Lineup] = {}
         while turns:
@@ -116,7 +127,7 @@ class PriorityPool(Pool):
                 for ticket in lineup.tickets:
                     self._proposed[ticket.sequence] = ticket
                     for woken in platform.take_out(ticket):
-                        insort(turns, woken, key=_turn)
+                        insort(turns, woken, key=turn)
                 yield Proposal(tuple(lineup.tickets), lineup.sides())
                 if not self._worth_searching(platform, now):
                     return
@@ -137,6 +148,7 @@ class PriorityPool(Pool):
         overdue_at = self._overdue_at(ticket)
         # New players in a crowd are all alike: where one of them failed, so would the next.
         alike = platform.in_crowd(entry) and _unattached(ticket)
+        alike = alike and not self.guard.is_picky(ticket.members[0])
         likeness = (entry.point, entry.label, within, overdue_at <= now) if alike else None
         lineup = failures.get(likeness)
         if lineup is None:

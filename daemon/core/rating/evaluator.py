@@ -4,7 +4,7 @@ from math import comb
 
 from daemon.core.model.records import MatchRecord
 from daemon.core.rating.models import win_chance
-from daemon.core.rating.outcomes import mean_rating, sides_of
+from daemon.core.rating.outcomes import mean_strength, sides_of
 
 _BISECTIONS = 52
 """As many as a float has bits."""
@@ -65,6 +65,7 @@ def first_side_chance(match: MatchRecord) -> float | None:
         / len(side)
         for side in sides
     )
-    expected = win_chance(match.terms, mean_rating(sides[0]) - mean_rating(sides[1]))
+    first, second = (mean_strength(match.terms, side) for side in sides)
+    expected = win_chance(match.terms, first - second)
     score = (position.score[0], position.score[1])
     return position_chance(expected, match.terms.rounds_to_win, score, (own, theirs))

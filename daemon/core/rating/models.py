@@ -3,14 +3,16 @@
 import math
 
 from daemon.config import Kit
-from daemon.core.model.records import Terms
+from daemon.core.model.records import Belief, Terms
 
 _DEFAULT_NEWCOMER_BOOST = {"elo": 1.0, "match-length": 5.0}
+_SLACK = 100
+"""How far luck may have carried a rating past its skill."""
 _MAX_EXPONENT = 300
 """Past it a float overflows, and the chance is 0 anyway."""
 
 
-def terms_of(kit: Kit) -> Terms:
+def terms_of(kit: Kit, placement_matches: int = 1) -> Terms:
     elo = kit.elo
     return Terms(
         rated=kit.rated,
@@ -22,7 +24,24 @@ def terms_of(kit: Kit) -> Terms:
         rounds_to_win=kit.rounds_to_win,
         stake=kit.stake,
         on_quit=kit.on_quit,
+        by_skill=elo.pair_by == "skill",
+        placement_matches=placement_matches,
+        queue_type=kit.queue_type,
     )
+
+
+def points_per_skill(model: str, rounds_to_win: int) -> float:
+    """How many of a model's rating points make one of the skill's, which has Elo's scale."""
+    return 1.0 if model == "elo" else 5 / math.sqrt(rounds_to_win)
+
+
+def strength(start: float, points: float, belief: Belief, rating: float | None) -> float:
+    """A skill as a rating in one kit. `rating` is the player's own, if the kit is rated.
+
+    It is never far under that rating, so throwing unrated matches buys no easy rated ones.
+    """
+    skill = start + points * belief.mean
+    return skill if rating is None or rating <= start else max(skill, rating - points * _SLACK)
 
 
 def win_chance(terms: Terms, lead: float) -> float:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from daemon.core.model.records import Entry, MatchRecord, Participant, Position
-from daemon.core.rating.models import newcomer_factor, rating_change
+from daemon.core.model.records import Entry, MatchRecord, Participant, Position, Terms
+from daemon.core.rating.models import newcomer_factor, points_per_skill, rating_change, strength
 
 
 def sides_of(match: MatchRecord) -> list[list[Participant]]:
@@ -15,6 +15,19 @@ def sides_of(match: MatchRecord) -> list[list[Participant]]:
 
 def mean_rating(side: list[Participant]) -> float:
     return sum([participant.rating for participant in side]) / len(side)
+
+
+def mean_strength(terms: Terms, side: list[Participant]) -> float:
+    """What a side was paired by, as a rating."""
+    points, start = points_per_skill(terms.model, terms.rounds_to_win), terms.starting_rating
+    return sum(
+        [
+            strength(start, points, each.skill, each.rating if terms.rated else None)
+            if each.skill and terms.by_skill
+            else each.rating
+            for each in side
+        ]
+    ) / len(side)
 
 
 def are_partners(one: Iterable[Participant], other: Iterable[Participant]) -> bool:
@@ -32,10 +45,12 @@ def score_against(match: MatchRecord, side: int, other: int) -> float:
 
 
 def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
-    if verdict_for(match, 0) == "voided":
+    if match.challenge or verdict_for(match, 0) == "voided":
         return ()
     terms, sides = match.terms, sides_of(match)
     ratings = [mean_rating(side) for side in sides]
+    # Paired by skill, everyone wins half. Only against the opponent's skill does that sort them.
+    faced = [mean_strength(terms, side) for side in sides] if terms.by_skill else ratings
     attempts = [match.position, match.earlier or Position(())]
     entries = []
     for index, side in enumerate(sides):
@@ -48,7 +63,7 @@ def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
             continue
         scores = [score_against(match, index, other) for other in rivals]
         change = sum(
-            rating_change(terms, ratings[index] - ratings[other], score)
+            rating_change(terms, ratings[index] - faced[other], score)
             for other, score in zip(rivals, scores, strict=True)
         ) / (len(sides) - 1)
         verdict = verdict_for(match, index)
@@ -58,6 +73,7 @@ def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
                 change * newcomer_factor(terms, each.experience) if terms.rated else None,
                 experience=terms.rounds_to_win if terms.rated else 0,
                 wins=int(verdict == "won"),
+                friendly_wins=int(verdict == "won" and match.one_address),
                 losses=int(verdict == "lost"),
                 draws=int(verdict == "drew"),
                 kills=sum(attempt.kills.get(each.player, 0) for attempt in attempts),

@@ -7,7 +7,7 @@ from math import isfinite
 from statistics import fmean
 from typing import NamedTuple
 
-from daemon.config import Rank
+from daemon.config import Config, Rank
 from daemon.core.model.records import Profile, shown
 
 _NUMERALS = ((10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I"))
@@ -48,8 +48,13 @@ class Ladder:
         ]
 
 
-def global_rating(profile: Profile | None, starting_rating: float) -> float:
-    """The mean over the kits played."""
-    standings = profile.standings.values() if profile else ()
-    ratings = [each.rating for each in standings if each.rating is not None]
-    return fmean(ratings) if ratings else starting_rating
+def global_rating(profile: Profile | None, config: Config) -> float:
+    """Over the rated kits that they have played, as the store works it out for the leaderboard."""
+    start = config.elo.starting_rating
+    ratings, distance = [], 0.0
+    for key, standing in profile.standings.items() if profile else ():
+        kit = config.kits.get(key)
+        if standing.rating is not None and (kit is None or kit.rated):
+            ratings.append(standing.rating)
+            distance += standing.rating - (kit.elo.starting_rating if kit else start)
+    return fmean(ratings) if ratings and config.elo.global_formula == "mean" else start + distance

@@ -7,6 +7,7 @@ from daemon.core.model.events import Event
 from daemon.core.model.phrases import Phrase, say
 from daemon.core.model.player import Player
 from daemon.core.model.storage import Request
+from daemon.core.state.settings import LiveSettings
 from plugin_protocol.messages import Chat, FromDaemon, Title
 
 
@@ -23,7 +24,8 @@ class Effects:
 
 
 class Outbox:
-    def __init__(self) -> None:
+    def __init__(self, settings: LiveSettings) -> None:
+        self._settings = settings
         self._effects = Effects()
         self._servers: set[str] = set()
 
@@ -55,6 +57,7 @@ class Outbox:
         link: str | None = None,
         command: str | None = None,
     ) -> None:
+        command = command and self._settings.lang.with_owners_commands(command)
         for line in (text(player.voice) if callable(text) else text).splitlines():
             self.send(player.server, Chat(player=player.id, text=line, link=link, command=command))
 

@@ -1,14 +1,12 @@
-"""Who is in which party, and who has invited whom.
+"""Who is in which party.
 
 Members are kept by UUID, so a party outlasts a change of server and a server's reconnect.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 
 from daemon.core.model.player import Player
-from daemon.core.state.clock import Clock, Timer
 from daemon.core.state.players import Players
 
 
@@ -74,33 +72,3 @@ class Parties:
     def _touch(self, party: Party) -> None:
         for member in self._players.online(party.members):
             self._players.touch(member)
-
-
-class Invitations:
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
-        self._sent: dict[str, dict[str, Timer]] = {}
-        self._received: dict[str, dict[str, Timer]] = {}
-        self.declined: set[tuple[str, str]] = set()
-        """A host, and a guest whom they may not invite for now."""
-
-    def sent_by(self, host: str) -> Collection[str]:
-        return self._sent.get(host, ())
-
-    def received_by(self, guest: str) -> Collection[str]:
-        return self._received.get(guest, ())
-
-    def add(self, host: str, guest: str, seconds: float) -> None:
-        timer = self._clock.after(seconds, partial(self.remove, host, guest))
-        self._sent.setdefault(host, {})[guest] = self._received.setdefault(guest, {})[host] = timer
-
-    def remove(self, host: str, guest: str) -> None:
-        for index, one, other in ((self._sent, host, guest), (self._received, guest, host)):
-            index[one].pop(other).cancel()
-            if not index[one]:
-                del index[one]
-
-    def decline(self, host: str, guest: str, seconds: float) -> None:
-        self.remove(host, guest)
-        self.declined.add((host, guest))
-        self._clock.after(seconds, partial(self.declined.discard, (host, guest)))

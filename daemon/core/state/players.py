@@ -9,7 +9,9 @@ from sys import intern
 from typing import NamedTuple
 
 from daemon.config import Voice
+from daemon.core.model.names import as_uuid, best_fits, spellings
 from daemon.core.model.player import Activity, Player
+from daemon.core.model.records import Identity
 from daemon.core.pairing.boosting import parse_address
 from daemon.core.state.clock import Timer
 from daemon.core.state.servers import Server, Servers
@@ -40,7 +42,9 @@ class Players:
         self._settings, self._servers = settings, servers
         self.by_id: dict[str, Player] = {}
         self.by_name: dict[str, Player] = {}
-        """In lower case."""
+        """Folded."""
+        self._namesakes: list[Player] = []
+        """Those whose folded name another has there, as can be on a server in offline mode."""
         self.hops: dict[Player, Hop] = {}
         self.changed: dict[Player, None] = {}
 
@@ -53,10 +57,25 @@ class Players:
     def online(self, ids: Iterable[str]) -> list[Player]:
         return [self.by_id[each] for each in ids if each in self.by_id]
 
-    def find(self, query: str) -> Player | None:
-        """By name or UUID, in any letter case."""
-        query = query.lower()
-        return self.by_name.get(query) or self.by_id.get(query)
+    def fitting(self, typed: str) -> list[Player]:
+        """Those online whom a name or a UUID fits best."""
+        if uuid := as_uuid(typed):
+            return self.online([uuid])
+        names = spellings(typed)
+        found = [self.by_name[name] for name in names if name in self.by_name]
+        found += [each for each in self._namesakes if each.name.casefold() in names]
+        fits = best_fits(typed, (Identity(each.id, each.name) for each in found))
+        return self.online(each.player for each in fits)
+
+    def find(self, typed: str) -> Player | None:
+        """None if several fit."""
+        fits = self.fitting(typed)
+        return fits[0] if len(fits) == 1 else None
+
+    def find_exactly(self, typed: str) -> Player | None:
+        """Any other spelling may fit someone who is offline better."""
+        found = self.find(typed)
+        return found if found and (found.name == typed or as_uuid(typed)) else None
 
     def touch(self, player: Player) -> None:
         self.changed[player] = None
@@ -86,7 +105,9 @@ class Players:
         self._end_hop(player)
         self._drop_name(player)
         player.name, player.server, player.travel_until = message.name, server.name, 0.0
-        server.players[player.id] = self.by_name[player.name.lower()] = player
+        server.players[player.id] = player
+        if self.by_name.setdefault(player.name.casefold(), player) is not player:
+            self._namesakes.append(player)
         player.address = parse_address(message.ip)
         player.platform, player.level = message.platform, message.level
         player.ping, player.pings = message.ping, message.pings or None
@@ -121,6 +142,9 @@ class Players:
         player.voice = self._settings.lang.voice(locale, rgb)
         self.touch(player)
 
+    def note_duel(self, player: Player, opponent: str, kit: str) -> None:
+        player.last_duel = opponent, kit
+
     # Travel.
 
     def begin_transfer(self, player: Player, until: float) -> None:
@@ -145,5 +169,7 @@ class Players:
             hop.timer.cancel()
 
     def _drop_name(self, player: Player) -> None:
-        if self.by_name.get(player.name.lower()) is player:
-            del self.by_name[player.name.lower()]
+        if self.by_name.get(player.name.casefold()) is player:
+            del self.by_name[player.name.casefold()]
+        elif player in self._namesakes:
+            self._namesakes.remove(player)

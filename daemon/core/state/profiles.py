@@ -15,6 +15,7 @@ from daemon.core.state.players import Players
 
 MAX_WATCHERS = 16
 _MAX_LOOKUPS = 3
+_LONGEST_DAY = 25 * 3600
 _NO_OPPONENTS: dict[str, float] = {}
 """Shared, which is safe since a profile's opponents are replaced and never changed."""
 
@@ -42,6 +43,13 @@ class ProfileCache:
     def set_standing(self, player: Player, kit: str, standing: Standing) -> None:
         if player.profile:
             player.profile.standings[kit] = standing
+
+    def note_rated_match(self, player: Player, at: float) -> None:
+        if profile := player.profile:
+            profile.rated_at = (
+                *(each for each in profile.rated_at if each > at - _LONGEST_DAY),
+                at,
+            )
 
     def set_fields(self, player: Player, **values: object) -> None:
         for name, value in values.items() if player.profile else ():

@@ -17,6 +17,7 @@ from daemon.config import Kit
 from daemon.core.model.player import Activity, Player, Ticket
 from daemon.core.pairing import new_pool
 from daemon.core.pairing.pool import Pool, Wait
+from daemon.core.rating.estimates import as_rating, belief_in
 from daemon.core.state.clock import Clock, Timer
 from daemon.core.state.parties import Parties
 from daemon.core.state.players import Players
@@ -55,12 +56,6 @@ def places_of(tickets: Iterable[Ticket]) -> dict[str, Place]:
     return {ticket.kit: Place(ticket.since, ticket.sequence) for ticket in tickets}
 
 
-def _mean_rating(members: tuple[Player, ...], kit: Kit) -> float:
-    if len(members) == 1:
-        return members[0].rating(kit)
-    return sum(member.rating(kit) for member in members) / len(members)
-
-
 class Queues:
     def __init__(
         self,
@@ -89,7 +84,14 @@ class Queues:
         """A ticket that is in no queue yet."""
         if sequence is None:
             self._sequence = sequence = self._sequence + 1
-        return Ticket(kit.id, members, sequence, since, _mean_rating(members, kit))
+        return Ticket(kit.id, members, sequence, since, self._mean_rating(members, kit))
+
+    def strength(self, player: Player, kit: Kit) -> float:
+        """What the kit pairs them by: their rating, or their skill."""
+        if kit.elo.pair_by == "rating":
+            return player.rating(kit)
+        belief = belief_in(kit, player.profile, self._settings.kits, self._clock.now)
+        return as_rating(kit, belief, player.rating(kit))
 
     def add(self, ticket: Ticket) -> None:
         self.by_kit[ticket.kit].players += len(ticket.members)
@@ -205,7 +207,7 @@ class Queues:
                 self._players.touch(member)
 
     def explain(self, ticket: Ticket) -> Wait:
-        if not self._servers.any_room(ticket.kit):
+        if not self._servers.any_room(self.by_kit[ticket.kit].kit.loadout):
             return Wait("no-server")
         if self._pairing:
             return Wait("pairing")
@@ -241,11 +243,16 @@ class Queues:
         """Indexes them at today's ratings. While pairing, a pool may still hold the old key."""
         for ticket in tickets:
             if not self._pairing:
-                ticket.rerate(_mean_rating(ticket.members, self.by_kit[ticket.kit].kit))
+                ticket.rerate(self._mean_rating(ticket.members, self.by_kit[ticket.kit].kit))
             self._index(ticket)
+
+    def _mean_rating(self, members: tuple[Player, ...], kit: Kit) -> float:
+        if len(members) == 1:
+            return self.strength(members[0], kit)
+        return sum(self.strength(member, kit) for member in members) / len(members)
 
     def _new_queue(self, kit: Kit) -> KitQueue:
         return KitQueue(kit, self._new_pool(kit))
 
     def _new_pool(self, kit: Kit) -> Pool:
-        return new_pool(kit, partial(self._servers.cheapest, kit.id))
+        return new_pool(kit, partial(self._servers.cheapest, kit.loadout))

@@ -1,12 +1,13 @@
 """The season and the locks, which all realms share, and when the next rotation is due."""
 
-from daemon.core.model.records import Shared, Stored
+from daemon.config import Kit
+from daemon.core.model.records import SeasonRules, Shared, Stored
+from daemon.core.rating.calendar import rotation_after
 from daemon.core.state.clock import Clock
 from daemon.core.state.settings import LiveSettings
 
-_DAY = 86400
-_CATCH_UP_SECONDS = _DAY
-"""A date that was missed by more is likelier a slip in the config than a wish to reset now."""
+_CATCH_UP_SECONDS = 86400
+"""How long after its date a rotation that the daemon was down for still happens."""
 
 
 class Seasons:
@@ -15,27 +16,43 @@ class Seasons:
         self.shared = stored.shared
         self.is_saving = False
         """A step of a rotation awaits its commit."""
-        self._noticed_until = clock.now
+        self._noticed_until = self._configured_at = clock.now
 
     @property
     def number(self) -> int:
         return self.shared.season.number
 
-    def is_locked(self, kit: str | None = None) -> bool:
+    def is_locked(self, kit: Kit | None = None) -> bool:
         shared = self.shared
-        return shared.locked or shared.rotation is not None or kit in shared.locked_kits
+        if shared.locked or shared.rotation is not None:
+            return True
+        locks = shared.locked_kits
+        return bool(
+            kit and locks and not locks.isdisjoint((kit.loadout, kit.queue_type, kit.address))
+        )
+
+    def rules(self) -> SeasonRules:
+        """As the config has them."""
+        config = self._settings.config
+        start = float(config.elo.starting_rating) if config.elo.global_formula == "total" else None
+        unrated = frozenset(kit.id for kit in config.kits.values() if not kit.rated)
+        return SeasonRules(start, unrated, self.next_rotation())
+
+    def reconfigure(self) -> None:
+        self._configured_at = self._clock.now
 
     def next_rotation(self) -> float | None:
         """The first scheduled date in this season that is to come, or only just missed."""
-        rules = self._settings.config.season
-        if rules.rotate_at is None:
-            return None
-        due = rules.rotate_at.timestamp()
+        rules, awaited = self._settings.config.season, self.shared.rules.due
         after = max(self.shared.season.started_at, self._clock.now - _CATCH_UP_SECONDS)
-        if due <= after and rules.every_days:
-            period = rules.every_days * _DAY
-            due += ((after - due) // period + 1) * period
-        return due if due > after else None
+        # A date that was past when it was set is a slip, unlike one that the store was awaiting.
+        if (
+            awaited is not None
+            and awaited > after
+            and rotation_after(rules, awaited - 1) == awaited
+        ):
+            return min(awaited, rotation_after(rules, max(after, self._configured_at)) or awaited)
+        return rotation_after(rules, max(after, self._configured_at))
 
     def next_wake(self) -> float | None:
         now, due = self._clock.now, self.next_rotation()

@@ -4,7 +4,7 @@ A `Server` is one connection. The matches that it hosts, and whether it is drain
 and outlast the connection.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from sortedcontainers import SortedList
@@ -17,6 +17,9 @@ from daemon.core.state.outbox import Outbox
 from daemon.core.state.settings import LiveSettings
 from daemon.core.state.store_client import Action, StoreClient, Writes, nothing
 from plugin_protocol.messages import Error, FromDaemon, ServerStatus
+
+_LOST_SECONDS = 900
+_MAX_LOST = 100
 
 
 @dataclass(slots=True, eq=False)
@@ -34,15 +37,23 @@ class Server:
     load: float = 0.0
     """As reported or, if more, the share of its capacity in use."""
     players: dict[str, Player] = field(default_factory=dict)
+    commands: set[str] | None = None
+    """The keys of rewards' commands that it has not answered. Empty while the store is asked."""
 
     @property
     def lobby_spawn(self) -> bool:
         return self.status is not None and self.status.lobby_spawn
 
+    @property
+    def has_arenas(self) -> bool:
+        return self.status is not None and self.status.capacity != 0
+
+    @property
+    def runs_commands(self) -> bool:
+        return "rewards" in self.scopes and self.status is not None and self.status.runs_commands
+
     def hosts(self, kit: str) -> bool:
-        if self.status is None or self.status.capacity == 0:
-            return False
-        return self.kits is None or kit in self.kits
+        return self.has_arenas and (self.kits is None or kit in self.kits)
 
     def has_room(self, kit: str, now: float) -> bool:
         if not self.synced or self.status is None or self.draining or now < self.backed_off_until:
@@ -60,6 +71,7 @@ class Servers:
         self._hosting: dict[str, set[str]] = {}
         self._drained = set(stored.drained)
         self._lost_while_draining: set[str] = set()
+        self._lost_at: dict[str, float] = {}
         self._silences: dict[str, Timer] = {}
         self._by_load: SortedList[tuple[float, str]] = SortedList()
 
@@ -67,15 +79,23 @@ class Servers:
         matches = self._hosting.setdefault(name, set())
         self.connected[name] = Server(name, scopes, matches, name in self._drained)
         self._by_load.add((0.0, name))
+        self._lost_at.pop(name, None)
         self._out.open(name)
 
     def disconnect(self, server: Server) -> None:
         del self.connected[server.name]
         if server.draining:
             self._lost_while_draining.add(server.name)
+        else:
+            self._lost_at[server.name] = self._clock.now
+            self._lost_at = {name: self._lost_at[name] for name in self.lately_lost()[-_MAX_LOST:]}
         self._by_load.remove((server.load, server.name))
         self._update(server.name)
         self._out.close(server.name)
+
+    def lately_lost(self) -> list[str]:
+        """Those that went without being drained first, and have not come back."""
+        return [name for name, at in self._lost_at.items() if self._clock.now < at + _LOST_SECONDS]
 
     def await_sync(self, name: str, until: float, otherwise: Action) -> None:
         def give_up() -> None:
@@ -146,6 +166,16 @@ class Servers:
             return False
         server.backed_off_until = now + (ladder or (0,))[min(server.failures, len(ladder) - 1)]
         server.failures += 1
+        return True
+
+    def await_commands(self, server: Server, keys: Iterable[str] | None) -> None:
+        server.commands = None if keys is None else set(keys)
+
+    def note_command(self, server: Server, key: str) -> bool:
+        """Whether it was awaited."""
+        if server.commands is None or key not in server.commands:
+            return False
+        server.commands.remove(key)
         return True
 
     def note_start(self, server: Server) -> None:

@@ -1,14 +1,19 @@
 """The owner's settings in force, and what is worked out from them once per reload."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
 from daemon.config import Kit, Settings, owner_plain
+from daemon.config.models import Perk
 from daemon.core.model.phrases import Phrase, painted, phrase
 from daemon.core.model.player import Player
+from daemon.core.model.records import MatchRecord
 from daemon.core.rating.ranks import Ladder
 
-_FOR_EVERYONE = ("queue", "party", "resume", "stats", "leaderboard", "history", "coins", "help")
+_FOR_EVERYONE = (
+    *("queue", "party", "duel", "block", "resume"),
+    *("stats", "leaderboard", "history", "coins", "help"),
+)
 _FOR_OPERATORS = ("admin.lock", "admin.reload", "admin.season")
 _MAX_SHARED_SETS = 1024
 
@@ -23,6 +28,13 @@ def _folded(text: str) -> str:
     return "".join(text.casefold().split())
 
 
+def _names(kit: Kit, kind: Kit | None) -> set[str]:
+    own = {_folded(kit.loadout), _folded(owner_plain(kit.loadout_name))}
+    kinds = {_folded(kind.id), _folded(owner_plain(kind.name))} if kind else set()
+    pairs = {joined for a in own for b in kinds for joined in (a + b, b + a)}
+    return own | pairs | {kit.address, _folded(owner_plain(kit.name))}
+
+
 class LiveSettings:
     def __init__(self, settings: Settings) -> None:
         self.adopt(settings)
@@ -33,6 +45,7 @@ class LiveSettings:
         self.ladder = Ladder(self.config.ranks)
         self.kits = self.config.kits
         kits = self.kits.values()
+        self.loadouts = list(dict.fromkeys(kit.loadout for kit in kits))
         self.enabled_kits = [kit for kit in kits if kit.enabled]
         self.categories: dict[str, list[Kit]] = {}
         for kit in self.enabled_kits:
@@ -40,26 +53,74 @@ class LiveSettings:
         self.longest_rematch_wait = max(
             (kit.elo.anti_boost.recent_opponent_seconds for kit in kits), default=0
         )
-        self.permissions = {kit.permission: False for kit in kits if kit.permission}
+        nodes = [node for kit in kits for node in (kit.permission, kit.type_permission) if node]
+        self.permissions = dict.fromkeys([*nodes, *self.config.perks], False)
         """Every node, and whether everyone has it by default."""
         self.permissions |= {f"kitqueue.{node}": True for node in _FOR_EVERYONE}
         self.permissions |= {f"kitqueue.{node}": False for node in _FOR_OPERATORS}
-        self._kits_by_name = {_folded(owner_plain(kit.name)): kit for kit in kits}
+        types = self.config.queue_types
+        self.category_icons = {
+            it.name: it.icon for it in types.values()
+        } | self.config.category_icons
+        self.counts_rated_matches = self.config.queue.rated_matches_a_day is not None
+        self._types = {_folded(owner_plain(it.name)): it for it in types.values()} | types
+        self._queues: dict[str, list[Kit]] = {}
+        for kit in kits:
+            for name in _names(kit, types.get(kit.queue_type or "")):
+                self._queues.setdefault(name, []).append(kit)
+        self._queues |= {key: self.config.queues_named(key) for key in self.loadouts}
         self._permission_sets: dict[frozenset[str], frozenset[str]] = {}
 
+    def queues_for(self, typed: str) -> list[Kit]:
+        """One for a kit and a type, in either order. For a kit alone, all its types in order.
+
+        Each goes by its key or its shown name, whatever the letter case and spaces.
+        """
+        return self._queues.get(typed.lower()) or self._queues.get(_folded(typed), [])
+
     def find_kit(self, typed: str) -> Kit | None:
-        """By key or by shown name, whatever the letter case and spaces."""
-        return self.kits.get(typed.lower()) or self._kits_by_name.get(_folded(typed))
+        """For ratings and stats, where a kit alone stands for its first rated type."""
+        queues = self.queues_for(typed)
+        return next((it for it in queues if it.id == it.loadout), queues[0] if queues else None)
+
+    def find_type(self, typed: str) -> Kit | None:
+        return self._types.get(typed.lower()) or self._types.get(_folded(typed))
+
+    def lock_key(self, typed: str) -> str | None:
+        """What a lock on that kit, type or single queue is stored under."""
+        if queues := self.queues_for(typed):
+            return queues[0].address if len(queues) == 1 else queues[0].loadout
+        return kind.id if (kind := self.find_type(typed)) else None
+
+    def lock_label(self, key: str) -> Phrase:
+        queues = self.config.queues_named(key)
+        if not queues or key == queues[0].queue_type:
+            return painted(self._types[key].name if key in self._types else key)
+        return painted(queues[0].loadout_name if key == queues[0].loadout else queues[0].name)
+
+    def limit(
+        self, player: Player, usual: int | None, perk: Callable[[Perk], int | None]
+    ) -> int | None:
+        """The highest that their permissions give them. None is no limit."""
+        if usual is None or not self.config.perks:
+            return usual
+        theirs = (perk(it) for node, it in self.config.perks.items() if self.allows(player, node))
+        return max((each for each in theirs if each is not None), default=usual)
 
     def unknown_kit(self, typed: str) -> Phrase:
         """Says that there is no such kit, with a guess at the one that was meant."""
-        guess = near_miss(typed, (kit.id for kit in self.enabled_kits))
+        guess = near_miss(typed, (kit.loadout for kit in self.enabled_kits))
         key = "command.unknown-kit-guess" if guess else "command.unknown-kit"
         return phrase(key, kit=typed, guess=guess)
 
     def kit_name(self, kit: str) -> str:
         """As the owner wrote it. A kit that has left the config is known by its key."""
         return self.kits[kit].name if kit in self.kits else kit
+
+    def match_label(self, match: MatchRecord) -> Phrase:
+        """A challenge is in a kit, but in none of its types."""
+        kit = self.kits.get(match.kit)
+        return painted(kit.loadout_name) if kit and match.challenge else self.kit_label(match.kit)
 
     def kit_label(self, kit: str) -> Phrase:
         return painted(self.kit_name(kit))

@@ -5,7 +5,7 @@ fails. Exactly one of the two runs, later, as an input of its own. An outage is 
 shell keeps a request until the store is back.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -64,6 +64,25 @@ class StoreClient:
 
         if (op := current()) is not None:
             self.ask(op, lambda _: then(), failed=try_again, also=also)
+
+    def ask_all(
+        self, ops: Sequence[Op[Any]], then: Callable[[list[Any]], object], *, failed: Action
+    ) -> None:
+        """For reads that are of use only together. `then` gets the answers in that order."""
+        answers: dict[int, Any] = {}
+        failures: list[None] = []
+
+        def arrived(index: int, answer: object) -> None:
+            answers[index] = answer
+            if len(answers) == len(ops):
+                failed() if failures else then([answers[each] for each in range(len(ops))])
+
+        def not_read(index: int) -> None:
+            failures.append(None)
+            arrived(index, None)
+
+        for index, op in enumerate(ops):
+            self.ask(op, partial(arrived, index), failed=partial(not_read, index))
 
     def load_match(
         self, match: str, then: Callable[[MatchRecord | None], object], *, failed: Action

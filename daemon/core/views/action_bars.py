@@ -9,6 +9,7 @@ from sys import intern
 from daemon.config import Styled, Voice
 from daemon.core.model.phrases import clock, listing
 from daemon.core.model.player import Player
+from daemon.core.pairing.pool import Reach
 from daemon.core.rating.ranks import Division
 from daemon.core.state.claims import Claims, Stage
 from daemon.core.state.clock import Clock
@@ -126,9 +127,12 @@ class ActionBarView:
             return
         voice = player.voice
         first = next(iter(player.tickets.values()))
-        reach = self._queues.by_kit[first.kit].pool.reach(first, self._clock.now)
+        queue = self._queues.by_kit[first.kit]
+        reach = queue.pool.reach(first, self._clock.now)
         if math.isinf(reach.low) and math.isinf(reach.high):
             band: str = voice.say("bar.any-rank")
+        elif queue.kit.elo.pair_by == "skill":
+            band, reach = voice.say("bar.similar-skill"), Reach()  # Ranks would give it away.
         else:
             band = self._band(voice, *map(self._settings.ladder.division, (reach.low, reach.high)))
         names = tuple([self._settings.kit_name(kit) for kit in islice(player.tickets, _KITS_SHOWN)])

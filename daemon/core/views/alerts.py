@@ -1,5 +1,6 @@
 """Notices the set-ups in which no match could ever form, and says how to mend them."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 
@@ -16,9 +17,18 @@ from daemon.core.state.store_client import StoreClient
 _SAMPLE = 200
 _FEWEST_ON_ONE_ADDRESS = 4
 """Online. Two are enough once both are waiting."""
+_NEARLY_ALL = 0.9
 _CHECK_SECONDS = 5
 _INCIDENT_SECONDS = 3600
 _MAX_INCIDENTS = 100
+_MAX_NAMED = 8
+_WORST = ("store-down", "core-fault", "no-servers", "all-drained", "one-ip")
+"""These stop every match."""
+
+
+def _few(names: list[str]) -> str:
+    more = len(names) - _MAX_NAMED
+    return ", ".join(names[:_MAX_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
 class AlertView:
@@ -36,6 +46,8 @@ class AlertView:
         self._players, self._servers, self._queues = players, servers, queues
         self._incidents: dict[str, tuple[Alert, float]] = {}
         """By message, each with the time until which it stands."""
+        self._bridge = settings.config.bridge
+        """As it was at the start: a reload moves no socket."""
         self._raised: set[str] = set()
         self._check_at = 0.0
 
@@ -74,31 +86,54 @@ class AlertView:
             message = "The store is down, so joins are refused. Check the disk or the database."
             alerts.append(Alert(self._clock.now, "store-down", message))
         if not self._servers.connected:
-            port = self._settings.config.bridge.port
+            bridge = self._bridge
+            port = f"{bridge.host}:{bridge.port}" if bridge.port else "the address in the log"
+            secret = self._settings.config.bridge.secret_file or "its own secret's file"
             message = (
-                f"No game server is connected. Point a bridge at port {port}, with the secret."
+                f"No game server is connected. Point a bridge at {port}, with a copy of {secret}."
             )
             alerts.append(Alert(self._clock.now, "no-servers", message))
-        return alerts
+        return sorted(alerts, key=lambda it: (it.code not in _WORST, it.code != "store-down"))
 
     def _about_the_network(self) -> Iterator[Alert]:
         servers = [server for server in self._servers.connected.values() if server.synced]
         if self._everyone_on_one_address():
             message = (
-                "Everyone online has the same IP address, so no rated match can form. Behind a "
-                "proxy, turn on IP forwarding (BungeeCord: ip_forward; Velocity: "
+                "Nearly everyone online has the same IP address, so they get no rated match. "
+                "Behind a proxy, turn on IP forwarding (BungeeCord: ip_forward; Velocity: "
                 "player-info-forwarding-mode). For a LAN or a test, add the address to "
                 "elo.anti-boost.exempt-ips."
             )
             yield Alert(self._clock.now, "one-ip", message)
-        for server in servers:
-            if not server.lobby_spawn:
-                message = (
-                    f"{server.name} has no lobby spawn, so nobody can queue there. Set one in its "
-                    "bridge, unless it only hosts arenas."
-                )
-                yield Alert(self._clock.now, "no-lobby-spawn", message)
-        kits = [kit.id for kit in self._settings.enabled_kits if kit.queue] if servers else []
+        has_lobby = any(server.lobby_spawn for server in servers)
+        # One that hosts arenas needs no spawn, while players have a lobby elsewhere.
+        if bare := [
+            it.name for it in servers if not it.lobby_spawn and not (has_lobby and it.has_arenas)
+        ]:
+            message = (
+                f"{_few(bare)} {'has' if len(bare) == 1 else 'have'} no lobby spawn, so nobody can "
+                "queue there. Set one in the bridge."
+            )
+            yield Alert(self._clock.now, "no-lobby-spawn", message)
+        if (hosts := [it for it in servers if it.has_arenas]) and all(it.draining for it in hosts):
+            message = "Every server with arenas is drained, so no match can start. Undrain one."
+            yield Alert(self._clock.now, "all-drained", message)
+        if lost := self._servers.lately_lost():
+            message = f"The link to {_few(lost)} is lost. Check that server's log."
+            yield Alert(self._clock.now, "server-lost", message)
+        rewards = self._settings.config.season.rewards
+        if (
+            servers
+            and any(it.commands for it in rewards)
+            and not any(it.runs_commands for it in servers)
+        ):
+            message = (
+                "No connected server runs rewards' commands, so they would wait. One needs the "
+                "rewards scope, and a bridge that runs them."
+            )
+            yield Alert(self._clock.now, "no-reward-server", message)
+        open_kits = (kit.loadout for kit in self._settings.enabled_kits if kit.queue)
+        kits = list(dict.fromkeys(open_kits)) if servers else []
         if unhosted := [kit for kit in kits if not any(server.hosts(kit) for server in servers)]:
             message = (
                 f"No server hosts {', '.join(unhosted)}. Add an arena on a game server, or set "
@@ -109,6 +144,15 @@ class AlertView:
     def _everyone_on_one_address(self) -> bool:
         if len(self._players.by_id) < _FEWEST_ON_ONE_ADDRESS and len(self._queues.waiting) < 2:
             return False
-        first, *others = islice(self._players.by_id.values(), _SAMPLE)
-        guards = (Guard(kit) for kit in self._settings.enabled_kits)
-        return any(all(guard.same_address(first, other) for other in others) for guard in guards)
+        sample = list(islice(self._players.by_id.values(), _SAMPLE))
+        # Staff often come past the proxy, so one on another address proves nothing.
+        needed = (
+            len(sample)
+            if len(sample) <= _FEWEST_ON_ONE_ADDRESS
+            else math.floor(len(sample) * _NEARLY_ALL)
+        )
+        return any(
+            sum(guard.same_address(one, other) for other in sample) >= needed
+            for guard in map(Guard, self._settings.enabled_kits)
+            for one in (sample[0], sample[len(sample) // 2], sample[-1])
+        )

@@ -164,7 +164,7 @@ class MenuView:
         fighting = sum(self._matches.fighting[kit.id] for kit in kits)
         item = Item(
             slot=slot,
-            icon=self._settings.config.category_icons.get(category, kits[0].icon),
+            icon=self._settings.category_icons.get(category, kits[0].icon),
             name=voice.say("menu.category", category=voice.paint(category)),
             lore=_lore(voice.say("menu.counts", waiting=waiting, fighting=fighting)),
             glow=any(kit.id in player.tickets for kit in kits),

@@ -28,7 +28,8 @@ class PageView:
     def stats(self, who: Identity, season: int, rows: Sequence[Placing]) -> Iterator[Phrase]:
         yield phrase("stats.heading" if rows else "stats.empty", player=who.name, season=season)
         for row in rows[:_MAX_KITS_LISTED]:
-            key = "stats.row-unrated" if row.rating is None else "stats.row"
+            key = "stats.row" if row.position else "stats.row-unplaced"
+            key = "stats.row-unrated" if row.rating is None else key
             yield phrase(key, kit=self._title(row.kit), **self._figures(row))
 
     def leaderboard(
@@ -49,7 +50,7 @@ class PageView:
             yield phrase(
                 "history.row",
                 verdict=phrase(f"history.{verdict_for(match, side)}"),
-                kit=self._title(match.kit),
+                kit=self.settings.match_label(match),
                 opponents=opponents_of(match, player),
                 change="" if delta is None else phrase("history.change", change=signed(delta)),
                 coins=phrase("history.coins", coins=f"{past.coins:+}") if match.terms.stake else "",

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from daemon.config import owner_plain
-from daemon.core.model.phrases import Phrase, listing, signed
+from daemon.config import plain
+from daemon.core.model.phrases import Phrase, listing, painted, phrase, signed
 from daemon.core.model.player import Player
-from daemon.core.model.records import MatchRecord, Notice, Participant, Profile, shown
+from daemon.core.model.records import Change, MatchRecord, Notice, Participant, Profile, shown
 from daemon.core.model.storage import Settle, Settlement
 from daemon.core.rating.outcomes import score_against, verdict_for
 from daemon.core.state.outbox import Outbox
@@ -47,15 +47,28 @@ class ResultView:
     def announce(
         self, player: Player, op: Settle, part: Participant, settlement: Settlement, is_late: bool
     ) -> None:
-        match, ladder, tell = op.match, self.settings.ladder, self.out.tell
-        kit = self.settings.kit_label(match.kit)
+        match, tell = op.match, self.out.tell
+        kit = self.settings.match_label(match)
         for key, values in _summary(op, part, is_late):
             tell(player, key, kit=kit, **values)
         if match.state == "finished" and not is_late and player.id not in match.position.out:
             self.out.title(player, f"result.title.{verdict_for(match, part.side)}", kit)
-        change = next((each for each in settlement.changes if each.player == player.id), None)
-        if change is None or change.after is None:
+        for change in settlement.changes:
+            if change.player == player.id:
+                self._tell_rating(player, match, change)
+        if self.settings.config.queue.result_buttons and match.state == "finished" and not is_late:
+            self._offer_more(player, match)
+
+    def _offer_more(self, player: Player, match: MatchRecord) -> None:
+        offers = {"requeue": not match.challenge, "rematch": len(match.participants) == 2}
+        for command, is_apt in offers.items():
+            if is_apt and self.settings.config.names_of(command):
+                self.out.chat(player, phrase(f"result.{command}"), command=f"/{command}")
+
+    def _tell_rating(self, player: Player, match: MatchRecord, change: Change) -> None:
+        if change.after is None:
             return
+        ladder, tell, kit = self.settings.ladder, self.out.tell, self.settings.kit_label(match.kit)
         before = match.terms.starting_rating if change.before is None else change.before
         delta = signed(change.after - before)
         tell(player, "result.rating", kit=kit, rating=shown(change.after), change=delta)
@@ -75,17 +88,19 @@ class ResultView:
                 lines.append(("result.rating-while-away", values))
         for index, (key, values) in enumerate(lines):
             texts = {name: str(it(voice) if callable(it) else it) for name, it in values.items()}
-            texts["kit"] = owner_plain(self.settings.kit_name(match.kit))
+            texts["kit"] = plain(self.settings.match_label(match)(voice))
             yield Notice(f"{match.id}:{match.state}:{player}:{index}", player, now, key, texts)
 
     def deliver(self, player: Player, notices: Sequence[Notice], profile: Profile) -> None:
         """Someone who only changed server was not away, and is told their rating as usual."""
         was_away = player.profile is None
-        if was_away:
+        if was_away and not all(notice.key.startswith("season.") for notice in notices):
             self.out.tell(player, "inbox.heading")
         for notice in notices:
             standing = profile.standings.get(notice.values.get("kit_id", ""))
-            if was_away or standing is None or standing.rating is None:
+            if notice.key == "season.reward":
+                self.out.tell(player, notice.key, text=painted(notice.values["text"]))
+            elif was_away or standing is None or standing.rating is None:
                 self.out.tell(player, notice.key, **notice.values)
             else:
                 self.out.tell(

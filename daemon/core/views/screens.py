@@ -58,10 +58,12 @@ class Screens:
 
     def send_hotbar(self, player: Player) -> None:
         rules, item = self.settings.config.queue, None
-        if rules.hotbar_item:
+        names = self.settings.config.names_of("queue")
+        if rules.hotbar_item and names:
             name = player.voice.say("hotbar.name")
             item = Item(slot=rules.hotbar_slot, icon=rules.hotbar_item, name=name)
-        self.out.send(player.server, Hotbar(player=player.id, item=item, command="/queue"))
+        command = f"/{names[0]}" if names else ""
+        self.out.send(player.server, Hotbar(player=player.id, item=item, command=command))
 
     def broadcast(self, text: Phrase) -> None:
         """Tells everyone, a slice at a time, in the next draw."""

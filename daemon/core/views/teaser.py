@@ -109,7 +109,7 @@ class TeaserView:
         kits, more = listing(shown, most)(voice), len(player.tickets) - most
         if more <= 0:
             return voice.say("teaser.text", player=player.name, kits=kits)
-        rating = global_rating(player.profile, self._settings.config.elo.starting_rating)
+        rating = global_rating(player.profile, self._settings.config)
         rank = voice.paint(self._settings.ladder.division(rating).label)
         return voice.say("teaser.text-more", player=player.name, kits=kits, count=more, rank=rank)
 

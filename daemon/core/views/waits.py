@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from daemon.config import Kit
 from daemon.core.model.phrases import Phrase, duration, listing, phrase
 from daemon.core.model.player import Player
 from daemon.core.pairing.pool import Wait
@@ -13,7 +14,9 @@ from daemon.core.state.settings import LiveSettings
 from daemon.core.state.store_client import StoreClient
 
 
-def _reason(wait: Wait) -> Phrase:
+def _reason(kit: Kit, wait: Wait) -> Phrase:
+    if wait.reason == "out-of-range" and kit.elo.pair_by == "skill":
+        return phrase("why.other-skill")
     timed = wait.reason == "need-players" and wait.seconds is not None
     key = "why.need-players-or-time" if timed else f"why.{wait.reason}"
     return phrase(key, count=wait.needed, time=duration(wait.seconds or 0))
@@ -33,8 +36,9 @@ class WaitView:
             return [phrase("why.in-match")]
         lines = []
         for kit, ticket in player.tickets.items():
-            is_paused = not self.store.is_up
-            reason = phrase("why.paused") if is_paused else _reason(self.queues.explain(ticket))
+            reason = phrase("why.paused")
+            if self.store.is_up:
+                reason = _reason(self.settings.kits[kit], self.queues.explain(ticket))
             lines.append(phrase("why.line", kit=self.settings.kit_label(kit), reason=reason))
         leader = self.players.get(self.parties.leader_of(player.id))
         if leader and leader.id in self.queues.pending:

@@ -55,14 +55,18 @@ class SqliteTransaction(Transaction):
 def transact(
     connection: sqlite3.Connection, work: Work[R], *, writing: bool, abandoned: Event | None = None
 ) -> R:
+    db = SqliteTransaction(connection, abandoned)
     with _reporting("The database failed"):
         try:
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            result = finish(work, SqliteTransaction(connection, abandoned))
+            result = finish(work, db)
             connection.execute("COMMIT")
         finally:
             if connection.in_transaction:
                 connection.execute("ROLLBACK")
+        if db.has_erased:
+            # The file and its log both hold the old pages until then.
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return result
 
 

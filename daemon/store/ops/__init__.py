@@ -16,6 +16,7 @@ from daemon.store.ops import (
     players,
     ratings,
     restrictions,
+    rewards,
     seasons,
     settle,
     verify,
@@ -55,6 +56,7 @@ _WRITES: dict[type, Handler] = {
     storage.TransferCoins: coins.transfer_coins,
     storage.SaveRating: _singly(ratings.save_rating),
     storage.SaveBan: _singly(players.save_ban),
+    storage.SaveBlock: _singly(players.save_block),
     storage.SaveCooldown: restrictions.save_cooldowns,
     storage.SaveNotice: players.save_notices,
     storage.DeleteNotices: players.delete_notices,
@@ -62,8 +64,11 @@ _WRITES: dict[type, Handler] = {
     storage.ErasePlayer: _singly(erase.erase_player),
     storage.SaveDrain: _singly(restrictions.save_drain),
     storage.SaveLock: _singly(seasons.save_lock),
+    storage.SaveRules: _singly(seasons.save_rules),
     storage.BeginRotation: _singly(seasons.begin_rotation),
     storage.FinishRotation: _singly(seasons.finish_rotation),
+    storage.FinishCommand: rewards.finish_commands,
+    storage.TakeCommands: _singly(rewards.take_commands),
 }
 _READS: dict[type, Handler] = {
     storage.LoadShared: _once_each(seasons.load_shared),
@@ -71,6 +76,7 @@ _READS: dict[type, Handler] = {
     storage.LoadMatch: matches.load_matches,
     storage.FindPlayer: _singly(players.find_player),
     storage.ReadStats: _singly(boards.read_stats),
+    storage.ReadStreak: _singly(boards.read_streak),
     storage.ReadLeaderboard: _once_each(boards.read_leaderboard),
     storage.ReadHistory: _singly(matches.read_history),
     storage.ReadSeasons: _once_each(seasons.read_seasons),
@@ -80,6 +86,7 @@ _READS: dict[type, Handler] = {
     reads.ReadAudit: _singly(audit.read_audit),
     reads.SearchPlayers: _singly(players.search_players),
     reads.ReadKits: _singly(boards.read_kits),
+    reads.ReadAwards: _singly(rewards.read_awards),
     reads.FindBoosting: _singly(boosting.find_boosting),
     reads.Verify: _singly(verify.verify),
 }

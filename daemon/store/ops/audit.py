@@ -1,6 +1,7 @@
 """The log of what admins did."""
 
 from daemon.core.model.storage import SaveAudit
+from daemon.store.ops.boards import names_of
 from daemon.store.ops.paging import window
 from daemon.store.reads import AuditEntry, ReadAudit
 from daemon.store.tables import AUDIT, AuditRow
@@ -12,7 +13,9 @@ async def save_audit(db: Transaction, ops: list[SaveAudit]) -> None:
         return
     [(last,)] = await db.rows(tuple[int], "SELECT coalesce(max(serial), 0) FROM audit")
     rows = [
-        AuditRow(serial, op.key, op.at, op.actor, op.action, op.player, document(op.detail))
+        AuditRow(
+            serial, op.key, op.at, op.actor, op.action, op.player, document(op.detail), op.actor_id
+        )
         for serial, op in enumerate(ops, last + 1)
     ]
     await db.execute(f"{AUDIT.insert} ON CONFLICT (id) DO NOTHING", rows)
@@ -25,6 +28,15 @@ async def read_audit(db: Transaction, op: ReadAudit) -> tuple[AuditEntry, ...]:
         f"{AUDIT.select} {where} ORDER BY serial DESC LIMIT $1 OFFSET $2",
         *(*window(op), *theirs),
     )
+    names = await names_of(db, {row.player for row in rows if row.player})
     return tuple(
-        AuditEntry(r.at, r.actor, r.action, r.player, decode_detail(r.detail)) for r in rows
+        AuditEntry(
+            r.at,
+            r.actor,
+            r.action,
+            r.player,
+            decode_detail(r.detail),
+            names.get(r.player or "") or None,
+        )
+        for r in rows
     )

@@ -6,11 +6,11 @@ a hash. A crowded tier is also counted by place, so that a page deep in a mass t
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from zlib import crc32
 
 from daemon.core.model.records import Leaderboard, Placing, shown
-from daemon.core.model.storage import ReadLeaderboard, ReadStats
+from daemon.core.model.storage import ReadLeaderboard, ReadStats, ReadStreak
 from daemon.store.ops.paging import window
 from daemon.store.reads import ReadKits
 from daemon.store.tables import ALL_KITS, PLACES, RATINGS, TIERS, PlaceRow, RatingRow, TierRow
@@ -27,6 +27,34 @@ Move = tuple[int, str, int | None, int | None]
 def place_of(player: str, rating: float) -> int:
     """A board's sort key: lower is better."""
     return -shown(rating) * SPREAD + crc32(player.encode()) % SPREAD
+
+
+async def put_rows(db: Transaction, rows: Collection[RatingRow]) -> None:
+    """Stores ratings, each in its place: none before its placements, or for a banned player."""
+    sql = "SELECT player FROM players WHERE player IN each($1) AND banned"
+    # One who has a place is not banned, and that is nearly everyone.
+    doubtful = list({row.player for row in rows if row.place is None and row.is_placed})
+    banned = {player for (player,) in await db.rows(tuple[str], sql, doubtful)} if doubtful else ()
+    moves: list[Move] = []
+    for row in rows:
+        is_listed = row.is_placed and row.player not in banned
+        place = place_of(row.player, row.rating or 0.0) if is_listed else None
+        if place != row.place:
+            moves.append((row.season, row.kit, row.place, place))
+            row.place = place
+    await db.put(RATINGS, rows)
+    await recount(db, moves)
+
+
+async def delist(db: Transaction, player: str) -> None:
+    sql = "SELECT season, kit, place FROM ratings WHERE player = $1"
+    places = await db.rows(tuple[int, str, int | None], sql, player)
+    await db.execute("UPDATE ratings SET place = NULL WHERE player = $1", player)
+    await recount(db, [(*place, None) for place in places])
+
+
+async def relist(db: Transaction, player: str) -> None:
+    await put_rows(db, await db.rows(RatingRow, f"{RATINGS.select} WHERE player = $1", player))
 
 
 async def recount(db: Transaction, moves: list[Move]) -> None:
@@ -147,6 +175,19 @@ async def read_stats(db: Transaction, op: ReadStats) -> tuple[Placing, ...]:
     positions = {kit: (players or 0) + 1 for kit, players in ahead}
     names = await names_of(db, [op.player])
     return tuple(_placing(row, names, positions.get(row.kit)) for row in rows)
+
+
+async def read_streak(db: Transaction, op: ReadStreak) -> int:
+    [(wins,)] = await db.rows(
+        tuple[int],
+        """WITH results AS (
+            SELECT max(at) AS at, sum(wins) AS wins, sum(losses + draws) AS others FROM journal
+            WHERE player = $1 AND season + 0 = $2 AND cause IN ('match', 'reversal') GROUP BY source
+        ) SELECT count(*) FROM results WHERE wins > 0
+            AND at > (SELECT coalesce(max(at), 0) FROM results WHERE others > 0)""",
+        *(op.player, op.season),
+    )
+    return wins
 
 
 async def read_kits(db: Transaction, op: ReadKits) -> tuple[str, ...]:

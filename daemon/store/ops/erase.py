@@ -1,7 +1,6 @@
 """Erasing a player. What is theirs alone is deleted; in what they share, an alias replaces them."""
 
 import re
-from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -12,10 +11,16 @@ from daemon.store.ops.audit import save_audit
 from daemon.store.ops.matches import decode_match, open_matches
 from daemon.store.ops.paging import CHUNK, scan
 from daemon.store.ops.players import ERASED
-from daemon.store.tables import AUDIT, MATCHES, NOTICES, PLAYERS, MatchRow, PlayerRow
+from daemon.store.tables import AUDIT, MATCHES, NOTICES, PLAYERS, AuditRow, MatchRow, PlayerRow
 from daemon.store.transaction import Transaction, decode_detail, document
 
 NO_NAME = "?"
+_THEIRS_ALONE = (
+    *("players", "former_names", "ratings", "journal"),
+    *("skills", "notices", "cooldowns", "commands"),
+)
+_TYPED_BY_ADMINS = ("name", "key")
+"""Details of a row about the player that may hold their name."""
 
 
 async def erase_player(db: Transaction, op: ErasePlayer) -> bool:
@@ -25,17 +30,19 @@ async def erase_player(db: Transaction, op: ErasePlayer) -> bool:
     known = await db.rows(PlayerRow, f"{PLAYERS.select} WHERE player = $1", player)
     alias = await _new_alias(db, known[0].coins if known else 0)
     names = await _erase_from_matches(db, player, alias) | {row.name for row in known}
-    await _delete_ratings(db, player)
-    for table in "players", "notices", "cooldowns":
+    await boards.delist(db, player)
+    for table in _THEIRS_ALONE:
         await db.execute(f"DELETE FROM {table} WHERE player = $1", player)
     await db.execute("DELETE FROM meetings WHERE player = $1 OR opponent = $1", player)
+    await db.execute("DELETE FROM blocks WHERE player = $1 OR other = $1", player)
     await db.execute(
         "UPDATE ledger SET player = $2, source = replace(source, $1, $2) WHERE player = $1",
         *(player, alias),
     )
-    await _erase_mentions(db, _scrubber(player, alias, names))
+    await _erase_from_audit(db, player, alias, names)
     await save_audit(db, [op.audit] if op.audit else [])
     db.announce([player])
+    db.has_erased = True
     return True
 
 
@@ -43,7 +50,8 @@ async def _new_alias(db: Transaction, coins: int) -> str:
     """A nameless account that keeps their coins on the books."""
     [(taken,)] = await db.rows(
         tuple[int],
-        "SELECT count(*) FROM players WHERE player > $1 AND player < $2",
+        f"SELECT coalesce(max(CAST(substr(player, {len(ERASED) + 1}) AS BIGINT)), 0) "
+        "FROM players WHERE player > $1 AND player < $2",
         *(ERASED, f"{ERASED}~"),
     )
     alias = f"{ERASED}{taken + 1}"
@@ -51,17 +59,9 @@ async def _new_alias(db: Transaction, coins: int) -> str:
     return alias
 
 
-async def _delete_ratings(db: Transaction, player: str) -> None:
-    sql = "SELECT season, kit, place FROM ratings WHERE player = $1"
-    places = await db.rows(tuple[int, str, int | None], sql, player)
-    await db.execute("DELETE FROM ratings WHERE player = $1", player)
-    await db.execute("DELETE FROM journal WHERE player = $1", player)
-    await boards.recount(db, [(*place, None) for place in places])
-
-
 async def _erase_from_matches(db: Transaction, player: str, alias: str) -> set[str]:
     """Returns the names under which they played."""
-    names: set[str] = set()
+    named: dict[str, str] = {}
     theirs = "SELECT match_id FROM appearances WHERE player = $1"
     ids = [match for (match,) in await db.rows(tuple[str], theirs, player)]
     for start in range(0, len(ids), CHUNK):
@@ -69,11 +69,12 @@ async def _erase_from_matches(db: Transaction, player: str, alias: str) -> set[s
         rows = await db.rows(MatchRow, sql, ids[start : start + CHUNK])
         for row in rows:
             match = decode_match(row.record)
-            names.update(p.name for p in match.participants if p.player == player)
+            named[match.id] = next(p.name for p in match.participants if p.player == player)
             row.record = document(_without(match, player, alias))
         await db.put(MATCHES, rows)
     await db.execute("UPDATE appearances SET player = $2 WHERE player = $1", player, alias)
-    return names
+    await _erase_from_notices(db, named)
+    return set(named.values())
 
 
 def _without(match: MatchRecord, player: str, alias: str) -> MatchRecord:
@@ -96,31 +97,28 @@ def _without(match: MatchRecord, player: str, alias: str) -> MatchRecord:
     )
 
 
-def _scrubber(player: str, alias: str, names: set[str]) -> Callable[[str], str]:
-    words = "|".join(map(re.escape, sorted({player, *names} - {""}, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<!\w)(?:{words})(?!\w)", re.IGNORECASE)
-    return lambda text: pattern.sub(NO_NAME, text.replace(player, alias))
-
-
-async def _erase_mentions(db: Transaction, scrub: Callable[[str], str]) -> None:
-    """Rewrites the audit log, and the messages that wait for others."""
-
-    def scrub_detail(detail: str) -> str:
-        return document({key: scrub(text) for key, text in decode_detail(detail).items()})
-
-    async for entries in scan(db, AUDIT):
-        scrubbed = (
-            replace(
-                entry,
-                actor=scrub(entry.actor),
-                player=entry.player and scrub(entry.player),
-                detail=scrub_detail(entry.detail),
-            )
-            for entry in entries
-        )
-        await db.put(AUDIT, [new for new, old in zip(scrubbed, entries, strict=True) if new != old])
+async def _erase_from_notices(db: Transaction, named: dict[str, str]) -> None:
+    """Others may not have heard of these matches yet. `named` is the player's name in each."""
     async for notices in scan(db, NOTICES):
-        cleaned = (replace(notice, detail=scrub_detail(notice.detail)) for notice in notices)
-        await db.put(
-            NOTICES, [new for new, old in zip(cleaned, notices, strict=True) if new != old]
-        )
+        changed = []
+        for notice in notices:
+            name, values = named.get(notice.id.partition(":")[0]), decode_detail(notice.detail)
+            if name and "opponents" in values:
+                whole_name = rf"(?<![\w.*]){re.escape(name)}(?!\w)"
+                values["opponents"] = re.sub(whole_name, NO_NAME, values["opponents"], count=1)
+                changed.append(replace(notice, detail=document(values)))
+        await db.put(NOTICES, changed)
+
+
+async def _erase_from_audit(db: Transaction, player: str, alias: str, names: set[str]) -> None:
+    rows = await db.rows(AuditRow, f"{AUDIT.select} WHERE player = $1", player)
+    for row in rows:
+        detail = {k: v for k, v in decode_detail(row.detail).items() if k not in _TYPED_BY_ADMINS}
+        row.player, row.detail = alias, document(detail)
+    await db.put(AUDIT, rows)
+    # Rows from format 1 have only the name of the player who acted.
+    await db.execute(
+        """UPDATE audit SET actor = $3, actor_id = $2
+        WHERE actor_id = $1 OR (actor_id IS NULL AND actor IN each($4))""",
+        *(player, alias, f"player:{NO_NAME}", [f"player:{name}" for name in names]),
+    )

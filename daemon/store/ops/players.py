@@ -1,11 +1,13 @@
-"""Profiles: names, bans, /requeue snapshots, recent opponents and kept messages."""
+"""Profiles: names, bans, blocks, /requeue snapshots, recent opponents and kept messages."""
 
 from collections.abc import Collection
 
 import msgspec
 
+from daemon.core.model.names import MAX_LISTED, as_uuid, best_fits, spellings
 from daemon.core.model.records import Identity, Notice, Profile, Standing
 from daemon.core.model.storage import (
+    MAX_BLOCKED,
     MAX_NOTICES,
     MAX_OPPONENTS,
     DeleteNotices,
@@ -13,14 +15,16 @@ from daemon.core.model.storage import (
     LoadProfile,
     NoteOpponents,
     SaveBan,
+    SaveBlock,
     SaveNotice,
     SaveSnapshots,
 )
+from daemon.store.ops import boards
 from daemon.store.ops.paging import window
 from daemon.store.ops.ratings import CURRENT_SEASON, Totals, each_count
 from daemon.store.reads import ReadProfile, SearchPlayers
-from daemon.store.tables import MEETINGS, NOTICES, MeetingRow, NoticeRow
-from daemon.store.transaction import Transaction, decode_detail, document
+from daemon.store.tables import MEETINGS, NOTICES, SKILLS, MeetingRow, NoticeRow
+from daemon.store.transaction import Parameter, Transaction, decode_detail, document
 
 ERASED = "erased-"
 """How the id that stands in for an erased player begins."""
@@ -32,6 +36,10 @@ _NAME = """INSERT INTO players (player, name, folded_name, seen_at)
     ON CONFLICT (player) DO UPDATE
     SET name = excluded.name, folded_name = excluded.folded_name, seen_at = excluded.seen_at"""
 
+_BLOCKED = """SELECT blocks.player, other, coalesce(name, other)
+    FROM blocks LEFT JOIN players ON players.player = other
+    WHERE blocks.player IN each($1) ORDER BY other"""
+
 
 async def introduce(db: Transaction, names: dict[str, str]) -> None:
     """Names the players who have no name yet."""
@@ -41,8 +49,24 @@ async def introduce(db: Transaction, names: dict[str, str]) -> None:
 
 async def load_profiles(db: Transaction, ops: list[LoadProfile]) -> list[Profile]:
     seen = {op.player: (op.player, op.name, op.name.casefold(), op.at) for op in ops}
+    await db.execute(
+        """INSERT INTO former_names SELECT folded_name, player
+        FROM each($1: who TEXT, folded TEXT) AS seen CROSS JOIN players
+        WHERE player = who AND folded_name NOT IN ('', folded) ON CONFLICT DO NOTHING""",
+        [(player, folded) for player, _, folded, _ in seen.values()],
+    )
     await db.execute(_NAME, list(seen.values()))
-    return await read_profiles(db, ops)
+    profiles = dict(zip((op.player for op in ops), await read_profiles(db, ops), strict=True))
+    if wanted := {op.player: op.rated_since for op in ops if op.rated_since is not None}:
+        for player, at in await db.rows(
+            tuple[str, float],
+            """SELECT player, closed_at FROM each($1: who TEXT, since FLOAT) AS t
+            CROSS JOIN appearances WHERE player = who AND closed_at >= since AND delta IS NOT NULL
+            ORDER BY closed_at""",
+            list(wanted.items()),
+        ):
+            profiles[player].rated_at += (at,)
+    return [profiles[op.player] for op in ops]
 
 
 async def read_profiles(
@@ -75,7 +99,40 @@ async def read_profiles(
     for kept in await _notices(db, players):
         notice = Notice(kept.id, kept.player, kept.at, kept.message, decode_detail(kept.detail))
         profiles[kept.player].notices += (notice,)
+    for player, other, name in await db.rows(tuple[str, str, str], _BLOCKED, players):
+        profiles[player].blocked += (Identity(other, name),)
+    await _add_skills(db, profiles)
     return [profiles[op.player] for op in ops]
+
+
+async def _add_skills(db: Transaction, profiles: dict[str, Profile]) -> None:
+    sql = f"{SKILLS.select} WHERE player IN each($1)"
+    for player, skill in await db.rows(tuple[str, str], sql, list(profiles)):
+        profiles[player].skill = skill
+    lapsed = [
+        (player, kit)
+        for player, profile in profiles.items()
+        if not profile.skill
+        for kit, standing in profile.standings.items()
+        if standing.rating is None
+    ]
+    sql = """SELECT player, kit, rating FROM each($1: who TEXT, what TEXT) AS t CROSS JOIN ratings
+        WHERE player = who AND kit = what AND rating IS NOT NULL ORDER BY season"""
+    for player, kit, rating in await db.rows(tuple[str, str, float], sql, lapsed) if lapsed else ():
+        profiles[player].past_ratings = (profiles[player].past_ratings or {}) | {kit: rating}
+
+
+async def save_block(db: Transaction, op: SaveBlock) -> tuple[Identity, ...]:
+    if op.blocked:
+        sql = f"""INSERT INTO blocks SELECT $1, $2
+            WHERE (SELECT count(*) FROM blocks WHERE player = $1) < {MAX_BLOCKED}
+            ON CONFLICT DO NOTHING"""
+    else:
+        sql = "DELETE FROM blocks WHERE player = $1 AND other = $2"
+    await db.execute(sql, op.player, op.other)
+    db.announce([op.player])
+    rows = await db.rows(tuple[str, str, str], _BLOCKED, [op.player])
+    return tuple(Identity(other, name) for _, other, name in rows)
 
 
 async def save_snapshots(db: Transaction, ops: list[SaveSnapshots]) -> None:
@@ -108,6 +165,7 @@ async def save_ban(db: Transaction, op: SaveBan) -> None:
         ON CONFLICT (player) DO UPDATE SET banned = excluded.banned""",
         *(op.player, op.banned),
     )
+    await (boards.delist if op.banned else boards.relist)(db, op.player)
     db.announce([op.player])
 
 
@@ -139,15 +197,20 @@ async def _notices(db: Transaction, players: list[str]) -> list[NoticeRow]:
     return await db.rows(NoticeRow, sql, players)
 
 
-async def find_player(db: Transaction, op: FindPlayer) -> Identity | None:
-    rows = await db.rows(
-        tuple[str, str],
-        """SELECT player, name FROM players
-        WHERE player IN ($1, $2) OR (folded_name = $2 AND name <> '')
-        ORDER BY player IN ($1, $2) DESC, seen_at DESC, player LIMIT 1""",
-        *(op.query, op.query.casefold()),
-    )
-    return next((Identity(player, name or player) for player, name in rows), None)
+async def find_player(db: Transaction, op: FindPlayer) -> tuple[Identity, ...]:
+    """A placeholder for an erased player has no name and no UUID, so it is never found."""
+
+    async def where(condition: str, value: Parameter) -> list[Identity]:
+        sql = f"SELECT player, name FROM players WHERE {condition} ORDER BY seen_at DESC, player"
+        rows = await db.rows(tuple[str, str], f"{sql} LIMIT {10 * MAX_LISTED}", value)
+        return [Identity(player, name or player) for player, name in rows]
+
+    if uuid := as_uuid(op.query):
+        return tuple(await where("player = $1", uuid))
+    names = spellings(op.query)
+    current = await where("folded_name IN each($1) AND name <> ''", names)
+    former = await where("player IN (SELECT player FROM former_names WHERE folded = $1)", names[0])
+    return best_fits(op.query, current, former)
 
 
 async def search_players(db: Transaction, op: SearchPlayers) -> tuple[Identity, ...]:

@@ -1,17 +1,31 @@
 """The rating journal and its sums. Every change to a rating goes through a `RatingBook`."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
-from daemon.core.model.records import COUNTS, Change, Entry, Standing
+import msgspec
+from msgspec.structs import replace
+
+from daemon.core.model.records import COUNTS, Change, Entry, SeasonRules, Standing
 from daemon.core.model.storage import SaveRating
 from daemon.store.ops import boards
+from daemon.store.ops.audit import save_audit
 from daemon.store.ops.paging import window
 from daemon.store.reads import Cause, RatingPoint, ReadRatingHistory
-from daemon.store.tables import ALL_KITS, JOURNAL, RATINGS, CountedRow, JournalRow, RatingRow
+from daemon.store.tables import (
+    ALL_KITS,
+    JOURNAL,
+    RATINGS,
+    VOUCHED,
+    CountedRow,
+    JournalRow,
+    RatingRow,
+)
 from daemon.store.transaction import Transaction
 
 CURRENT_SEASON = "SELECT coalesce(max(number), 1) FROM seasons"
+_PLAIN_RULES = SeasonRules()
 
 
 def each_count(sql: str, separator: str = ", ") -> str:
@@ -37,13 +51,15 @@ class Posting(NamedTuple):
     at: float
     cause: Cause
     source: str
+    placement_matches: int = 1
 
 
 class RatingBook:
     """Some players' ratings: read at once, changed in memory, and written at once."""
 
-    def __init__(self, season: int, rows: Iterable[RatingRow]) -> None:
-        self.season = season
+    def __init__(self, rules: dict[int, SeasonRules], rows: Iterable[RatingRow]) -> None:
+        self.season = max(rules)
+        self._rules = rules
         self.newcomers: list[str] = []
         """Those who got their first row of a season."""
         self._seasons: dict[tuple[str, str], dict[int, RatingRow]] = {}
@@ -63,7 +79,7 @@ class RatingBook:
             CROSS JOIN ratings WHERE player = who AND kit = what""",
             list(keys),
         )
-        return cls(await current_season(db), rows)
+        return cls(await rules_by_season(db), rows)
 
     def find(self, player: str, kit: str, season: int) -> RatingRow | None:
         return self._seasons.get((player, kit), {}).get(season)
@@ -83,19 +99,21 @@ class RatingBook:
 
     def post(self, posting: Posting, entry: Entry) -> tuple[float | None, float | None]:
         """Journals the entry. Returns the rating before and after it, unless it moves none."""
-        kit, season, start, at, cause, source = posting
+        kit, season, start, at, cause, source, _ = posting
         player, delta = entry.player, entry.delta
         row, overall = self._edit(player, kit, season), self._edit(player, ALL_KITS, season)
         before = after = None
         if delta is not None:
-            total = (overall.rating or 0.0) * overall.entries
-            if row.rating is None:
-                row.start = row.rating = start
-                overall.entries += 1
-                total += start
-            before, after = row.rating, row.rating + delta
-            row.rating = after
-            overall.rating = after if overall.entries == 1 else (total + delta) / overall.entries
+            earlier = row.rating
+            if earlier is None:
+                row.start = start
+            before = start if earlier is None else earlier
+            row.rating = after = before + delta
+            _count_placement(row, posting)
+            rules = self._rules.get(season, _PLAIN_RULES)
+            if kit not in rules.unrated:
+                _move_global(overall, rules.total_from, before, after, is_new=earlier is None)
+                _count_placement(overall, posting)
         row.entries += 1
         gains = entry.counts()
         for count, gain in gains.items():
@@ -118,21 +136,41 @@ class RatingBook:
         return row
 
     async def save(self, db: Transaction) -> None:
-        moves: list[boards.Move] = []
-        for row in self._changed.values():
-            place = None if row.rating is None else boards.place_of(row.player, row.rating)
-            if place != row.place:
-                moves.append((row.season, row.kit, row.place, place))
-                row.place = place
         await db.insert(JOURNAL, self._journal)
-        await db.put(RATINGS, self._changed.values())
-        await boards.recount(db, moves)
+        await boards.put_rows(db, self._changed.values())
         db.announce([row.player for row in self._journal])
 
 
-async def current_season(db: Transaction) -> int:
-    [(season,)] = await db.rows(tuple[int], CURRENT_SEASON)
-    return season
+def _count_placement(row: RatingRow, posting: Posting) -> None:
+    if posting.cause in ("match", "reversal"):
+        owed = posting.placement_matches if row.owed is None else row.owed
+        row.owed = owed - 1 if posting.cause == "match" else owed + 1
+    else:
+        row.owed = VOUCHED
+
+
+def _move_global(
+    overall: RatingRow, total_from: float | None, before: float, after: float, is_new: bool
+) -> None:
+    """Follows one kit's rating, without reading the others. `entries` counts them."""
+    if total_from is not None:
+        overall.rating = (total_from if overall.rating is None else overall.rating) + after - before
+    elif overall.entries + is_new == 1:
+        overall.rating = after
+    else:
+        total = (overall.rating or 0.0) * overall.entries + after - (0.0 if is_new else before)
+        overall.rating = total / (overall.entries + is_new)
+    overall.entries += is_new
+
+
+@lru_cache(maxsize=64)
+def decode_rules(text: str | None) -> SeasonRules:
+    return msgspec.json.decode(text, type=SeasonRules) if text else _PLAIN_RULES
+
+
+async def rules_by_season(db: Transaction) -> dict[int, SeasonRules]:
+    rows = await db.rows(tuple[int, str | None], "SELECT number, rules FROM seasons")
+    return {number: decode_rules(rules) for number, rules in rows} or {1: _PLAIN_RULES}
 
 
 async def reversals(
@@ -163,6 +201,10 @@ async def save_rating(db: Transaction, op: SaveRating) -> Change:
         delta = op.rating - (op.starting_rating if before is None else before)
         before, after = book.post(posting, Entry(op.player, delta))
         await book.save(db)
+        if op.audit:
+            await save_audit(
+                db, [replace(op.audit, detail=op.audit.detail | {"was": f"{before:g}"})]
+            )
     return Change(op.player, before, after, book.standing(op.player, op.kit))
 
 

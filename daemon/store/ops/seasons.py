@@ -1,19 +1,25 @@
 """Seasons and locks: the state that all realms share."""
 
 import msgspec
+from msgspec.structs import replace
 
-from daemon.core.model.records import Entry, Rotation, Season, Shared
+from daemon.core.model.records import Rotation, Season, SeasonRules, Shared
 from daemon.core.model.storage import (
     BeginRotation,
     FinishRotation,
     LoadShared,
     ReadSeasons,
     SaveLock,
+    SaveRules,
 )
-from daemon.store.ops.paging import scan
-from daemon.store.ops.ratings import Posting, RatingBook
-from daemon.store.tables import ALL_KITS, LOCKS, RATINGS, SEASONS, LockRow, SeasonRow
+from daemon.store.ops import global_board
+from daemon.store.ops.ratings import decode_rules, each_count
+from daemon.store.ops.rewards import give_prizes
+from daemon.store.tables import ALL_KITS, LOCKS, SEASONS, LockRow, SeasonRow
 from daemon.store.transaction import Transaction, document
+
+CARRY_ROWS = 10_000
+"""Of `ratings`, in one commit of a rotation, so that other writes get their turn."""
 
 decode_rotation = msgspec.json.Decoder(Rotation).decode
 
@@ -32,6 +38,7 @@ async def load_shared(db: Transaction, _op: LoadShared | None = None) -> Shared:
         decode_rotation(row.rotation) if row.rotation else None,
         locked=ALL_KITS in locks,
         locked_kits=locks - {ALL_KITS},
+        rules=decode_rules(row.rules),
     )
 
 
@@ -49,11 +56,22 @@ async def save_lock(db: Transaction, op: SaveLock) -> Shared:
     return await load_shared(db)
 
 
+async def save_rules(db: Transaction, op: SaveRules) -> Shared:
+    shared = await load_shared(db)
+    # A rotation carries ratings over under the rules that it began with.
+    if shared.rotation is None and shared.rules != op.rules:
+        season, sql = shared.season.number, "UPDATE seasons SET rules = $2 WHERE number = $1"
+        await db.execute(sql, season, document(op.rules))
+        await global_board.follow(db, season, shared.rules, op.rules)
+        db.announce()
+    return await load_shared(db)
+
+
 async def begin_rotation(db: Transaction, op: BeginRotation) -> Shared:
     if await db.execute(
         """UPDATE seasons SET rotation = $2
         WHERE number = $1 AND ended_at IS NULL AND rotation IS NULL""",
-        *(op.season, document(Rotation(op.at, op.keep, op.starts))),
+        *(op.season, document(Rotation(op.at, op.keep, op.starts, op.prizes))),
     ):
         db.announce()
     return await load_shared(db)
@@ -61,28 +79,56 @@ async def begin_rotation(db: Transaction, op: BeginRotation) -> Shared:
 
 async def finish_rotation(db: Transaction, op: FinishRotation) -> Shared:
     shared = await load_shared(db)
-    if shared.rotation is None or shared.season.number != op.season:
+    rotation = shared.rotation
+    if rotation is None or shared.season.number != op.season:
         return shared
     playing = "SELECT 1 FROM matches WHERE closed_at IS NULL LIMIT 1"
     if not op.force and await db.rows(tuple[int], playing):
         return shared
-    ended = SeasonRow(op.season, shared.season.started_at, op.at)
-    await db.put(SEASONS, [ended, SeasonRow(op.season + 1, op.at)])
-    if shared.rotation.keep:
-        await _carry_over(db, op, shared.rotation)
+    if rotation.keep and (last := await _carry_over(db, op, rotation, shared.rules)):
+        sql = "UPDATE seasons SET rotation = $2 WHERE number = $1"
+        await db.execute(sql, op.season, document(replace(rotation, carried=last)))
+        return await load_shared(db)
+    rules = document(replace(shared.rules, due=None))
+    ended = SeasonRow(op.season, shared.season.started_at, op.at, None, rules)
+    await db.put(SEASONS, [ended, SeasonRow(op.season + 1, op.at, rules=rules)])
+    await give_prizes(db, op.season, rotation.prizes, op.at)
     db.announce(None)
     return await load_shared(db)
 
 
-async def _carry_over(db: Transaction, op: FinishRotation, rotation: Rotation) -> None:
-    postings = {
-        kit: Posting(kit, op.season + 1, start, op.at, "season", str(op.season))
-        for kit, start in rotation.starts.items()
-    }
-    async for rows in scan(db, RATINGS, f"season + 0 = {op.season:d} AND kit <> ''"):
-        # Only the first player can have rows in the new season, from the chunk before.
-        book = await RatingBook.open(db, [(rows[0].player, ALL_KITS)])
-        for row in rows:
-            if row.rating is not None and (posting := postings.get(row.kit)):
-                book.post(posting, Entry(row.player, rotation.keep * (row.rating - posting.start)))
-        await book.save(db)
+async def _carry_over(
+    db: Transaction, op: FinishRotation, rotation: Rotation, rules: SeasonRules
+) -> str | None:
+    """For the next share of the players. Returns the last of them, unless there are no more.
+
+    Nobody has a place in the new season until they play in it, so no board changes.
+    """
+    after = rotation.carried or ""
+    nth = "SELECT player FROM ratings WHERE player > $1 ORDER BY player LIMIT 1 OFFSET $2"
+    last = next((it for (it,) in await db.rows(tuple[str], nth, after, CARRY_ROWS)), None)
+    share = after, last or "\U0010ffff"
+    counts, zeros = each_count("{}"), each_count("0")
+    await db.execute(
+        f"""INSERT INTO ratings (player, kit, season, start, rating, entries, owed, {counts})
+        SELECT player, kit, season + 1, fresh, fresh + $4 * (rating - fresh), 1, NULL, {zeros}
+        FROM ratings CROSS JOIN each($5: name TEXT, fresh FLOAT) AS starts
+        WHERE player > $1 AND player <= $2 AND season + 0 = $3 AND kit || '' = name
+            AND rating IS NOT NULL""",
+        *(*share, op.season, rotation.keep, list(rotation.starts.items())),
+    )
+    await db.execute(
+        f"""INSERT INTO journal
+            (player, kit, season, serial, at, cause, source, delta, rating, {counts})
+        SELECT player, kit, season, 1, $4, 'season', $5, rating - start, rating, {zeros}
+        FROM ratings WHERE player > $1 AND player <= $2 AND season + 0 = $3""",
+        *(*share, op.season + 1, op.at, str(op.season)),
+    )
+    await db.execute(
+        f"""INSERT INTO ratings (player, kit, season, rating, entries, owed, {counts})
+        SELECT player, '', season, {global_board.formula(rules)}, count(*), NULL, {zeros}
+        FROM ratings WHERE {global_board.COUNTED} AND player > $3 AND player <= $4
+        GROUP BY player, season""",
+        *(op.season + 1, sorted(rules.unrated), *share),
+    )
+    return last

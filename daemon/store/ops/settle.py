@@ -4,12 +4,13 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 
-from daemon.core.model.records import OPEN_STATES, Change, Entry, MatchRecord, MatchState
+from daemon.core.model.records import OPEN_STATES, Change, Entry, MatchRecord
 from daemon.core.model.storage import Settle, Settlement
 from daemon.store.ops.coins import STAKE, TRANSFER, CoinBook
-from daemon.store.ops.matches import match_row
+from daemon.store.ops.matches import decode_match, match_row
 from daemon.store.ops.players import ERASED, introduce
 from daemon.store.ops.ratings import Posting, RatingBook, reversals
+from daemon.store.ops.skills import learn
 from daemon.store.tables import APPEARANCES, MATCHES, AppearanceRow, LedgerRow
 from daemon.store.transaction import Transaction
 
@@ -34,13 +35,12 @@ def _distinct_runs(ops: list[Settle]) -> Iterator[list[Settle]]:
 
 
 async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlement]:
-    closed = dict(
-        await db.rows(
-            tuple[str, MatchState],
-            "SELECT id, state FROM matches WHERE id IN each($1) AND closed_at IS NOT NULL",
-            [op.match.id for op in ops],
-        )
-    )
+    sql = "SELECT id, record FROM matches WHERE id IN each($1) AND closed_at IS NOT NULL"
+    found = await db.rows(tuple[str, str], sql, [op.match.id for op in ops])
+    closed = {match: decode_match(record) for match, record in found}
+    closing = {op.match.id: op.match for op in ops if _may_close(closed.get(op.match.id), op.match)}
+    learnt = await learn(db, [(closed.get(key), match) for key, match in closing.items()])
+    skills = dict(zip(closing, learnt, strict=True))
     ratings = await RatingBook.open(
         db, ((p.player, op.match.kit) for op in ops for p in op.match.participants)
     )
@@ -52,7 +52,7 @@ async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlemen
     for op in ops:
         match = op.match
         changes: tuple[Change, ...] = ()
-        if _may_close(closed.get(match.id), match.state):
+        if match.id in closing:
             at = match.claimed_at if match.ended_at is None else match.ended_at
             undone = await _withdraw(db, match) if match.id in closed else []
             changes = _journal(ratings, op, undone, at)
@@ -60,7 +60,8 @@ async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlemen
             rows.append(match_row(match, db.realm, at))
             appearances += _appearances(op, at, winnings)
         paid = match.participants if match.terms.stake else ()
-        answers.append(Settlement(changes, {p.player: coins.balance(p.player) for p in paid}))
+        balances = {p.player: coins.balance(p.player) for p in paid}
+        answers.append(Settlement(changes, balances, skills.get(match.id, {})))
     await db.put(MATCHES, rows)
     await db.insert(APPEARANCES, appearances)
     await ratings.save(db)
@@ -71,8 +72,10 @@ async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlemen
     return answers
 
 
-def _may_close(closed_as: MatchState | None, state: MatchState) -> bool:
-    return state not in OPEN_STATES if closed_as is None else (closed_as, state) in _CORRECTIONS
+def _may_close(closed: MatchRecord | None, match: MatchRecord) -> bool:
+    if closed is None:
+        return match.state not in OPEN_STATES
+    return (closed.state, match.state) in _CORRECTIONS
 
 
 async def _withdraw(db: Transaction, match: MatchRecord) -> list[Entry]:
@@ -86,7 +89,8 @@ async def _withdraw(db: Transaction, match: MatchRecord) -> list[Entry]:
 
 def _journal(book: RatingBook, op: Settle, undone: list[Entry], at: float) -> tuple[Change, ...]:
     match = op.match
-    result = Posting(match.kit, match.season, match.terms.starting_rating, at, "match", match.id)
+    start, placements = match.terms.starting_rating, match.terms.placement_matches
+    result = Posting(match.kit, match.season, start, at, "match", match.id, placements)
     moved: dict[str, tuple[float | None, float | None]] = {}
     for entry in undone:
         moved[entry.player] = book.post(result._replace(cause="reversal"), entry)

@@ -1,10 +1,11 @@
 """Checks that the books add up, from the stored rows alone."""
 
 from daemon.store.ops.boards import SPREAD
+from daemon.store.ops.global_board import COUNTED, formula
 from daemon.store.ops.matches import open_matches
-from daemon.store.ops.ratings import each_count
+from daemon.store.ops.ratings import each_count, rules_by_season
 from daemon.store.reads import Verify
-from daemon.store.transaction import Transaction
+from daemon.store.transaction import Parameter, Transaction
 
 _EXAMPLES = 5
 _PLUS, _MINUS = each_count("{}"), each_count("-{}")
@@ -20,17 +21,15 @@ _CHECKS = {
             UNION ALL SELECT player, kit, season, -delta, -1, {_MINUS} FROM journal
         ) AS t GROUP BY player, kit, season
         HAVING abs(sum(gain)) > 1e-6 OR count(gain) = 1 OR sum(entries) <> 0 OR {_DIFFER}""",
-    "A global rating differs from its kits": f"""
-        SELECT player || ', season ' || season FROM (
-            SELECT player, season, rating * entries AS total, entries, {_PLUS}
-            FROM ratings WHERE kit = ''
-            UNION ALL SELECT player, season, -rating, CASE WHEN rating IS NULL THEN 0 ELSE -1 END,
-                {_MINUS} FROM ratings WHERE kit <> ''
-        ) AS t GROUP BY player, season
-        HAVING abs(sum(total)) > 1e-5 OR sum(entries) <> 0 OR {_DIFFER}""",
+    "A global count differs from its kits": f"""
+        SELECT player || ', season ' || season FROM ratings GROUP BY player, season
+        HAVING {each_count("sum(CASE WHEN kit = '' THEN {0} ELSE -{0} END) <> 0", " OR ")}""",
     "A rating is out of place on its board": f"""
         SELECT player || ' in ' || kit || ', season ' || season FROM ratings
-        WHERE (rating IS NULL) <> (place IS NULL)
+        WHERE (place IS NOT NULL) <> (
+                rating IS NOT NULL AND coalesce(owed, 1) <= 0
+                AND player NOT IN (SELECT player FROM players WHERE banned)
+            )
             OR abs(rating - ({_TIER}) / {SPREAD}) > 0.500001""",
     "A board miscounts its players": f"""
         SELECT kit || ', season ' || season FROM (
@@ -65,9 +64,20 @@ _CHECKS = {
 
 async def verify(db: Transaction, _op: Verify | None = None) -> tuple[str, ...]:
     pots = [(m.id, m.terms.stake * len(m.participants)) for m in await open_matches(db)]
+    checks: list[tuple[str, str, list[Parameter]]] = [
+        (problem, sql, [pots] if "$1" in sql else []) for problem, sql in _CHECKS.items()
+    ]
+    for season, rules in (await rules_by_season(db)).items():
+        sql = f"""SELECT player || ', season {season}' FROM (
+            SELECT player, rating, entries FROM ratings WHERE kit = '' AND season + 0 = $1
+            UNION ALL SELECT player, -({formula(rules)}), -count(*) FROM ratings
+            WHERE {COUNTED} GROUP BY player
+        ) AS t GROUP BY player HAVING abs(sum(rating)) > 1e-5 OR sum(entries) <> 0"""
+        checks.append(
+            ("A global rating differs from its kits", sql, [season, sorted(rules.unrated)])
+        )
     problems = []
-    for problem, sql in _CHECKS.items():
-        parameters = [pots] if "$1" in sql else []
+    for problem, sql, parameters in checks:
         if rows := await db.rows(tuple[str], f"{sql} LIMIT {_EXAMPLES}", *parameters):
             problems.append(f"{problem}: {'; '.join(example for (example,) in rows)}.")
     return tuple(problems)

@@ -10,15 +10,26 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import msgspec
+from msgspec import NODEFAULT
 
 from daemon.config.problems import printable
 from daemon.config.text_files import declared_encoding, not_utf8
-from daemon.core.model.records import COUNTS, MatchRecord, Rotation
+from daemon.core.model.records import COUNTS, MatchRecord, Rotation, SeasonRules
+from daemon.core.rating.skill import Skill
 from daemon.errors import KitqueueError
 from daemon.store import migrations
 from daemon.store.ops import boards
 from daemon.store.ops.paging import CHUNK, scan
-from daemon.store.tables import APPEARANCES, PLACES, TABLES, TIERS, PlayerRow, RatingRow, Table
+from daemon.store.tables import (
+    APPEARANCES,
+    PLACES,
+    TABLES,
+    TIERS,
+    VOUCHED,
+    PlayerRow,
+    RatingRow,
+    Table,
+)
 from daemon.store.transaction import Transaction, document
 from daemon.store.transfer.problems import Progress, reading
 
@@ -29,22 +40,24 @@ ARCHIVED = {table.name: table for table in TABLES if table not in (TIERS, PLACES
 _DERIVED = ("folded_name", "place")
 _DOCUMENTS: dict[str, Any] = {
     "rotation": Rotation | None,
+    "rules": SeasonRules | None,
+    "skill": Skill,
     "snapshot": tuple[str, ...],
     "record": MatchRecord,
     "detail": dict[str, str],
 }
+_ADDED = {**dict.fromkeys(COUNTS, 0), "rules": None, "actor_id": None, "owed": VOUCHED}
+"""Columns that an older archive may lack, and what they then hold."""
 _LINES = {
     name: msgspec.defstruct(
         name,
         [
-            # An archive may be older than a count.
-            (field.name, int, 0)
-            if field.name in COUNTS
-            else (field.name, _DOCUMENTS.get(field.name, field.type))
+            (field.name, _DOCUMENTS.get(field.name, field.type), _ADDED.get(field.name, NODEFAULT))
             for field in msgspec.structs.fields(table.row)
             if field.name not in _DERIVED
         ],
         tag_field="table",
+        kw_only=True,
     )
     for name, table in ARCHIVED.items()
 }
@@ -97,6 +110,7 @@ async def write_archive(db: Transaction, file: TextIO, progress: Progress) -> in
 def read_archive(path: Path) -> Iterator[Archived]:
     """Raises at the first bad line, and at the end if any row is missing."""
     count, end, number = -1, None, 0
+    banned: set[str] = set()
     # A bad byte then fails as its line is parsed, and not as the block around it is read.
     with reading(path), _open(path, "surrogateescape") as file:
         try:
@@ -107,7 +121,7 @@ def read_archive(path: Path) -> Iterator[Archived]:
                 if count < 0:
                     _check_heading(line)
                 elif "table" in line:
-                    yield _row(line)
+                    yield _row(line, banned)
                 else:
                     end = line.get("end")
                     continue
@@ -129,7 +143,8 @@ def _check_heading(line: dict[str, Any]) -> None:
         raise ValueError("this archive is from a newer kitqueue; upgrade to import it")
 
 
-def _row(line: dict[str, Any]) -> Archived:
+def _row(line: dict[str, Any], banned: set[str]) -> Archived:
+    """Players come before ratings, so `banned` is whole by the time that it is needed."""
     table = ARCHIVED.get(str(line["table"]))
     if table is None:
         raise ValueError(f"there is no table {line['table']!r}")
@@ -142,8 +157,9 @@ def _row(line: dict[str, Any]) -> Archived:
     row = table.row(**cells)
     if isinstance(row, PlayerRow):
         row.folded_name = row.name.casefold()
-    if isinstance(row, RatingRow) and row.rating is not None:
-        row.place = boards.place_of(row.player, row.rating)
+        banned.update([row.player] if row.banned else [])
+    if isinstance(row, RatingRow) and row.is_placed and row.player not in banned:
+        row.place = boards.place_of(row.player, row.rating or 0.0)
     return table, row
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from daemon.config.problems import quoted
+from daemon.core.model.names import why_not_one
 from daemon.core.model.records import Identity
 from daemon.core.model.storage import FindPlayer, ReadHistory, ReadStats
 from daemon.store import reads
@@ -81,19 +81,12 @@ async def list_audit(call: Call, args: AuditPage) -> Page[AdminAct]:
     """What admins did, newest first: all of it, or what concerned one player."""
     player = args.player and (await find_player(call, args.player)).player
     entries = await call.daemon.read(reads.ReadAudit(*args.window, player))
-    names: dict[str | None, str] = {}
-    for concerned in {entry.player for entry in entries if entry.player}:
-        if found := await call.daemon.read(FindPlayer(concerned)):
-            names[concerned] = found.name
-    acts = [
-        AdminAct(each.at, each.actor, each.action, each.player, names.get(each.player), each.detail)
-        for each in entries
-    ]
+    acts = [AdminAct(it.at, it.actor, it.action, it.player, it.name, it.detail) for it in entries]
     return args.page(acts)
 
 
 async def find_player(call: Call, typed: str) -> Identity:
-    found = await call.daemon.read(FindPlayer(typed))
-    if found is None:
-        raise RefusalError("unknown", f"No player {quoted(typed)} has been seen.")
-    return found
+    fits = await call.daemon.read(FindPlayer(typed))
+    if len(fits) != 1:
+        raise RefusalError("conflict" if fits else "unknown", why_not_one(typed, fits))
+    return fits[0]

@@ -1,0 +1,31 @@
+"""Keeps what closed matches teach of their players' hidden skill."""
+
+from collections.abc import Sequence
+
+from daemon.core.model.records import MatchRecord
+from daemon.core.rating.skill import Skill, lessons_of, pack, unpack
+from daemon.store.ops.players import ERASED
+from daemon.store.tables import SKILLS, SkillRow
+from daemon.store.transaction import Transaction
+
+
+async def learn(
+    db: Transaction, closings: Sequence[tuple[MatchRecord | None, MatchRecord]]
+) -> list[dict[str, str]]:
+    """Each is a match as it was closed before, if it was, and now. Returns the skills changed."""
+    players = list({each.player for _, match in closings for each in match.participants})
+    sql = f"{SKILLS.select} WHERE player IN each($1)"
+    packed = dict(await db.rows(tuple[str, str], sql, players))
+    answers: list[dict[str, str]] = []
+    for earlier, match in closings:
+        undone = [(player, it.undone()) for player, it in lessons_of(earlier)] if earlier else []
+        answers.append({})
+        for player, lesson in (*undone, *lessons_of(match)):
+            if not player.startswith(ERASED):
+                first = lesson.before.general, lesson.before.general_variance
+                skill = unpack(packed[player]) if player in packed else Skill(*first)
+                skill.learn(match.loadout, lesson, match.ended_at or match.claimed_at)
+                packed[player] = answers[-1][player] = pack(skill)
+    changed = {player for answer in answers for player in answer}
+    await db.put(SKILLS, [SkillRow(player, packed[player]) for player in changed])
+    return answers
