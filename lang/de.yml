@@ -308,6 +308,7 @@ admin:
   resolved: "&aMatch {match} wurde nach Siegchance gewertet."
   no-open-match: "&cKein laufendes oder unterbrochenes Match hat die ID {match}."
   voided: "&aMatch {match} wurde annulliert, Wertungen und Münzen sind zurückgebucht."
+  resolved-void: "&aMatch {match} hat mehr als zwei Seiten. Es zählt daher nicht, und die Einsätze gingen zurück."
   already-voided: "&eMatch {match} ist bereits annulliert."
   cannot-void: "&cMatch {match} hat nie begonnen, wird gerade abgeschlossen oder ist in einem anderen Realm offen."
   unknown-match: "&cKein Match hat die ID {match}."

@@ -309,6 +309,7 @@ admin:
   resolved: "&aMatch {match} was resolved by winning chance."
   no-open-match: "&cNo running or unfinished match has the id {match}."
   voided: "&aMatch {match} was voided, and its ratings and coins reversed."
+  resolved-void: "&aMatch {match} has more than two sides, so it counts for nothing, and its stakes went back."
   already-voided: "&eMatch {match} is already voided."
   cannot-void: "&cMatch {match} never started, is just closing, or is open in another realm."
   unknown-match: "&cNo match has the id {match}."

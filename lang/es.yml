@@ -308,6 +308,7 @@ admin:
   resolved: "&aLa partida {match} se resolvió por probabilidad de ganar."
   no-open-match: "&cNinguna partida en curso o pendiente tiene el id {match}."
   voided: "&aLa partida {match} fue anulada y se revirtieron sus puntuaciones y monedas."
+  resolved-void: "&aLa partida {match} tiene más de dos bandos, así que no cuenta y se devolvieron las apuestas."
   already-voided: "&eLa partida {match} ya está anulada."
   cannot-void: "&cLa partida {match} nunca empezó, se está cerrando o está abierta en otro realm."
   unknown-match: "&cNinguna partida tiene el id {match}."

@@ -308,6 +308,7 @@ admin:
   resolved: "&aA partida {match} foi decidida pela chance de vitória."
   no-open-match: "&cNenhuma partida em andamento ou pendente tem o id {match}."
   voided: "&aA partida {match} foi anulada, e suas pontuações e moedas foram revertidas."
+  resolved-void: "&aA partida {match} tem mais de dois lados, por isso não conta e as apostas foram devolvidas."
   already-voided: "&eA partida {match} já está anulada."
   cannot-void: "&cA partida {match} nunca começou, está sendo encerrada ou está aberta em outro realm."
   unknown-match: "&cNenhuma partida tem o id {match}."

@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
@@ -14,6 +15,7 @@ from msgspec import Struct
 from daemon.cli.remote import NoDaemonError, Remote
 from daemon.cli.screens.parts import count
 from daemon.config import ConfigError, Settings, load_settings
+from daemon.config.doubts import doubts
 from daemon.core.reports import Status
 from daemon.errors import KitqueueError
 from daemon.secret_files import read_secret
@@ -41,6 +43,7 @@ def examine(config: Path | None) -> Report:
     source = f"{settings.path} is good." if settings.path else "The shipped defaults apply."
     findings = [
         Finding("config", "ok", source),
+        *(Finding("config", "warn", each) for each in doubts(settings.config, time.time())),
         *_or_ok("secrets", list(_secrets(settings)), "Only their owner can read them."),
         *_or_ok("network", list(_exposure(settings)), "Nothing crosses it unencrypted."),
         *_store(settings),
@@ -117,11 +120,12 @@ def _folder(folder: Path) -> Iterator[Finding]:
 
 
 async def _verify(url: str) -> tuple[str, ...]:
-    from daemon.store import open_reader
-    from daemon.store.reads import Verify
+    from daemon.cli.screens.data import progress_bar
+    from daemon.store.drivers import read_once
+    from daemon.store.ops.verify import verify
 
-    async with await open_reader(url) as reader:
-        return await reader.query(Verify())
+    with progress_bar() as progress:
+        return await read_once(url, lambda db: verify(db, progress=progress))
 
 
 def _daemon(config: Path | None, settings: Settings) -> Iterator[Finding]:

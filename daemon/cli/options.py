@@ -1,10 +1,19 @@
 """Options that many commands share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+
+class Preset(StrEnum):
+    PRACTICE = "practice"
+
+
+PresetOption = Annotated[
+    Preset | None, typer.Option(help="practice: ranked and unranked kits, in monthly seasons.")
+]
 ConfigOption = Annotated[
     Path | None,
     typer.Option(

@@ -276,15 +276,21 @@ class UnfinishedConfig(Section):
 
 
 class Reward(Section):
-    places: Places | None = None
-    rank: Shown | None = Field(default=None, validate_default=True)
-    kits: Keys = ("global",)
-    coins: Annotated[int, whole(0, 1_000_000_000)] = 0
-    message: Annotated[str, template(256, "place", "kit", "season")] | None = None
+    places: Places | None = Field(default=None, description="A place, or a range such as 1-3.")
+    rank: Shown | None = Field(
+        default=None, validate_default=True, description="Or everyone who ends in this rank."
+    )
+    kits: Keys = Field(
+        default=("global",), description="The leaderboards: global, each, or kits and types."
+    )
+    coins: Annotated[int, whole(0, 1_000_000_000)] = Field(default=0, description="For each.")
+    message: Annotated[str, template(256, "place", "kit", "season")] | None = Field(
+        default=None, description="Told to each. It may use {place}, {kit} and {season}."
+    )
     commands: Annotated[
         tuple[Annotated[str, template(256, "player", "uuid", "place", "kit", "season")], ...],
         list_of(10),
-    ] = ()
+    ] = Field(default=(), description="For a console. They may also use {player} and {uuid}.")
 
     @field_validator("rank")
     @classmethod

@@ -38,6 +38,8 @@ def _rows(section: Schema, prefix: str = "") -> Iterator[str]:
             yield from _rows(schema, f"{prefix}{key}.")
         else:
             yield f"| `{prefix}{key}` | {_default(schema)} | {_takes(schema)} | {meaning} |"
+            if "properties" in schema.get("items", {}):
+                yield from _rows(schema["items"], f"{prefix}{key}[].")
 
 
 def _prose(comment: str) -> str:

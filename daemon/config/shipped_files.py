@@ -12,6 +12,7 @@ _INSTALLED_COPY = Path(sysconfig.get_path("purelib"), "daemon", "config", "shipp
 SHIPPED = _HERE / "shipped" if (_HERE / "shipped").is_dir() else _HERE.parents[1]
 SHIPPED_CONFIG = SHIPPED / "config.yml"
 SHIPPED_LANG = SHIPPED / "lang"
+PRESETS = _HERE / "presets"
 INSTALLED_CONFIG = (
     _INSTALLED_COPY if SHIPPED.name != "shipped" and _INSTALLED_COPY.is_file() else SHIPPED_CONFIG
 )

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
-from daemon.config.problems import BadValueError, Problem, near_miss, quoted, suggest
+from daemon.config.problems import BadValueError, Problem, quoted, suggest
 from daemon.config.tree import Node
 
 
@@ -22,6 +22,9 @@ class Section(BaseModel):
 
 
 S = TypeVar("S", bound=Section)
+
+_FOR_ALL_KITS = ("global",)
+_UNINDENT = "Do not indent it."
 
 
 def validate(model: type[S], tree: Node, problems: list[Problem]) -> S | None:
@@ -63,11 +66,16 @@ def _place_for(model: type[Section], steps: Sequence[str | int]) -> str:
     if typed in beside:
         return "Remove it."
     name = typed.rpartition(".")[2]
-    homes = [path for path in _paths(_section_at(model, steps[:-1])) if path[-1] == name]
-    homes = homes or [path for path in _paths(model) if path[-1] == name]
-    if homes and ("." in typed or not near_miss(typed, beside)):
-        parents = " and then ".join(f"`{key}:`" for key in homes[0][:-1])
-        return f"Indent `{name}:` under {parents}." if parents else "Do not indent it."
+    below = [path for path in _paths(_section_at(model, steps[:-1])) if path[-1] == name]
+    anywhere = [path for path in _paths(model) if path[-1] == name]
+    # An exact key of another section is likelier than a slip for one of this.
+    if anywhere:
+        # A kit has an `elo:` and a `queue:` of its own, so the advice must say which is meant.
+        is_here = below and (len(steps) == 1 or name not in _FOR_ALL_KITS)
+        parents = " and then ".join(f"`{key}:`" for key in (below if is_here else anywhere)[0][:-1])
+        if is_here:
+            return f"Indent `{name}:` under {parents}."
+        return f"Move `{name}:` out of here, to the top-level {parents}." if parents else _UNINDENT
     if ":" in typed:
         return "Put a space after the colon."
     return suggest(typed, beside)

@@ -25,6 +25,7 @@ it, and build another from the store.
 from msgspec import Struct  # noqa: I001
 
 from daemon.config import Settings
+from daemon.config.models import SCOPES
 from daemon.core.model.admin import (
     AdjustCoins as AdjustCoins,
     AdminCommand as AdminCommand,
@@ -45,20 +46,24 @@ from daemon.core.model.admin import (
 from daemon.core.model.storage import Answer
 from daemon.core.state.outbox import Effects as Effects
 
-SCOPES = frozenset({"admin", "coins"})
-
 
 class ServerConnected(Struct, frozen=True):
     """After the handshake. An earlier connection by that name must have been reported lost."""
 
     server: str
-    scopes: frozenset[str] = SCOPES
+    scopes: frozenset[str] = frozenset(SCOPES)
 
 
 class ServerLost(Struct, frozen=True):
     server: str
     silent_for: float = 0.0
     """Seconds since it was last heard."""
+
+
+class ServerRefused(Struct, frozen=True):
+    """Something that gave this name did not know the secret."""
+
+    server: str
 
 
 class Committed(Struct, frozen=True):
@@ -115,6 +120,7 @@ class CoreFault(Struct, frozen=True):
 Input = (
     ServerConnected
     | ServerLost
+    | ServerRefused
     | Committed
     | Failed
     | StoreHealth

@@ -102,6 +102,7 @@ class Core:
         self._from_shell: dict[type, Callable[[Any], None]] = {
             api.ServerConnected: self._server_connected,
             api.ServerLost: self._server_lost,
+            api.ServerRefused: lambda event: self.servers.note_refusal(event.server),
             api.Committed: self._committed,
             api.Failed: lambda event: self._store.failed(event.request),
             api.StoreHealth: self._store_health,

@@ -188,6 +188,12 @@ def open_matches(core: Core, state: str, offset: int, limit: int) -> OpenMatches
     return OpenMatches(total, list(islice(records, offset, offset + limit)))
 
 
+def open_match(core: Core, match: str) -> MatchRecord | None:
+    """It may be ahead of the store."""
+    found = core.matches.live(match)
+    return found.record if found else None
+
+
 def explain(core: Core, player: str) -> Explanation | None:
     """By name or UUID. None if they are not online."""
     found = core.players.find(player)

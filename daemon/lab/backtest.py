@@ -1,4 +1,4 @@
-"""Rates a history of results again under other K factors, and scores each one's predictions.
+"""Rates a history again, under other K factors and by skill, and scores each one's predictions.
 
 Every match is predicted from the ratings before it, so no candidate sees its own future.
 """
@@ -13,11 +13,11 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from daemon.core.model.records import Terms
-from daemon.core.rating.models import newcomer_factor, rating_change, win_chance
-from daemon.lab.backtest_history import MatchLog
+from daemon.core.rating import skill
+from daemon.core.rating.models import newcomer_factor, points_per_skill, rating_change, win_chance
+from daemon.lab.backtest_history import MatchLog, Seat
 
 K_FACTORS = (8.0, 16.0, 24.0, 32.0, 40.0, 48.0, 64.0, 96.0)
-COIN_TOSS_BRIER = 0.25
 _LEAST_CHANCE = 1e-15
 
 
@@ -36,6 +36,15 @@ class Score:
 
 
 @dataclass(frozen=True)
+class SkillScore:
+    brier: float
+    log_loss: float
+    accuracy: float | None
+    clearly_better: bool
+    """Than `configured`."""
+
+
+@dataclass(frozen=True)
 class Backtest:
     matches: int
     players: int
@@ -47,19 +56,29 @@ class Backtest:
     """The best of the candidates."""
     clearly_better: bool
     """Whether `best` beats `configured` by more than two standard errors."""
+    skill: SkillScore
+    coin_toss: float
+    """The Brier score of always saying a half. Draws lower it."""
+    paired_by_skill: bool
+    """Whether every kit in it is already."""
 
 
 def backtest(history: MatchLog, k_factors: Iterable[float] = K_FACTORS) -> Backtest:
     configured, its_errors = _run(history, lambda terms: terms)
     runs = [_run(history, _as_elo(k_factor)) for k_factor in sorted(set(k_factors))]
     best, errors = min(runs, key=lambda run: run[0].brier)
-    gains = [theirs - ours for theirs, ours in zip(its_errors, errors, strict=True)]
-    mean = fmean(gains)
-    spread = math.sqrt(fmean((gain - mean) ** 2 for gain in gains) / max(len(gains) - 1, 1))
-    clearly = len(gains) >= 30 and mean > 2 * spread
-    scores = [score for score, _ in runs]
+    games = history.rated
     return Backtest(
-        len(history.games), history.players, configured.brier, configured, scores, best, clearly
+        matches=len(games),
+        players=history.players,
+        brier=configured.brier,
+        configured=configured,
+        candidates=[score for score, _ in runs],
+        best=best,
+        clearly_better=_is_clearly_less(errors, its_errors),
+        skill=_run_skill(history, its_errors),
+        coin_toss=fmean((0.5 - score) ** 2 for game in games for *_, score in game.scores),
+        paired_by_skill=all(game.terms.by_skill for game in games),
     )
 
 
@@ -73,10 +92,10 @@ def _as_elo(k_factor: float) -> Callable[[Terms], Terms]:
 
 
 def _run(history: MatchLog, adjust: Callable[[Terms], Terms]) -> tuple[Score, Sequence[float]]:
-    ratings = [seat.rating for seat in history.seats]
+    games, ratings = history.rated, [seat.rating for seat in history.seats]
     experience = [seat.experience for seat in history.seats]
     chances, outcomes, models = array("d"), array("d"), set()
-    for game in history.games:
+    for game in games:
         terms = adjust(game.terms)
         models.add((terms.model, terms.k_factor if terms.model == "elo" else None))
         means = [sum([ratings[seat] for seat in side]) / len(side) for side in game.sides]
@@ -92,11 +111,51 @@ def _run(history: MatchLog, adjust: Callable[[Terms], Terms]) -> tuple[Score, Se
             for seat in side:
                 ratings[seat] += change * newcomer_factor(terms, experience[seat])
                 experience[seat] += terms.rounds_to_win
-    errors = array("d", ((c - o) ** 2 for c, o in zip(chances, outcomes, strict=True)))
+    errors = _errors(chances, outcomes)
     model, k_factor = models.pop() if len(models) == 1 else ("mixed", None)
-    top = max(range(len(ratings)), key=ratings.__getitem__)
+    top = max((it for game in games for side in game.sides for it in side), key=ratings.__getitem__)
     quality = fmean(errors), _log_loss(chances, outcomes), _accuracy(chances, outcomes)
     return Score(model, k_factor, *quality, history.seats[top].name, ratings[top]), errors
+
+
+def _run_skill(history: MatchLog, baseline: Sequence[float]) -> SkillScore:
+    skills: dict[str, skill.Skill] = {}
+    chances, outcomes = array("d"), array("d")
+    for game in history.games:
+        sides = [[history.seats[seat] for seat in side] for side in game.sides]
+        for seat in (seat for side in sides for seat in side if seat.player not in skills):
+            skills[seat.player] = _first_skill(seat, game.terms)
+        beliefs = [[skills[it.player].belief(game.kit, game.at) for it in side] for side in sides]
+        for one, other, score in game.scores:
+            chances.append(skill.win_chance(beliefs[one], beliefs[other]))
+            outcomes.append(score)
+        taught = skill.lessons(beliefs, game.evidence) if game.evidence else []
+        for side, lessons in zip(sides, taught, strict=False):
+            for seat, lesson in zip(side, lessons, strict=True):
+                skills[seat.player].learn(game.kit, lesson, game.at)
+    errors = _errors(chances, outcomes)
+    quality = fmean(errors), _log_loss(chances, outcomes), _accuracy(chances, outcomes)
+    return SkillScore(*quality, _is_clearly_less(errors, baseline))
+
+
+def _first_skill(seat: Seat, terms: Terms) -> skill.Skill:
+    if seat.skill:
+        return skill.Skill(seat.skill.general, seat.skill.general_variance)
+    lead = (seat.rating - terms.starting_rating) / points_per_skill(
+        terms.model, terms.rounds_to_win
+    )
+    return skill.from_ratings([(lead, seat.experience // terms.rounds_to_win)] if lead else [])
+
+
+def _errors(chances: Sequence[float], outcomes: Sequence[float]) -> Sequence[float]:
+    return array("d", ((c - o) ** 2 for c, o in zip(chances, outcomes, strict=True)))
+
+
+def _is_clearly_less(errors: Sequence[float], baseline: Sequence[float]) -> bool:
+    gains = [theirs - ours for theirs, ours in zip(baseline, errors, strict=True)]
+    mean = fmean(gains)
+    spread = math.sqrt(fmean((gain - mean) ** 2 for gain in gains) / max(len(gains) - 1, 1))
+    return len(gains) >= 30 and mean > 2 * spread
 
 
 def _log_loss(chances: Sequence[float], outcomes: Sequence[float]) -> float:

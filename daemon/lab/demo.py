@@ -1,6 +1,7 @@
 """The demo's game server: a simulated lobby that talks to a real daemon through its socket."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -8,6 +9,7 @@ from itertools import count
 from random import Random
 
 from daemon.config import Settings
+from daemon.config.problems import printable
 from daemon.lab.demo_crowd import Crowd
 from daemon.lab.demo_fights import BEATS_PER_SECOND, Brawl
 from daemon.lab.network_client import GameClient
@@ -148,3 +150,14 @@ class Lobby:
                     del self._brawls[key]
             self.on_change()
             await asyncio.sleep(1 / BEATS_PER_SECOND)
+
+
+class ChatLog(logging.Handler):
+    """Puts the daemon's warnings into the user's chat. Printed, they would cover the prompt."""
+
+    def __init__(self, lobby: Lobby) -> None:
+        super().__init__(logging.WARNING)
+        self._lobby = lobby
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._lobby.tell(f"The daemon's log: {printable(record.getMessage())}")

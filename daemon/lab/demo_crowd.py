@@ -49,7 +49,8 @@ class Crowd:
                     self._random.uniform(330, 750) if index % 3 else -self._random.uniform(330, 480)
                 )
             standings = {kit.id: self._standing(kit, skill) for kit in self._kits}
-            store.seed(player.id, player.name, standings=standings, coins=100 * STARTING_COINS)
+            starts = {kit.id: kit.elo.starting_rating for kit in self._kits}
+            store.seed(player.id, player.name, standings, 100 * STARTING_COINS, starts)
 
     def _standing(self, kit: Kit, skill: float) -> Standing:
         games = self._random.randint(20, 120)
@@ -79,7 +80,7 @@ class Crowd:
             for kit in self._random.sample(
                 self._kits, min(len(self._kits), self._random.choice((1, 1, 2, 4)))
             ):
-                player.type(f"/queue {kit.id}")
+                player.type(f"/queue {kit.address}")
 
     def _send_rivals(self, kit: Kit) -> None:
         # Taking turns keeps the user's last opponent, whom anti-boosting refuses, at the back.
@@ -87,10 +88,10 @@ class Crowd:
         for rival in free[: kit.players - 1]:
             self._rivals.remove(rival)
             self._rivals.append(rival)
-            rival.type(f"/queue {kit.id}")
+            rival.type(f"/queue {kit.address}")
 
     def _follow_prompts(self, player: FakePlayer) -> None:
-        """Accepts a party's invitation or a ready check, by clicking it."""
+        """Accepts an invitation, a challenge or a ready check, by clicking it."""
         lines, player.chat = player.chat, []
         for line in lines:
             if line.command and " accept" in line.command:

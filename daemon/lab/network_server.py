@@ -92,6 +92,8 @@ class GameServer:
         self.arenas: dict[tuple[str, int], wire.ArenaOrder] = {}
         self.bars: dict[str, Bar] = {}
         self.unacknowledged: dict[int, Ending] = {}
+        self.console: dict[str, str] = {}
+        """The rewards' commands that it ran, by key. They outlast a crash."""
         self.request_ids: Iterator[int] = count(1)
         self._proxy = proxy
         self._viewing: dict[str, Bar] = {}
@@ -120,7 +122,7 @@ class GameServer:
             player.menu, player.action_bar = None, ""
 
     def lose_everything(self) -> None:
-        """A crash. Only the unacknowledged results are on disk."""
+        """A crash. Only the unacknowledged results and the keys of commands are on disk."""
         self.lose_link()
         for player in self.players.values():
             player.leave_server()
@@ -233,6 +235,9 @@ class GameServer:
                 fight = self.fights.get(message.match)
                 if fight and fight.order.attempt == message.attempt:
                     self.send(*self._close(fight))
+            case wire.RunCommand():
+                self.console.setdefault(message.key, message.line)
+                self.send(wire.CommandDone(key=message.key))
             case wire.Setup():
                 self.setup = message
             case wire.Ack() | wire.Error():

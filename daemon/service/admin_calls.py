@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from daemon.core.api import Admin, AdminCommand, AdminReply
 from daemon.core.engine import Core
-from daemon.errors import KitqueueError
+from daemon.errors import KitqueueError, PendingError
 from daemon.service.driver import Driver
 from daemon.service.limits import Limits
 
@@ -43,7 +43,7 @@ class AdminCalls:
     def close(self) -> None:
         text = "The daemon stopped leading before it could answer. Check whether this took effect."
         for call in self._waiting:
-            self._fail(call, KitqueueError(text))
+            self._fail(call, PendingError(text))
 
     def _new_call(self) -> int:
         if len(self._waiting) >= self._limits.admin_requests:
@@ -57,7 +57,7 @@ class AdminCalls:
             return await asyncio.wait_for(self._waiting[call], self._limits.admin_seconds)
         except TimeoutError:
             text = "The store has not answered in time. This may still take effect when it does."
-            raise KitqueueError(text) from None
+            raise PendingError(text) from None
         finally:
             del self._waiting[call]
 

@@ -5,6 +5,7 @@ import logging
 from collections import OrderedDict
 from typing import Protocol, cast
 
+from daemon.core.api import Input, ServerRefused
 from daemon.service.counters import Counters
 from daemon.service.keyring import Keyring
 from daemon.service.limits import Limits
@@ -23,9 +24,10 @@ _RECONFIGURED = fatal(Code.RECONFIGURED, "This server's secret or scopes changed
 
 
 class Sink(Protocol):
-    """Where the servers' doings go. All but `wake` are called only from within `serve_turn`."""
+    """Where the servers' doings go. The last three are called only within `serve_turn`."""
 
     def wake(self) -> None: ...
+    def tell(self, news: Input) -> None: ...
     def connected(self, server: str, scopes: frozenset[str]) -> None: ...
     def receive(self, server: str, message: m.FromBridge) -> None: ...
     def lost(self, server: str, silent_for: float) -> None: ...
@@ -134,6 +136,8 @@ class Gateway:
         if error is not self._refusal:
             facts = {"event": "closed", "server": link.server, "code": error.code}
             log.warning("Closed %s: %s", _name(link), error.message, extra=facts)
+        if error.code == Code.WRONG_SECRET and link.claimed_name and self._sink:
+            self._sink.tell(ServerRefused(link.claimed_name))
         self._retire(link)
         if link.lingering:
             if len(self._leaving) >= self.limits.strangers:
@@ -202,4 +206,5 @@ def _note_error(link: Link, error: m.Error, template: str) -> None:
 
 
 def _name(link: Link) -> str:
-    return link.server or f"a connection from {link.peer}"
+    calling_itself = f" that calls itself {link.claimed_name!r}" if link.claimed_name else ""
+    return link.server or f"a connection from {link.peer}{calling_itself}"

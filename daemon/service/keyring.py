@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Self
 
 from daemon.config import Settings
-from daemon.core.api import SCOPES
 from daemon.errors import KitqueueError
 from daemon.secret_files import ensure_secret
 from plugin_protocol import Credential
+
+_SHARED_SCOPES = frozenset({"admin", "coins"})
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Keyring:
         shared = None
         if bridge.secret_file is not None:
             has_commands = any(reward.commands for reward in settings.config.season.rewards)
-            scopes = SCOPES | {"rewards"} if has_commands else SCOPES
+            scopes = _SHARED_SCOPES | {"rewards"} if has_commands else _SHARED_SCOPES
             shared = Credential(ensure_secret(settings.resolve(bridge.secret_file)), scopes)
         by_server = {
             name: Credential(

@@ -46,6 +46,7 @@ class Link(asyncio.Protocol):
 
     def __init__(self, host: Host, tls: ssl.SSLContext | None) -> None:
         self.server: str | None = None
+        self.claimed_name: str | None = None
         self.credential: Credential | None = None
         self.peer = "a Unix socket"
         self.ended = False
@@ -209,7 +210,7 @@ class Link(asyncio.Protocol):
         self._host.greet(self)
 
     def _credential_for(self, server: str) -> Credential | None:
-        self.credential = self._host.credential_for(server)
+        self.claimed_name, self.credential = server, self._host.credential_for(server)
         return self.credential
 
     def _send_only_clears(self, message: m.ActionBars) -> None:

@@ -20,6 +20,8 @@ _EACH = re.compile(r"\beach\((\$\d+)(?::([^)]*))?\)")
 
 
 class Dialect(ABC):
+    _join: str
+
     def statement(self, sql: str) -> str:
         return _EACH.sub(self._expand, sql)
 
@@ -34,6 +36,10 @@ class Dialect(ABC):
         names = [f"c{index}" for index in range(len(kinds))]
         gathered = self._gather(names, kinds)
         return self.statement(f"WITH q({', '.join(names)}) AS ({sql}) SELECT {gathered} FROM q")
+
+    def documents(self, sql: str) -> str:
+        """The query rewritten to give its one column's values, with commas between them."""
+        return f"WITH q(c) AS ({sql}) SELECT {self._join}(c, ',') FROM q"
 
     @abstractmethod
     def definition(self, sql: str) -> str:
@@ -50,6 +56,8 @@ class Dialect(ABC):
 
 
 class Sqlite(Dialect):
+    _join = "group_concat"
+
     def statement(self, sql: str) -> str:
         return re.sub(r"\$(\d+)", r"?\1", super().statement(sql))
 
@@ -75,6 +83,8 @@ class Sqlite(Dialect):
 
 
 class Postgres(Dialect):
+    _join = "string_agg"
+
     def definition(self, sql: str) -> str:
         return re.sub(r"\bTEXT\b", 'TEXT COLLATE "C"', sql.replace("WITHOUT ROWID", ""))
 

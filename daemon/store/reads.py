@@ -10,6 +10,8 @@ from daemon.core.model.storage import Op
 MAX_PAGE = 1000
 """Rows in one answer, whatever `limit` says."""
 
+MAX_RECENT = 10_000
+
 Cause = Literal["match", "reversal", "admin", "import", "season"]
 
 
@@ -70,6 +72,13 @@ class ReadMatches(Op[tuple[MatchRecord, ...]], frozen=True):
     offset: int
     limit: int
     kit: str | None = None
+
+
+class ReadRecentMatches(Op[tuple[MatchRecord, ...]], frozen=True):
+    """One realm's open matches, and up to `MAX_RECENT` that it has closed since then."""
+
+    realm: str
+    since: float
 
 
 class ReadAudit(Op[tuple[AuditEntry, ...]], frozen=True):

@@ -61,6 +61,12 @@ class Transaction(ABC):
         found: list[R] = decoder.decode(await self._fetch(query, [_bind(p) for p in parameters]))
         return found
 
+    async def documents(self, shape: type[R], sql: str, *parameters: Parameter) -> list[R]:
+        """For a query of one JSON column, which travels as it is stored."""
+        query = _compile(self.dialect, self.dialect.documents(sql))
+        text = await self._fetch(query, [_bind(p) for p in parameters])
+        return msgspec.json.decode(f"[{text or ''}]", type=list[shape])  # type: ignore[valid-type]
+
     async def execute(self, sql: str, *parameters: Parameter) -> int:
         """Returns how many rows it changed."""
         return await self._execute(_compile(self.dialect, sql), [_bind(p) for p in parameters])

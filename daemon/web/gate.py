@@ -8,7 +8,7 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from daemon.errors import KitqueueError
+from daemon.errors import KitqueueError, PendingError
 from daemon.web.access import Privilege, Tokens, is_cross_site
 from daemon.web.backend import Backend
 from daemon.web.limits import RateLimiter, client_of
@@ -94,7 +94,8 @@ def _as_refusal(request: web.Request, error: Exception) -> RefusalError:
         case RefusalError():
             return error
         case KitqueueError():
-            return RefusalError("unavailable", str(error), headers={"Retry-After": "1"})
+            retry, pending = {"Retry-After": "1"}, isinstance(error, PendingError)
+            return RefusalError("unavailable", str(error), headers=retry, pending=pending)
         case web.HTTPNotFound():
             return RefusalError("unknown", "There is no such route. /openapi.json lists them.")
         case web.HTTPMethodNotAllowed():

@@ -56,7 +56,8 @@ class Metrics:
                 self._refusals.labels(kit if kit in kits else "", reason).inc()
             case events.MatchFound(match=match, waits=waits, gap=gap):
                 self._series(self._matches, match.kit, "found").inc()
-                self._series(self._gaps, match.kit).observe(gap)
+                if not match.challenge:
+                    self._series(self._gaps, match.kit).observe(gap)
                 histogram = self._series(self._waits, match.kit)
                 for wait in waits:
                     histogram.observe(wait)

@@ -39,11 +39,16 @@ STATUSES: dict[Code, int] = {
 
 
 class ProblemView(Struct, frozen=True):
-    """The body of every refusal. `code` is for programs, `message` for people."""
+    """The body of every refusal. `code` is for programs, `message` for people.
+
+    `field` names the input at fault. With `pending`, a change may still take effect.
+    """
 
     code: Code
     message: str
     details: tuple[str, ...] = ()
+    field: str | None = None
+    pending: bool = False
 
 
 class RefusalError(Exception):
@@ -53,8 +58,11 @@ class RefusalError(Exception):
         message: str,
         details: Sequence[str] = (),
         headers: Mapping[str, str] | None = None,
+        *,
+        field: str | None = None,
+        pending: bool = False,
     ) -> None:
         super().__init__(message)
-        self.problem = ProblemView(code, message, tuple(details))
+        self.problem = ProblemView(code, message, tuple(details), field, pending)
         self.status = STATUSES[code]
         self.headers = headers

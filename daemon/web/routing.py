@@ -20,6 +20,7 @@ from msgspec import Struct
 
 from daemon.web.access import Privilege
 from daemon.web.backend import Call
+from daemon.web.field_errors import refusal_for
 from daemon.web.problems import RefusalError
 
 MAX_BODY_BYTES = 16 * 1024
@@ -74,7 +75,7 @@ class Route:
                 fields | request.match_info, self.args_type, strict=not from_query
             )
         except (msgspec.ValidationError, UnicodeError) as error:
-            raise RefusalError("invalid", f"{error}.") from None
+            raise refusal_for(error, self.args_type) from None
 
 
 async def _read_body(request: web.Request) -> dict[str, Any]:

@@ -74,7 +74,7 @@ class Console:
         self._gate = Gate(daemon)
         self._trends = Trends()
         self.metrics = Metrics()
-        self.webhooks = WebhookDispatcher(self.metrics.on_delivery)
+        self.webhooks = WebhookDispatcher(daemon.read, self.metrics.on_delivery)
         self.app = web.Application(
             middlewares=[answer_safely, self._guard_unrouted], client_max_size=MAX_BODY_BYTES
         )

@@ -1,11 +1,14 @@
 """The last hour of waits and rating gaps, minute by minute, for the charts."""
 
-from collections import deque
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import inf
 
 from msgspec import Struct
 
 from daemon.core.model.events import MatchFound
+from daemon.core.model.records import MatchRecord
+from daemon.core.rating.outcomes import gap_of
 
 STEP_SECONDS = 60
 STEPS = 60
@@ -23,7 +26,7 @@ class TrendPoint(Struct, frozen=True):
 
 
 class Trend(Struct, frozen=True):
-    """Oldest minute first. It is kept in memory, so it starts again with the daemon."""
+    """Oldest minute first."""
 
     kit: str | None
     points: list[TrendPoint]
@@ -39,13 +42,13 @@ class _Minute:
     gaps: float = 0.0
     max_gap: float = 0.0
 
-    def add(self, found: MatchFound) -> None:
+    def add(self, waits: Sequence[float], gap: float) -> None:
         self.matches += 1
-        self.players += len(found.waits)
-        self.waited += sum(found.waits)
-        self.max_wait = max((self.max_wait, *found.waits))
-        self.gaps += found.gap
-        self.max_gap = max(self.max_gap, found.gap)
+        self.players += len(waits)
+        self.waited += sum(waits)
+        self.max_wait = max((self.max_wait, *waits))
+        self.gaps += gap
+        self.max_gap = max(self.max_gap, gap)
 
     def point(self) -> TrendPoint:
         mean_wait = self.waited / max(self.players, 1)
@@ -55,19 +58,34 @@ class _Minute:
 
 class Trends:
     def __init__(self) -> None:
-        self._minutes: dict[str | None, deque[_Minute]] = {}
+        self.has_recalled = False
+        self._watching_since = inf
+        self._minutes: dict[str | None, dict[int, _Minute]] = {}
         """By kit, and under None for all kits."""
 
     def add(self, found: MatchFound) -> None:
-        at = _minute_of(found.at)
-        for kit in (found.match.kit, None):
-            minutes = self._minutes.setdefault(kit, deque(maxlen=STEPS))
-            if not minutes or minutes[-1].at != at:
-                minutes.append(_Minute(at))
-            minutes[-1].add(found)
+        self._watching_since = min(self._watching_since, found.at)
+        self._count(found.match.kit, found.at, found.waits, found.gap)
+
+    def recall(self, stored: Iterable[MatchRecord]) -> None:
+        """Takes in, once, what was found before this daemon's first match."""
+        for match in () if self.has_recalled else stored:
+            if match.claimed_at < self._watching_since:
+                self._count(match.kit, match.claimed_at, match.waits, gap_of(match))
+        self.has_recalled = True
+
+    def _count(self, kit: str, time: float, waits: Sequence[float], gap: float) -> None:
+        at = _minute_of(time)
+        for key in (kit, None) if waits else ():
+            minutes = self._minutes.setdefault(key, {})
+            if at not in minutes:
+                minutes[at] = _Minute(at)
+            minutes[at].add(waits, gap)
+            if len(minutes) > STEPS:
+                del minutes[min(minutes)]
 
     def of(self, kit: str | None, now: float) -> Trend:
-        known = {minute.at: minute.point() for minute in self._minutes.get(kit, ())}
+        known = {at: minute.point() for at, minute in self._minutes.get(kit, {}).items()}
         last = _minute_of(now)
         times = (last - STEP_SECONDS * back for back in reversed(range(STEPS)))
         return Trend(kit, [known.get(at) or TrendPoint(at) for at in times])

@@ -12,13 +12,15 @@ from msgspec import Struct
 from daemon.config import Settings, owner_plain
 from daemon.config.colours import parse_markup
 from daemon.core.model.records import MatchRecord, MatchState, PastMatch, Placing, shown
-from daemon.core.rating.outcomes import sides_of
+from daemon.core.rating.outcomes import sides_of, verdict_for
 from daemon.core.rating.ranks import Ladder
+from daemon.core.reports import SkillReport
 
 T = TypeVar("T")
 Outcome = Literal["win", "loss", "draw", "resolved", "voided"]
 
 _GREY = 0xAAAAAA
+_OUTCOMES: dict[str, Outcome] = {"won": "win", "lost": "loss", "drew": "draw", "voided": "voided"}
 
 
 class Page(Struct, Generic[T], frozen=True):
@@ -59,7 +61,7 @@ class RankView(Struct, frozen=True):
 class StandingView(Struct, frozen=True):
     """A player in one kit and season or, with a null `kit`, over all the kits they played.
 
-    Without a rated match, `rating`, `rank` and `position` are null.
+    Without a rated match, `rating` and `rank` are null; `position` also until they are placed.
     """
 
     player: str
@@ -85,8 +87,16 @@ class BoardView(Page[StandingView], frozen=True):
     kits: list[KitName]
 
 
+class PastSeason(Struct, frozen=True):
+    season: int
+    standings: list[StandingView]
+
+
 class PlayerStats(Struct, frozen=True):
-    """`coins` below 0 are a debt. `banned` is from rated and staked kits."""
+    """`coins` below 0 are a debt. `banned` is from rated and staked kits.
+
+    `past_seasons` are those of the six before that they played in. `skills` are not for players.
+    """
 
     player: str
     name: str
@@ -94,6 +104,8 @@ class PlayerStats(Struct, frozen=True):
     coins: int
     banned: bool
     standings: list[StandingView]
+    past_seasons: list[PastSeason] = []
+    skills: list[SkillReport] = []
 
 
 class MatchPlayer(Struct, frozen=True):
@@ -130,6 +142,8 @@ class MatchView(Struct, frozen=True):
     ended_at: float | None
     deadline: float | None
     chance: float | None
+    queue_type: str | None = None
+    challenge: bool = False
 
 
 class PlayedMatch(Struct, frozen=True):
@@ -161,11 +175,14 @@ def kit_name(kit: str, settings: Settings) -> str:
 
 def match_view(record: MatchRecord, settings: Settings) -> MatchView:
     players = [[MatchPlayer(p.player, p.name, p.rating) for p in side] for side in sides_of(record)]
+    kit = settings.config.kits.get(record.kit)
     scores, placings = record.position.score, dict(enumerate(record.placings))
     return MatchView(
         id=record.id,
         kit=record.kit,
-        kit_name=kit_name(record.kit, settings),
+        kit_name=owner_plain(kit.loadout_name if record.challenge else kit.name)
+        if kit
+        else record.kit,
         season=record.season,
         state=record.state,
         server=record.server,
@@ -178,19 +195,15 @@ def match_view(record: MatchRecord, settings: Settings) -> MatchView:
         ended_at=record.ended_at,
         deadline=record.deadline,
         chance=record.chance,
+        queue_type=None if record.challenge else record.terms.queue_type,
+        challenge=record.challenge,
     )
 
 
 def played_view(past: PastMatch, player: str, settings: Settings) -> PlayedMatch:
     record = past.match
     side = next(each.side for each in record.participants if each.player == player)
-    outcome: Outcome
-    if record.state != "finished":
-        outcome = "resolved" if record.state == "resolved" else "voided"
-    elif record.placings[side] > min(record.placings):
-        outcome = "loss"
-    else:
-        outcome = "win" if record.placings.count(record.placings[side]) == 1 else "draw"
+    outcome = _OUTCOMES.get(verdict_for(record, side), "resolved")
     return PlayedMatch(match_view(record, settings), side, outcome, past.delta, past.coins)
 
 

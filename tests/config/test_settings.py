@@ -1,4 +1,5 @@
 import pickle
+import re
 from datetime import UTC, datetime
 from ipaddress import ip_network
 from pathlib import Path
@@ -204,3 +205,26 @@ def test_settings_are_frozen_and_can_go_to_another_process():
     with pytest.raises(ValidationError):
         settings.config.elo.k_factor = 1
     assert pickle.loads(pickle.dumps(settings)).config == settings.config
+
+
+@pytest.mark.parametrize("here", [(), ("kits", "sumo"), ("queue-types", "ranked"), ("season",)])
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [("max-kits", 3), ("k-factor", 20), ("same-ip", False), ("global", "total"), ("stake", 5)],
+)
+def test_the_advice_for_a_key_in_the_wrong_place_works_when_followed(here, key, value):
+    def written_at(path):
+        section = config = {"kits": {"sumo": {}}, "queue-types": {"ranked": {}}}
+        for step in path:
+            section = section.setdefault(step, {})
+        section[key] = value
+        return config
+
+    try:
+        settings_from(written_at(here))
+    except ConfigError as error:
+        [problem] = error.problems
+        parents = re.findall(r"`([\w-]+):`", problem.fix)[1:]
+        settings_from(written_at(parents if "top-level" in problem.fix else [*here, *parents]))
+    else:
+        assert key == "stake"

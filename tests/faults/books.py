@@ -17,9 +17,13 @@ _UNLIKE_THEIR_JOURNAL = """SELECT player, kit, season FROM ratings WHERE kit <> 
 _COUNTED = """SELECT source, player, sum(CASE cause WHEN 'match' THEN 1 ELSE -1 END),
     sum(wins), sum(losses), total(delta) FROM journal
     WHERE cause IN ('match', 'reversal') GROUP BY source, player"""
-_NOTICES_WITHOUT_A_RESULT = """SELECT id FROM notices WHERE NOT EXISTS (
+_PRIZES = "SELECT total(amount), count(*) FROM ledger WHERE source LIKE 'season:%'"
+_NOTICES_WITHOUT_A_RESULT = """SELECT id FROM notices WHERE message LIKE 'result.%' AND NOT EXISTS (
     SELECT 1 FROM matches m WHERE closed_at IS NOT NULL AND notices.id LIKE m.id || ':%')"""
-_MOVE_COINS = {storage.ReserveStakes, storage.Settle, storage.TransferCoins, storage.ErasePlayer}
+_MOVE_COINS = {
+    *(storage.ReserveStakes, storage.Settle, storage.TransferCoins),
+    *(storage.ErasePlayer, storage.FinishRotation),
+}
 _MOVE_RATINGS = {storage.Settle, storage.SaveRating, storage.FinishRotation}
 
 
@@ -57,7 +61,7 @@ class Store(SyncStore):
         """Does all the work of a batch, and fails at its commit."""
 
         async def work(db):
-            await self._term.apply(db, requests)
+            await self._fence.apply(db, requests)
             raise _RolledBackError
 
         with suppress(_RolledBackError):
@@ -70,6 +74,8 @@ class Books:
         self._deposits = {}
         self._rotated = set()
         self._erased = {}
+        self._commands = {}
+        """Every reward's command that was ever stored, with its player."""
 
     def open_account(self, player, standings, coins):
         self._store.seed(player.id, player.name, standings, coins)
@@ -90,6 +96,8 @@ class Books:
                 self._rotated.add(op.season)
             elif type(op) is storage.ErasePlayer and values[request.id]:
                 self._erased[op.player] = op.at
+        if storage.FinishRotation in kinds:
+            self._note_prizes()
         if kinds & _MOVE_COINS:
             [(coins,)], deposited = self._store.rows(_COINS), sum(self._deposits.values())
             require(coins == deposited, "coins are conserved", coins, deposited)
@@ -103,6 +111,19 @@ class Books:
             self._check_running_matches()
         if storage.FinishRotation in kinds:
             self._check_seasons()
+
+    def _note_prizes(self):
+        """Each prize is some coins and one command, whose line no other has."""
+        self._commands |= dict(self._store.rows("SELECT line, player FROM commands"))
+        [(paid, prizes)] = self._store.rows(_PRIZES)
+        require(prizes == len(self._commands), "a prize is given whole, and once", self._commands)
+        self._deposits["prizes"] = paid
+
+    def check_commands(self, lines):
+        """`lines` are all that any server's console ran."""
+        require(len(lines) == len(set(lines)), "a reward's command runs once", lines)
+        owed = {line for line, player in self._commands.items() if player not in self._erased}
+        require(owed <= set(lines) <= set(self._commands), "a reward's command runs", owed, lines)
 
     def check_at_rest(self):
         self._check_seasons()
@@ -147,7 +168,7 @@ def _check_counted_once(record, counted):
         if each["player"].startswith("erased-"):
             continue
         times, wins, losses, delta = counted.get((record["id"], each["player"]), (0, 0, 0, 0))
-        counts = has_result and not among_friends
+        counts = has_result and not (among_friends or record["challenge"])
         require(times == counts, "a result counts once", record, each["name"], times)
         if record["state"] == "finished" and counts:
             own, best = placings[each["side"]], min(placings)
@@ -157,7 +178,7 @@ def _check_counted_once(record, counted):
         require((wins, losses) == verdict, "the last word on a match is the one counted", record)
         if not counts:
             require(abs(delta) < 1e-6, "a match without a result moves no rating", record)
-        elif len(everyone) == 2 and record["terms"]["model"] == "elo":
+        elif len(everyone) == 2 and record["kit"] != "race":
             require(abs(delta - _elo(record, each)) < 1e-6, "a duel moves ratings by Elo", record)
 
 

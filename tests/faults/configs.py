@@ -8,8 +8,12 @@ from daemon.config import settings_from
 from daemon.lab.network import EPOCH
 
 KITS = {
-    "duel": {"elo": {"matchmaking-look-past": 2}},
-    "race": {"rounds-to-win": 3, "on-quit": "suspend", "elo": {"model": "match-length"}},
+    "duel": {"types": ["ranked", "unranked"], "elo": {"matchmaking-look-past": 2}},
+    "race": {
+        "rounds-to-win": 3,
+        "on-quit": "suspend",
+        "elo": {"model": "match-length", "pair-by": "skill"},
+    },
     "wager": {"stake": 60, "on-quit": "suspend", "category": "Coins"},
     "casual": {"rated": False},
     "doubles": {"players": 4, "team-size": 2, "stake": 10, "on-quit": "suspend"},
@@ -25,6 +29,13 @@ EDITS = {
     "make it mmr": {"mode": "mmr"},
     "make it priority-score": {"mode": "priority-score"},
     "make it groups": {"mode": "groups"},
+}
+REWARD = {
+    "places": "1-2",
+    "kits": ["global", "each"],
+    "coins": 5,
+    "message": "Well done",
+    "commands": ["give {uuid} {kit} {season}"],
 }
 REMATCH_SECONDS = 6
 _SECONDS_PER_DAY = 86400
@@ -50,6 +61,10 @@ def settings_of(edition):
     return settings_from(
         {
             "kits": kits,
+            "queue-types": {
+                "ranked": {},
+                "unranked": {"rated": False, "elo": {"pair-by": "skill"}},
+            },
             "queue": {
                 "no-clone-extra-delay": 20,
                 "arena-timeout-seconds": 3,
@@ -76,6 +91,7 @@ def settings_of(edition):
                 "rotate-at": rotate_at if edition.scheduled_rotation else None,
                 "keep": 0.5,
                 "drain-seconds": 4,
+                "rewards": [REWARD],
             },
         }
     )

@@ -96,7 +96,7 @@ def _check_queue(core, queue, held):
     require(queue.players == len(held) == seats, "the queues table counts who waits", kit.id)
     if core.clock.backlog:
         return  # What a lock or a reload forbids is cleared by the next tick, before it pairs.
-    locked = shared.locked or shared.rotation or kit.id in shared.locked_kits
+    locked = shared.locked or shared.rotation or kit.loadout in shared.locked_kits
     require(kit.enabled and kit.queue and not locked, "a closed queue is empty", kit.id)
     for ticket in tickets:
         rating = 0
@@ -104,7 +104,7 @@ def _check_queue(core, queue, held):
             profile = member.profile
             require(profile is not None, "nobody waits without their stats", member.name)
             require(profile.coins >= kit.stake or not kit.stake, "who waits has the stake")
-            rating += member.rating(kit) / len(ticket.members)
+            rating += core.queues.strength(member, kit) / len(ticket.members)
         require(abs(rating - ticket.rating) < 1e-6, "a ticket has today's rating", kit.id)
 
 

@@ -11,10 +11,18 @@ from tests.faults.configs import EDITS, KITS
 _STATES = ("available", "available", "pvp-zone", "editing-kit", "spectating", "claimed")
 _STAFF = ["kitqueue.vip", "kitqueue.admin.lock", "kitqueue.admin.reload", "kitqueue.admin.season"]
 _EVERYONE = ["kitqueue.queue", "kitqueue.party", "kitqueue.resume", "kitqueue.help"]
+_EVERYONE += ["kitqueue.duel", "kitqueue.block"]
 _OTHER_LINES = (
     *("/qq", "/qq", "/rq", "/rq", "/lq", "/queue why", "/queue decline", "/resume", "/coins"),
     *("/stats", "/history", "/lb", "/party list", "/party leave", "/party accept", "/kq unlock"),
-    *("/kq reload", "/kq season", "/party decline", "/q nonsense"),
+    *(
+        "/kq reload",
+        "/kq season",
+        "/party decline",
+        "/q nonsense",
+        "/q duel unranked",
+        "/qq unranked",
+    ),
 )
 
 
@@ -37,6 +45,7 @@ class Crowd:
             self._type_something: 4,
             self._use_menu: 2,
             self._make_party: 3,
+            self._challenge: 3,
             self._announce_party: 0.5,
             self._change_state: 1.5,
             self._change_details: 1,
@@ -113,6 +122,12 @@ class Crowd:
         verb = self._random.choice(("invite", "invite", "invite", "kick"))
         player.type(f"/party {verb} {self._random.choice(self.players).name}")
 
+    def _challenge(self, player):
+        other, kit = self._random.choice(self.players).name, self._random.choice(self.kits)
+        lines = [f"/duel {other} {kit}"] * 4 + [f"/party split {kit}", f"/party ffa {kit}"]
+        lines += ["/rematch", "/rematch", "/duel decline", f"/block {other}", f"/unblock {other}"]
+        player.type(self._random.choice(lines))
+
     def _announce_party(self, player):
         members = self._random.sample(self.players, self._random.randint(0, 2))
         player.host.send(wire.SetParty(leader=player.id, members=[each.id for each in members]))
@@ -181,6 +196,7 @@ class Admins:
             api.Ban: 0.5,
             api.Erase: 2,
             api.AdjustCoins: 2,
+            api.StartMatch: 1,
             api.Reconfigure: 3,
         }
         self._habits = _habits(sim.random, orders) | {api.Refresh: 0.5}
@@ -203,7 +219,7 @@ class Admins:
     def _command(self, kind, kit, match):
         """With the command that undoes it, for those that would otherwise end the fun."""
         sim, random = self._sim, self._random
-        name = random.choice(sim.crowd.players).name
+        name, other = (each.name for each in random.choices(sim.crowd.players, k=2))
         match = match or random.choice(sim.promises.found[-4:] or ["none"])
         server, scope = random.choice(list(sim.servers)), random.choice((None, kit))
         offline = [each.name for each in sim.crowd.players if each.server is None]
@@ -217,6 +233,7 @@ class Admins:
             api.ResolveMatch: (api.ResolveMatch(match), None),
             api.Release: (api.Release(name), None),
             api.Ban: (api.Ban(name), api.Ban(name, banned=False)),
+            api.StartMatch: (api.StartMatch(kit, ((name,), (other,))), None),
             api.Erase: (api.Erase(random.choice(offline or [name])), None),
             api.AdjustCoins: (api.AdjustCoins(name, amount, f"k{random.randint(1, 9)}"), None),
         }[kind]

@@ -119,7 +119,11 @@ class Promises:
 
     def _witness_event(self, event):
         kind, count = type(event), self._sim.count
-        if kind is events.MatchFound:
+        if kind is events.MatchFound and event.match.challenge:
+            count("challenges")
+            self.found.append(event.match.id)
+            self._check_challenge(event.match)
+        elif kind is events.MatchFound:
             count("matches found")
             self.found.append(event.match.id)
             self._check_pairing(event.match, event.waits)
@@ -148,22 +152,33 @@ class Promises:
 
     def _note_end(self, record):
         was_running = self._running.pop(record.id, None)
-        if was_running and len(record.position.score) == 2 and record.state != "voided":
+        is_queued_duel = len(record.position.score) == 2 and not record.challenge
+        if was_running and is_queued_duel and record.state != "voided":
             self._met[record.id] = record.participants, record.ended_at
+
+    def _check_challenge(self, record):
+        core, terms = self._sim.shell.core, record.terms
+        require(not (terms.rated or terms.stake), "a challenge risks nothing", record)
+        shared = core.seasons.shared
+        locked = shared.locked or shared.rotation or record.loadout in shared.locked_kits
+        require(not locked, "a closed kit has no matches", record)
+        for each in record.participants:
+            self._rosters[each.player] = _roster(core.parties, each.player)
+            self.regrouped.discard(each.player)
 
     def _check_pairing(self, record, waits):
         core, everyone = self._sim.shell.core, record.participants
         kit = core.settings.config.kits[record.kit]
         self._sim.count(f"matches in {kit.mode}")
         shared = core.seasons.shared
-        locked = shared.locked or shared.rotation or kit.id in shared.locked_kits
+        locked = shared.locked or shared.rotation or kit.loadout in shared.locked_kits
         require(kit.enabled and kit.queue and not locked, "a closed kit has no matches", record)
         sides = [each.side for each in everyone]
         require(len(set(sides)) > 1 and len(sides) <= kit.players, "a match has its size", record)
         require(max(map(sides.count, sides)) <= kit.team_size, "a side has its size", record)
         if kit.mode == "mmr":
             require(len(sides) == kit.players, "an mmr match is full", record)
-        if kit.mode == "mmr" and kit.players == 2:
+        if kit.mode == "mmr" and kit.players == 2 and not record.terms.by_skill:
             radius = min(600, 150 + 50 * (max(waits) // 2))
             gap = abs(everyone[0].rating - everyone[1].rating)
             require(gap <= radius + 1e-3, "a pair is within the radius", gap, waits)

@@ -27,9 +27,9 @@ from tests.faults.violation import ViolationError
 from tests.faults.weather import Weather
 
 _SERVERS = {
-    "hub": ServerStatus(lobby_spawn=True),
+    "hub": ServerStatus(lobby_spawn=True, runs_commands=True),
     "arena": ServerStatus(lobby_spawn=False, capacity=2),
-    "lobby": ServerStatus(lobby_spawn=True, capacity=0),
+    "lobby": ServerStatus(lobby_spawn=True, capacity=0, runs_commands=True),
     "west": ServerStatus(lobby_spawn=True, capacity=1, load=0.2),
 }
 _SHORTER_SECONDS = {
@@ -116,6 +116,9 @@ class Simulation:
         recovery.check_that_nothing_is_left(self)
         self.promises.check_at_rest()
         self.books.check_at_rest()
+        lines = [line for server in self.servers.values() for line in server.console.values()]
+        self.books.check_commands(lines)
+        self.count("rewards' commands", len(lines))
 
     def tick_at(self, earliest):
         """Lets time pass until the first whole second that is still to come and not too early."""

@@ -8,17 +8,26 @@ import pytest
 from msgspec.structs import replace
 
 from daemon.core.engine import Core
+from daemon.core.flows import forming
 from daemon.core.flows.fighting import Fighting
 from daemon.core.flows.parties import PartyChanges
 from daemon.core.flows.presence import Presence
 from daemon.core.flows.profiles import Profiles
 from daemon.core.flows.settling import Settling
 from daemon.core.flows.suspending import Suspending
-from daemon.core.model.storage import ReserveStakes, SaveCooldown, SaveDrain, SaveMatch, Settle
+from daemon.core.model.storage import (
+    ReserveStakes,
+    SaveCooldown,
+    SaveDrain,
+    SaveMatch,
+    Settle,
+    TakeCommands,
+)
 from daemon.core.pairing.boosting import Guard
 from daemon.core.state.matches import Matches
 from daemon.core.state.store_client import StoreClient, nothing
 from daemon.service.supervisor import Supervisor
+from daemon.store import ops
 from daemon.store.ops import coins, settle
 from tests.faults.shell import PlantedError
 from tests.faults.simulation import run_seeds
@@ -178,7 +187,24 @@ def keep_cooldowns_in_memory(patch):
     _on_asking(patch, SaveCooldown, lambda ask, op, then, failed, also: then(None))
 
 
+def give_a_command_to_any_server(patch):
+    async def take_all(db, _):
+        return dict(await db.rows(tuple[str, str], "SELECT id, line FROM commands"))
+
+    patch(ops, "_HANDLERS", ops._HANDLERS | {TakeCommands: ops._singly(take_all)})
+
+
+def rate_a_challenge(patch):
+    patch(forming, "replace", lambda record, **new: replace(record, **new | _rated(record)))
+
+
+def _rated(record):
+    return {"rated": True} if hasattr(record, "rated") else {}
+
+
 PLANTED = {
+    give_a_command_to_any_server: "a reward's command runs once",
+    rate_a_challenge: "a challenge risks nothing",
     pass_over_a_failed_start: "a running match is being played",
     pass_over_a_failed_reservation: "no place is held for a match that is off",
     leave_a_failed_result_to_chance: "a known result never gives way to chance",

@@ -11,6 +11,7 @@ MILESTONES = {
     *("matches finished", "matches resolved", "matches voided", "matches resumed"),
     *("matches in mmr", "matches in groups", "matches in priority-score"),
     *("late results", "seasons begun", "reloads", "waits restored", "starts undone"),
+    *("challenges", "rewards' commands"),
 }
 
 

@@ -9,7 +9,8 @@ from daemon.core.rating.models import terms_of
 from daemon.core.rating.outcomes import entries_for
 from daemon.errors import KitqueueError
 from daemon.lab.backtest import backtest
-from daemon.lab.backtest_history import csv_history, own_history
+from daemon.lab.backtest_csv import Columns, csv_history
+from daemon.lab.backtest_history import own_history
 from daemon.store import SyncStore
 from daemon.store.reads import ReadProfile
 from tests.store.records import TERMS, claim, uuid
@@ -17,9 +18,9 @@ from tests.store.records import TERMS, claim, uuid
 KITS = settings_from({}).config.kits
 
 
-def from_text(tmp_path, text, columns="a,b,r"):
+def from_text(tmp_path, text, columns="a,b,r", **more):
     (tmp_path / "games.csv").write_text(text, encoding="utf-8")
-    return csv_history(tmp_path / "games.csv", columns, TERMS)
+    return csv_history(tmp_path / "games.csv", Columns(columns, **more), lambda _: TERMS)
 
 
 @pytest.mark.parametrize(
@@ -94,3 +95,49 @@ def test_the_daemons_own_history_comes_out_as_the_daemon_rated_it(kit, sides):
         result = backtest(store.read(lambda db: own_history(db, KITS, kit)))
         top = max(store.query(ReadProfile(player)).standings[kit].rating for player in players)
     assert (result.matches, result.configured.top_rating) == (30, pytest.approx(top))
+
+
+def test_two_scores_are_a_result_and_draws_lower_the_coin_toss(tmp_path):
+    scored = backtest(from_text(tmp_path, "a,b,x,y\nX,Y,3,1\nY,X,2,2\n", "a,b,x,y"))
+    assert scored == backtest(from_text(tmp_path, "a,b,r\nX,Y,1\nY,X,0.5\n"))
+    assert scored.coin_toss == 0.125
+
+
+def test_skill_carries_across_kits_where_ratings_do_not(tmp_path):
+    rng = random.Random(3)
+    skills = [rng.gauss(0, 200) for _ in range(100)]
+    rows = ["a,b,r,k"]
+    for one, other in (rng.sample(range(100), 2) for _ in range(2000)):
+        won = rng.random() < 1 / (1 + 10 ** ((skills[other] - skills[one]) / 400))
+        rows.append(f"{one},{other},{won:d},kit{rng.randrange(8)}")
+    by_kit = backtest(from_text(tmp_path, "\n".join(rows), kit="k"), [32])
+    as_one = backtest(from_text(tmp_path, "\n".join(rows)), [32])
+    assert by_kit.skill.brier < as_one.brier < by_kit.brier
+    assert by_kit.skill.clearly_better
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ("2026-02-03", "2026-02-13"),
+        ("03.02.2026", "13.02.2026"),
+        ("2/3/2026", "2/13/2026"),
+        ("3/2/26", "13/2/26"),
+        ("3 Feb 2026", "February 13, 2026"),
+        ("20260203", "2026/02/13 00:00"),
+        ("46056", "1770940800"),
+    ],
+)
+def test_dates_read_alike_however_they_are_spelt_and_sorted(tmp_path, dates):
+    text = f"a;b;r;day\nX;Y;1;{dates[1]}\nY;X;1;{dates[0]}\n"
+    games = from_text(tmp_path, text, date="Day").games
+    assert [game.at for game in games] == [1770076800, 1770940800]
+
+
+@pytest.mark.parametrize(
+    ("date", "sentence"),
+    [("2/3/2026", "day or its month"), ("3 Feb", "not a date"), ("", "not a date")],
+)
+def test_a_date_that_is_not_clear_is_named(tmp_path, date, sentence):
+    with pytest.raises(KitqueueError, match=f"line 2: .*{sentence}"):
+        from_text(tmp_path, f"a,b,r,d\nX,Y,1,{date}\n", date="d")

@@ -62,7 +62,7 @@ def test_the_baseline_words_the_bars_as_the_core_does():
         if isinstance(each, ActionBars)
         for p, text in each.bars.items()
     }
-    theirs = zip(network.board.waiting, plain_bars(network.core, network.now), strict=True)
+    theirs = zip(network.core.queues.waiting, plain_bars(network.core, network.now), strict=True)
     english = [(ours[player.id], text) for player, text in theirs if player.locale == "en_us"]
     assert len(english) == 32
     assert all(one == other for one, other in english)

@@ -1,5 +1,6 @@
 from msgspec.structs import replace
 
+from daemon.core.model.storage import Settle
 from daemon.store.ops import matches, paging
 from daemon.store.reads import FindBoosting
 from tests.store.records import ANN, BOB, CAT, DAN, claim, uuid, void, win
@@ -41,3 +42,21 @@ async def test_traded_wins_are_listed_and_honest_rivals_are_not(db, monkeypatch)
     assert await db.query(FindBoosting(2500.0, 6, 0, 10)) == ()
     monkeypatch.setattr(matches, "MAX_SURVEYED", 20)
     assert await db.query(FindBoosting(0.0, 6, 0, 10)) == ()
+
+
+async def test_wins_traded_in_a_free_for_all_are_listed_and_an_honest_share_is_not(db):
+    def brawl(name, players, winner, at):
+        match = claim(name, players, at=at)
+        placings = tuple(1 if side == winner else 2 for side in range(len(players)))
+        return Settle(replace(match, state="finished", placings=placings, ended_at=at + 90), (), {})
+
+    regulars = [uuid(n) for n in range(3)]
+    await db.all(
+        *(brawl(f"traded{n}", (BOB, ANN, CAT), 1, 100.0 * n) for n in range(8)),
+        *(brawl(f"honest{n}", regulars, n % 4 // 3, 100.0 * n) for n in range(16)),
+    )
+    found = await db.query(FindBoosting(0.0, 6, 0, 10))
+    assert {(it.winner.player, it.loser.player, it.wins) for it in found} == {
+        (ANN, BOB, 8),
+        (ANN, CAT, 8),
+    }

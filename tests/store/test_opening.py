@@ -10,7 +10,14 @@ import pytest
 
 from daemon.core.api import Refresh
 from daemon.core.model.records import Notice, Profile, Rotation, Season, Shared, Standing
-from daemon.core.model.storage import LoadMatch, LoadShared, ReadHistory, ReadLeaderboard, Request
+from daemon.core.model.storage import (
+    LoadMatch,
+    LoadShared,
+    ReadHistory,
+    ReadLeaderboard,
+    Request,
+    SaveBan,
+)
 from daemon.errors import KitqueueError
 from daemon.store import StoreUnavailable, SyncStore, migrations, open_reader, ops
 from daemon.store.drivers import connected, is_postgres, read_once, sqlite
@@ -57,6 +64,9 @@ async def test_the_first_format_opens_whole(path, daemons, fixture):
         ("voided", 0),
         ("staked", 40),
     ]
+    listed = await db.query(ReadLeaderboard(1, "sumo", 0, 9))
+    assert [row.name for row in listed.rows] == ["Annika", "Bobby"]
+    await db.do(SaveBan(CAT, False))
     archived = await db.query(ReadLeaderboard(1, "sumo", 0, 9))
     assert [row.name for row in archived.rows] == ["Annika", "Catrin", "Bobby"]
     assert [entry.action for entry in await db.query(ReadAudit(0, 9))] == ["ban"]

@@ -16,6 +16,7 @@ from daemon.core.model.storage import (
     ReadHistory,
     ReadLeaderboard,
     ReadSeasons,
+    ReadStats,
     ReserveStakes,
     SaveAudit,
     SaveBan,
@@ -27,7 +28,7 @@ from daemon.core.model.storage import (
     TransferCoins,
 )
 from daemon.store import SyncStore, ops
-from daemon.store.ops import paging
+from daemon.store.ops import paging, seasons
 from daemon.store.reads import AuditEntry, ReadAudit, ReadProfile, SearchPlayers
 from daemon.store.tables import TABLES
 from tests.store.records import ANN, BOB, CAT, claim, uuid, void, win
@@ -80,13 +81,20 @@ async def test_an_inbox_keeps_the_newest_notices_in_order(db):
     assert (await db.query(ReadProfile(ANN))).notices == tuple(notices[2:-1])
 
 
-async def test_a_name_finds_whoever_had_it_last(db):
+async def test_an_exact_name_wins_then_a_case_a_former_name_and_a_bedrock_name(db):
+    async def found(typed):
+        return [each.player for each in await db.query(FindPlayer(typed))]
+
     await db.all(LoadProfile(BOB, "Star", 2.0), LoadProfile(ANN, "STAR", 1.0))
-    assert await db.query(FindPlayer("sTaR")) == Identity(BOB, "Star")
+    await db.do(LoadProfile(CAT, ".Star", 2.5))
+    assert (await found("STAR"), await found("sTaR")) == ([ANN], [BOB, ANN])
     await db.do(LoadProfile(BOB, ".Bed_Rock", 3.0))
-    assert await db.query(FindPlayer("star")) == Identity(ANN, "STAR")
-    assert await db.query(FindPlayer(BOB.upper())) == Identity(BOB, ".Bed_Rock")
-    assert await db.query(FindPlayer("sta")) is await db.query(FindPlayer("")) is None
+    assert await found("Star") == [ANN]
+    await db.do(LoadProfile(ANN, "Annika", 4.0))
+    assert await found("Star") == [ANN, BOB]
+    for typed in "bed_rock", BOB.upper(), BOB.replace("-", ""):
+        assert await db.query(FindPlayer(typed)) == (Identity(BOB, ".Bed_Rock"),)
+    assert await found("sta") == await found("") == []
 
 
 async def test_a_search_takes_its_prefix_literally(db):
@@ -98,10 +106,10 @@ async def test_a_search_takes_its_prefix_literally(db):
 
 async def test_text_that_a_database_refuses_does_not_fail_the_batch(db):
     await db.do(LoadProfile(ANN, "\\u0000", 0.0))
-    assert await db.query(FindPlayer(ANN)) == Identity(ANN, "\\u0000")
+    assert await db.query(FindPlayer(ANN)) == (Identity(ANN, "\\u0000"),)
     await db.do(LoadProfile(ANN, "a\0'; --$1", 0.0))
-    assert await db.query(FindPlayer("a\0'; --$1")) == Identity(ANN, "a\ufffd'; --$1")
-    assert await db.query(FindPlayer("\ud800")) is None
+    assert await db.query(FindPlayer("a\0'; --$1")) == (Identity(ANN, "a\ufffd'; --$1"),)
+    assert await db.query(FindPlayer("\ud800")) == ()
 
 
 async def test_the_audit_log_keeps_each_key_once(db):
@@ -132,8 +140,10 @@ async def test_erasing_leaves_no_trace_and_keeps_the_books(db):
         void(claim("never", (CAT, ANN)), "cancelled"),
         NoteOpponents(((ANN, BOB),), 60.0, 0.0),
         SaveNotice(Notice("n1", ANN, 60.0, "key", {})),
-        SaveNotice(Notice("n2", BOB, 60.0, "key", {"opponents": "Annika, Annikas"})),
-        SaveAudit("a", 60.0, "Annika", "ban", ANN, {"name": "renamed"}),
+        SaveNotice(
+            Notice(f"m:resolved:{BOB}:0", BOB, 60.0, "key", {"opponents": "Annika, Annikas"})
+        ),
+        SaveAudit("a", 60.0, "player:Annika", "ban", ANN, {"name": "renamed"}),
         LoadProfile(ANN, "Renamed", 61.0),
     )
     assert await db.do(ErasePlayer(ANN, 70.0)) is True
@@ -176,14 +186,27 @@ async def test_a_rotation_waits_for_open_matches_and_happens_once(db):
 
 
 async def test_a_rotation_keeps_part_of_each_named_kit(db, monkeypatch):
-    monkeypatch.setattr(paging, "CHUNK", 2)
+    monkeypatch.setattr(seasons, "CARRY_ROWS", 2)
     kits = {"archer": 1400.0, "boxing": 900.0, "gone": 2000.0, "sumo": 1200.0}
     await db.all(
         *(SaveRating("k", p, kit, r, 1000.0, 0.0) for kit, r in kits.items() for p in (ANN, BOB)),
         BeginRotation(1, 5.0, 0.5, {"archer": 1000.0, "boxing": 1000.0, "sumo": 800.0}),
-        FinishRotation(1, 6.0, False),
     )
+    commits = [await db.do(FinishRotation(1, 6.0, False)) for _ in range(3)]
+    assert [shared.season.number for shared in commits] == [1, 1, 2]
     standings = (await db.query(ReadProfile(BOB))).standings
     ratings = {kit: standing.rating for kit, standing in standings.items()}
     assert ratings == {"archer": 1200, "boxing": 950, "gone": None, "sumo": 1000}
-    assert [r.rating for r in (await db.query(ReadLeaderboard(2, None, 0, 9))).rows] == [1050] * 2
+    overall = (await db.query(ReadStats(ANN, 2)))[0]
+    assert (overall.rating, overall.position) == (1050, None)
+    assert (await db.query(ReadLeaderboard(2, None, 0, 9))).total == 0
+
+
+async def test_an_erase_touches_nobody_elses_rows_and_no_placeholder_is_a_player(db):
+    lock = SaveAudit("a", 1.0, "player:Sumoist", "lock", None, {"kit": "sumo"}, BOB)
+    await db.all(LoadProfile(ANN, "Sumo", 0.0), LoadProfile(CAT, "Catrin", 0.0), lock)
+    before = await db.query(ReadAudit(0, 9))
+    assert await db.do(ErasePlayer(ANN, 2.0))
+    assert await db.query(ReadAudit(0, 9)) == before
+    assert await db.query(FindPlayer("erased-1")) == await db.query(FindPlayer("Sumo")) == ()
+    assert await db.do(ErasePlayer(CAT, 3.0))

@@ -97,7 +97,9 @@ async def test_a_rotation_happens_once_and_the_old_board_stays(site):
     assert [season["number"] for season in (await site.get("seasons"))["items"]] == [2, 1]
     assert (await site.get("seasons/1"))["ended_at"] is not None
     assert (await site.get("leaderboard", kit="sumo", season=1))["items"][0]["rating"] == 1400
-    assert (await site.get("leaderboard", kit="sumo"))["items"][0]["rating"] == 1200
+    assert (await site.get("leaderboard", kit="sumo"))["items"] == []
+    kept = (await site.get("players/Ann"))["standings"][1]
+    assert (kept["rating"], kept["position"]) == (1200, None)
 
 
 async def test_coins_move_once_for_a_key_and_never_overdraw(site):

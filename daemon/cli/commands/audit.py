@@ -12,6 +12,7 @@ from daemon.errors import KitqueueError
 
 if TYPE_CHECKING:
     from daemon.core.model.storage import Op
+    from daemon.store.transaction import Work
 
 A = TypeVar("A")
 
@@ -25,14 +26,20 @@ app.add_typer(
 )
 
 
-def _query(config: Path | None, op: "Op[A]") -> A:
+def _read(config: Path | None, work: "Work[A]") -> A:
     import asyncio
 
     from daemon.config import load_settings
-    from daemon.store import ops, store_url
+    from daemon.store import store_url
     from daemon.store.drivers import read_once
 
-    return asyncio.run(read_once(store_url(load_settings(config)), lambda db: ops.query(db, op)))
+    return asyncio.run(read_once(store_url(load_settings(config)), work))
+
+
+def _query(config: Path | None, op: "Op[A]") -> A:
+    from daemon.store import ops
+
+    return _read(config, lambda db: ops.query(db, op))
 
 
 @audit.command()
@@ -49,9 +56,12 @@ def boosting(
     Example: `kitqueue audit boosting --days 7`
     """
     from daemon.cli.screens import data
+    from daemon.store.ops.boosting import find_boosting
     from daemon.store.reads import FindBoosting
 
-    pairs = _query(config, FindBoosting(time.time() - days * 86400, min_matches, offset, limit + 1))
+    op = FindBoosting(time.time() - days * 86400, min_matches, offset, limit + 1)
+    with data.progress_bar() as progress:
+        pairs = _read(config, lambda db: find_boosting(db, op, progress))
     show(data.page(pairs, offset, limit), as_json, lambda page: data.boosting(page, days))
 
 

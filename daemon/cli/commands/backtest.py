@@ -1,5 +1,6 @@
 """`kitqueue backtest`."""
 
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -22,8 +23,17 @@ def backtest(
     ] = None,
     columns: Annotated[
         str,
-        typer.Option(metavar="A,B,RESULT", help="FILE's two players, and A's result: 1, 0 or 0.5."),
+        typer.Option(
+            metavar="A,B,RESULT",
+            help="FILE's two players, then A's result (1, 0 or 0.5) or each one's score.",
+        ),
     ] = "team1,team2,result1",
+    kit_column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="FILE's kit. Each has its own ratings.")
+    ] = None,
+    date_column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="FILE's date, by which skill ages.")
+    ] = None,
     kit: Annotated[
         str | None, typer.Option(help="Only this kit's matches; with FILE, this kit's settings.")
     ] = None,
@@ -34,7 +44,7 @@ def backtest(
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Rate past results again, and show which K would have predicted them best.
+    """Rate past results again, and show which K, or the hidden skill, predicts them best.
 
     Example: `kitqueue backtest games.csv --columns team1,team2,result1`
     """
@@ -45,7 +55,8 @@ def backtest(
     from daemon.config.problems import quoted
     from daemon.core.rating.models import terms_of
     from daemon.lab import backtest as lab
-    from daemon.lab.backtest_history import csv_history, own_history
+    from daemon.lab.backtest_csv import Columns, csv_history
+    from daemon.lab.backtest_history import own_history
     from daemon.store import store_url
     from daemon.store.drivers import read_once
 
@@ -57,11 +68,15 @@ def backtest(
     kits, only = settings.config.kits, kit and kit.lower()
     if only and only not in kits:
         raise KitqueueError(f"There is no kit {quoted(kit)}. Yours are {', '.join(kits)}.")
+    if file is None and (kit_column or date_column):
+        raise KitqueueError("--kit-column and --date-column are for a FILE.")
     if file is None:
         history = asyncio.run(
             read_once(store_url(settings), lambda db: own_history(db, kits, only))
         )
     else:
         plain_kit = settings_from({"kits": {"plain": {}}}, settings).config.kits["plain"]
-        history = csv_history(file, columns, terms_of(kits[only] if only else plain_kit))
+        usual = kits[only] if only else plain_kit
+        terms_in = cache(lambda name: terms_of(usual if only else kits.get(name, usual)))
+        history = csv_history(file, Columns(columns, kit_column, date_column), terms_in)
     show(lab.backtest(history, k_factors or lab.K_FACTORS), as_json, data.backtest)

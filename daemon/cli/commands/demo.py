@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from daemon.cli.options import PresetOption
+
 if TYPE_CHECKING:
     from daemon.config import Settings
     from daemon.lab.demo import Lobby
@@ -38,6 +40,7 @@ webhooks: []
 def demo(
     name: Annotated[str, typer.Option(help="Your player's name.")] = "Steve",
     locale: Annotated[str, typer.Option(help="Your client's language, such as de_de.")] = "",
+    preset: PresetOption = None,
 ) -> None:
     """Try the queues without Minecraft: a real daemon, a simulated lobby, and you in it.
 
@@ -47,10 +50,12 @@ def demo(
     Example: `kitqueue demo --name Ann --locale pt_br`
     """
     import asyncio
+    import logging
     import tempfile
 
     from daemon.config import load_settings
-    from daemon.lab.demo import Lobby
+    from daemon.config.shipped_files import PRESETS
+    from daemon.lab.demo import ChatLog, Lobby
 
     if not re.fullmatch(r"\.?\w{1,16}", name, re.ASCII):
         raise typer.BadParameter("use up to 16 letters, digits and _.", param_hint="--name")
@@ -58,9 +63,11 @@ def demo(
         raise typer.BadParameter("write it like de_de.", param_hint="--locale")
     with tempfile.TemporaryDirectory(prefix="kitqueue-demo-") as folder:
         config = Path(folder, "config.yml")
-        config.write_text(_CONFIG, encoding="utf-8")
+        rules = (PRESETS / f"{preset}.yml").read_text(encoding="utf-8") if preset else ""
+        config.write_text(rules + _CONFIG, encoding="utf-8")
         settings = load_settings(config)
         lobby = Lobby(settings, name, locale)
+        logging.basicConfig(handlers=[ChatLog(lobby)])
         lobby.seed_store()
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(_serve(settings, lobby))

@@ -1,13 +1,14 @@
 """`kitqueue init`, `check` and `schema`: the owner's files."""
 
 import json
+import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from daemon.cli.options import ConfigOption, JsonOption
+from daemon.cli.options import ConfigOption, JsonOption, PresetOption
 from daemon.errors import KitqueueError
 
 app = typer.Typer()
@@ -16,16 +17,18 @@ app = typer.Typer()
 @app.command(rich_help_panel="Run")
 def init(
     directory: Annotated[Path, typer.Argument(metavar="DIR", help="Made if missing.")] = Path(),
+    preset: PresetOption = None,
 ) -> None:
     """Write a commented config.yml and lang/ to edit. Files that exist are kept.
 
-    Example: `kitqueue init my-network`
+    Example: `kitqueue init my-network --preset practice`
     """
-    from daemon.config.shipped_files import SHIPPED, SHIPPED_CONFIG, SHIPPED_LANG
+    from daemon.config.shipped_files import PRESETS, SHIPPED, SHIPPED_CONFIG, SHIPPED_LANG
 
     for source in (SHIPPED_CONFIG, *sorted(SHIPPED_LANG.glob("*.yml"))):
         target = directory / source.relative_to(SHIPPED)
-        is_new = _create(target, source.read_bytes())
+        is_preset = preset and source is SHIPPED_CONFIG
+        is_new = _create(target, (PRESETS / f"{preset}.yml" if is_preset else source).read_bytes())
         print(f"Wrote {target}" if is_new else f"Kept {target}, which exists")
     config = directory / SHIPPED_CONFIG.name
     argument = f'"{config}"' if " " in str(config) else config
@@ -48,11 +51,12 @@ def _create(path: Path, content: bytes) -> bool:
 def check(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """List every problem in config.yml and lang/, with its file, line and fix.
 
-    Exits with 1 if there is any.
+    Exits with 1 if there is any. A warning is about what works, but may not be meant.
 
     Example: `kitqueue check --config my-network/config.yml`
     """
     from daemon.config import ConfigError, load_settings
+    from daemon.config.doubts import doubts
 
     try:
         settings = load_settings(config)
@@ -62,9 +66,10 @@ def check(config: ConfigOption = None, as_json: JsonOption = False) -> None:
         print(json.dumps({"ok": False, "problems": [asdict(each) for each in error.problems]}))
         raise typer.Exit(1) from None
     kits, languages = list(settings.config.kits), sorted(settings.lang.texts)
+    warnings = list(doubts(settings.config, time.time()))
     if as_json:
         file = settings.path and str(settings.path)
-        found = {"file": file, "kits": kits, "languages": languages}
+        found = {"file": file, "kits": kits, "languages": languages, "warnings": warnings}
         print(json.dumps({"ok": True, "problems": [], **found}))
         return
     if settings.path:
@@ -72,6 +77,8 @@ def check(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     else:
         print("There is no config.yml here, so the defaults apply. `kitqueue init` writes one.")
     print(f"Kits: {', '.join(kits)}\nLanguages: {', '.join(languages)}")
+    for warning in warnings:
+        print(f"Warning: {warning}")
 
 
 @app.command(rich_help_panel="Run")

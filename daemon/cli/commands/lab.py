@@ -15,6 +15,7 @@ from daemon.errors import KitqueueError
 
 if TYPE_CHECKING:
     from daemon.config import Kit, Settings
+    from daemon.lab.simulation.learning import Course
     from daemon.lab.simulation.population import Population
     from daemon.lab.simulation.runner import Run
 
@@ -76,6 +77,18 @@ def simulate(
     history: UseHistory = False,
     fight_seconds: FightSeconds = None,
     joins: Joins = 3000,
+    learn: Annotated[
+        bool,
+        typer.Option(
+            "--learn",
+            help="Instead, play seasons from a cold start, paired by rating and by skill.",
+        ),
+    ] = False,
+    players: Annotated[int, typer.Option(min=20, max=100_000, help="With --learn.")] = 1500,
+    matches: Annotated[int, typer.Option(min=60, max=10_000_000, help="With --learn.")] = 150_000,
+    cheats: Annotated[
+        bool, typer.Option("--cheats", help="With --learn: some throw, or use a second account.")
+    ] = False,
     seed: Seed = 1,
     jobs: Jobs = None,
     html: Html = None,
@@ -91,6 +104,7 @@ def simulate(
     from daemon.lab.simulation import pages, setup, terminal
     from daemon.lab.simulation import simulate as lab
     from daemon.lab.simulation.history import History
+    from daemon.lab.simulation.learning import Course
     from daemon.lab.simulation.trial import Plan
 
     if online and len(set(online)) > MAX_LOADS:
@@ -98,6 +112,17 @@ def simulate(
     _check_folder(html)
     settings = setup.with_assignments(load_settings(config), assignments or ())
     chosen = setup.open_kits(settings, kits or ())
+    if learn:
+        if history or html or online:
+            raise KitqueueError(
+                "--learn has players of its own, and takes no --history, --online or --html."
+            )
+        keep, by_strength = (
+            settings.config.season.keep,
+            tuple(it for it in chosen if it.mode == "mmr"),
+        )
+        _learn(Course(by_strength, kits_each, players, matches, keep, cheats, seed), as_json)
+        return
     population = _population(settings, chosen, history, fight_seconds)
     own_load = [population.busiest_hour] if isinstance(population, History) else []
     loads = sorted(set(online or [*lab.LOADS, *own_load]))
@@ -175,6 +200,22 @@ def tune(
         terminal.show_tuning(Console(), result)
     if html:
         _write(html, pages.tuning_page(result))
+
+
+def _learn(course: "Course", as_json: bool) -> None:
+    from rich.console import Console
+
+    from daemon.lab.simulation import terminal
+    from daemon.lab.simulation.learning import learn
+
+    if not course.kits:
+        raise KitqueueError("--learn needs a kit with `mode: mmr`.")
+    with Console(stderr=True).status("Playing seasons"):
+        runs = [learn(course, "rating"), learn(course, "skill")]
+    if as_json:
+        _print_json({run.pair_by: run for run in runs})
+    else:
+        terminal.show_learning(Console(), course, runs)
 
 
 def _population(

@@ -9,7 +9,9 @@ from daemon.cli.options import ConfigOption, JsonOption
 
 app = typer.Typer()
 
-KitArgument = Annotated[str | None, typer.Argument(metavar="KIT", help="Default: every kit.")]
+KitArgument = Annotated[
+    str | None, typer.Argument(metavar="KIT", help="Or a type, or kit:type. Default: all.")
+]
 
 
 @app.command(rich_help_panel="Operate")
@@ -104,11 +106,26 @@ def drain(
 ) -> None:
     """Send a game server no new matches, so that it can restart.
 
-    Its running matches finish. The drain ends when it reconnects with none, or with `--undo`.
+    Its running matches finish. The drain ends when it comes back with none, or with `--undo`.
 
     Example: `kitqueue drain arena-2`
     """
     act(config, as_json, "servers", server, "undrain" if undo else "drain")
+
+
+@app.command("start-match", rich_help_panel="Operate")
+def start_match(
+    kit: Annotated[str, typer.Argument(metavar="KIT", help="The kit's key.")],
+    sides: Annotated[list[str], typer.Argument(metavar="SIDE...", help="Names, with commas.")],
+    config: ConfigOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Start an unrated match among players who are online and free, as for a tournament.
+
+    Example: `kitqueue start-match sumo Ann,Bob Cat,Dan`
+    """
+    names = [[name.strip() for name in side.split(",")] for side in sides]
+    act(config, as_json, "matches", kit=kit, sides=names)
 
 
 @app.command(rich_help_panel="Operate")

@@ -57,7 +57,7 @@ def history(
 @app.command(rich_help_panel="Ratings")
 def leaderboard(
     kit: Annotated[
-        str | None, typer.Argument(metavar="KIT", help="Default: the mean over the kits played.")
+        str | None, typer.Argument(metavar="KIT", help="Default: the global rating.")
     ] = None,
     season: SeasonOption = None,
     limit: LimitOption = 20,

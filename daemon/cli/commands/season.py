@@ -11,6 +11,7 @@ from daemon.cli.options import ConfigOption, JsonOption
 
 if TYPE_CHECKING:
     from daemon.cli.remote import Remote
+    from daemon.core.model.records import Award
 
 POLL_SECONDS = 0.25
 
@@ -40,19 +41,26 @@ def rotate(
         int | None, typer.Option(min=1, help="The season to end, so that a repeat is harmless.")
     ] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Return once the next has begun.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only list who would get which reward.")
+    ] = False,
     yes: YesOption = False,
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """End the season: lock, let matches finish, archive the boards, reset ratings, unlock.
+    """End the season: lock, let matches finish, archive the boards, reward, reset, unlock.
 
     Example: `kitqueue season rotate --keep 0.25 --wait`
     """
+    from daemon.cli.screens import stored
     from daemon.cli.screens.parts import lines
     from daemon.core.reports import Status
     from daemon.web.views import Done
 
     remote = connect(config)
+    if dry_run:
+        show(_awards(remote), as_json, stored.awards)
+        return
     ending = season or remote.get(Status, "status").season
     confirm(f"End season {ending} and reset everyone's ratings? This cannot be undone.", yes)
     outcome = remote.act("seasons", "rotate", season=ending, keep=keep)
@@ -60,6 +68,16 @@ def rotate(
         print(lines(outcome.message), file=sys.stderr)
         outcome = Done(f"Season {_next_season(remote, ending)} has begun.")
     show(outcome, as_json, lambda done: lines(done.message))
+
+
+def _awards(remote: "Remote") -> "list[Award]":
+    from daemon.core.model.records import Award
+    from daemon.web.views import Page
+
+    pages = [remote.get(Page[Award], "rewards", limit=200)]
+    while offset := pages[-1].next_offset:
+        pages.append(remote.get(Page[Award], "rewards", limit=200, offset=offset))
+    return [award for page in pages for award in page.items]
 
 
 def _next_season(remote: "Remote", ending: int) -> int:
@@ -94,7 +112,7 @@ def show_season(
     season: Annotated[
         int | None, typer.Argument(metavar="SEASON", min=1, help="Default: the current one.")
     ] = None,
-    kit: Annotated[str | None, typer.Option(help="Default: the mean over the kits played.")] = None,
+    kit: Annotated[str | None, typer.Option(help="Default: the global rating.")] = None,
     limit: LimitOption = 10,
     offset: OffsetOption = 0,
     config: ConfigOption = None,

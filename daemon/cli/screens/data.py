@@ -9,12 +9,12 @@ from rich.progress import Progress as ProgressBar
 
 from daemon.cli.screens.parts import NONE, Cell, count, date, duration, paged, table, text
 from daemon.core.model.records import shown
-from daemon.lab.backtest import COIN_TOSS_BRIER, Backtest, Score
+from daemon.lab.backtest import Backtest, Score, SkillScore
+from daemon.store.progress import Progress
 from daemon.store.reads import AuditEntry, Suspects
 from daemon.store.transfer.copying import Restored
 from daemon.store.transfer.importing import Imported
 from daemon.store.transfer.kit_map import KitMove
-from daemon.store.transfer.problems import Progress
 from daemon.web.views import Page
 
 T = TypeVar("T")
@@ -103,7 +103,13 @@ def boosting(pairs: Page[Suspects], days: int) -> RenderableType:
 
 def audit_log(entries: Page[AuditEntry]) -> RenderableType:
     rows = [
-        [date(e.at), e.actor, e.action, e.player, ", ".join(map("=".join, e.detail.items()))]
+        [
+            date(e.at),
+            e.actor,
+            e.action,
+            e.name or e.player,
+            ", ".join(map("=".join, e.detail.items())),
+        ]
         for e in entries.items
     ]
     return paged(entries, table(["When", "Who", "Did", "Player", "Detail"], rows), "Nothing yet.")
@@ -112,18 +118,34 @@ def audit_log(entries: Page[AuditEntry]) -> RenderableType:
 def backtest(result: Backtest) -> RenderableType:
     def row(score: Score, note: str) -> list[Cell]:
         k_factor = None if score.k_factor is None else f"{score.k_factor:g}"
+        return [
+            score.model,
+            k_factor,
+            *quality(score),
+            f"{score.top_rating:.1f}",
+            text(note, "green"),
+        ]
+
+    def quality(score: Score | SkillScore) -> list[Cell]:
         accuracy = None if score.accuracy is None else f"{score.accuracy:.1%}"
-        quality = f"{score.brier:.6f}", f"{score.log_loss:.4f}", accuracy
-        return [score.model, k_factor, *quality, f"{score.top_rating:.1f}", text(note, "green")]
+        return [f"{score.brier:.6f}", f"{score.log_loss:.4f}", accuracy]
 
     rows = [row(result.configured, "as configured")]
     rows += [row(score, "best K" if score is result.best else "") for score in result.candidates]
+    rows.append(["skill", None, *quality(result.skill), None, text("hidden", "green")])
+    on_skill = "Skill does not clearly predict these better, so `pair-by: skill` may not help."
+    if result.skill.clearly_better:
+        advice = (
+            "and you pair by it" if result.paired_by_skill else "so `pair-by: skill` would help"
+        )
+        on_skill = f"Skill predicts these clearly better than ratings, {advice}."
     verdict = "No K tried is clearly better than your settings."
     if result.clearly_better:
         verdict = f"To use the best: elo: {{model: elo, k-factor: {result.best.k_factor:g}}}"
     return Group(
         text(f"{result.matches:,} matches of {result.players:,} players", "bold"),
         table(["Model", ">K", ">Brier", ">Log loss", ">Favourite won", ">Top rating", ""], rows),
-        text(f"A lower Brier score is better; a coin toss has {COIN_TOSS_BRIER}.", "dim"),
+        text(f"A lower Brier score is better; a coin toss has {result.coin_toss:.3g}.", "dim"),
         text(verdict),
+        text(on_skill),
     )

@@ -61,6 +61,8 @@ def explanation(found: Explanation) -> RenderableType:
     if found.queues:
         titles = ("Kit", ">Rating", ">Accepts", ">Waited", "Reason", "Nearest")
         parts += [Text(), table(titles, map(_wait_row, found.queues))]
+    skills = (f"{it.kit} {it.skill:.0f} ± {it.deviation:.0f}" for it in found.skills)
+    parts += [Text(), Text("Hidden skill:", "dim"), text(" · ".join(skills))]
     return Group(*parts, Text(), Text("They are told:", "dim"), *map(text, found.lines))
 
 

@@ -6,7 +6,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from daemon.cli.screens.parts import NONE, Cell, date, paged, table, text
-from daemon.core.model.records import Season
+from daemon.config import owner_plain
+from daemon.core.model.records import Award, Season
 from daemon.web.views import (
     BoardView,
     MatchView,
@@ -84,6 +85,20 @@ def season(shown: Season, board: BoardView) -> RenderableType:
     end = f"ended on {date(shown.ended_at)}" if shown.ended_at else "is under way"
     title = Text(f"Season {shown.number} began on {date(shown.started_at)} and {end}.\n")
     return Group(title, leaderboard(board))
+
+
+def awards(won: list[Award]) -> RenderableType:
+    if not won:
+        return Text("Nobody would get a reward. Nothing was changed.")
+    rows = (
+        [
+            *(it.kit or "Global", it.place, it.name, it.coins or None),
+            *(it.message and owner_plain(it.message), "; ".join(it.commands) or None),
+        ]
+        for it in won
+    )
+    titles = ("Board", ">#", "Player", ">Coins", "Message", "Commands")
+    return Group(table(titles, rows), Text("That is if the season ended now. Nothing was changed."))
 
 
 def _standing(row: StandingView) -> list[Cell]:

@@ -205,7 +205,8 @@ class Administering:
     def _resolve(self, caller: Caller, command: admin.ResolveMatch) -> None:
         if match := self.matches.live(command.match):
             audit = self._audit(caller, "resolve", match=command.match)
-            answers = self._answers(caller, audit, "resolved", match=command.match)
+            key = "resolved" if len(match.record.position.score) == 2 else "resolved-void"
+            answers = self._answers(caller, audit, key, match=command.match)
             self.suspending.resolve(match, *answers, also=(audit,))
         else:
             caller.fail("unknown", "no-open-match", match=command.match)

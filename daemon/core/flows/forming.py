@@ -24,7 +24,7 @@ from daemon.core.pairing.arbiter import Arbiter
 from daemon.core.pairing.pool import Proposal
 from daemon.core.rating.estimates import belief_in
 from daemon.core.rating.models import terms_of
-from daemon.core.rating.outcomes import mean_strength, sides_of
+from daemon.core.rating.outcomes import gap_of
 from daemon.core.state.claims import Claim, Claims, Stage
 from daemon.core.state.clock import Clock
 from daemon.core.state.matches import OpenMatch
@@ -79,14 +79,13 @@ class Forming:
 
     def claim(self, proposal: Proposal, server: str) -> None:
         now, queue = self.clock.now, self.queues.by_kit[proposal.tickets[0].kit]
-        kit, record = queue.kit, self._record(queue, proposal)
-        players = [player for side in proposal.sides for player in side]
+        kit, players = queue.kit, [player for side in proposal.sides for player in side]
         waits = tuple([now - player.tickets[kit.id].since for player in players])
         for wait in waits:
             self.queues.note_wait(queue, wait)
-        ratings = [mean_strength(record.terms, side) for side in sides_of(record)]
+        record = self._record(queue, proposal, waits)
         claim = self.claims.open(record, players, server, resumes=None)
-        self.out.emit(MatchFound(now, record, server, waits, max(ratings) - min(ratings)))
+        self.out.emit(MatchFound(now, record, server, waits, gap_of(record)))
         if (record.terms.rated, record.terms.stake) != (kit.rated, kit.stake):
             for player in players:
                 self.out.tell(player, "match.uneven")
@@ -103,7 +102,7 @@ class Forming:
 
     def challenge(self, kit: Kit, sides: Sequence[Sequence[Player]], server: str) -> MatchRecord:
         queue = self.queues.by_kit[kit.id]
-        record = self._record(queue, Proposal((), tuple(map(tuple, sides))))
+        record = self._record(queue, Proposal((), tuple(map(tuple, sides))), ())
         terms = replace(record.terms, rated=False, stake=0)
         record = replace(record, terms=terms, challenge=True)
         claim = self._claim_agreed(record, [each for side in sides for each in side], server, None)
@@ -120,7 +119,7 @@ class Forming:
                 self.leaving.turn_out(player, "party.left-queues", player=player.name)
         return self.claims.open(record, players, server, resumes)
 
-    def _record(self, queue: KitQueue, proposal: Proposal) -> MatchRecord:
+    def _record(self, queue: KitQueue, proposal: Proposal, waits: tuple[float, ...]) -> MatchRecord:
         kit, now = queue.kit, self.clock.now
         party_of = {
             member: number
@@ -154,6 +153,7 @@ class Forming:
             participants=tuple(participants),
             position=Position((0,) * len(proposal.sides)),
             claimed_at=now,
+            waits=tuple([round(wait, 1) for wait in waits]),
             one_address=any(
                 queue.pool.guard.share_address(*pair)
                 for one, other in combinations(proposal.sides, 2)

@@ -119,8 +119,7 @@ class Profiles:
         if player := self.players.get(change.player):
             self.cache.set_standing(player, kit, change.standing)
             self.boards.expire(player.id)
-            if ticket := player.tickets.get(kit):
-                self.queues.reindex([ticket])
+            self.queues.reindex(player.tickets.values())  # A first skill comes from all ratings.
 
     def apply_settlement(self, match: MatchRecord, settlement: Settlement, is_first: bool) -> None:
         for change in settlement.changes:

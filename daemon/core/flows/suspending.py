@@ -11,7 +11,7 @@ from daemon.core.model.events import ClaimCancelled, MatchSuspended
 from daemon.core.model.phrases import duration, phrase
 from daemon.core.model.player import Player
 from daemon.core.model.records import MatchRecord, Terms
-from daemon.core.rating.evaluator import first_side_chance
+from daemon.core.rating.evaluator import resolved
 from daemon.core.state.claims import Claims
 from daemon.core.state.clock import Clock
 from daemon.core.state.matches import Matches, OpenMatch
@@ -52,7 +52,7 @@ class Suspending:
     ) -> None:
         """`record` has the last known position. Its players are free at once."""
         if len(record.position.score) > 2:
-            self.settling.close(self._resolved(record), then, failed)
+            self.settling.close(resolved(record, self.clock.now), then, failed)
             return
         meeting: Writes = ()
         if record.state == "running":
@@ -124,7 +124,7 @@ class Suspending:
     ) -> None:
         """By winning chance, now, even if it is still being played."""
         self.stop(match)
-        self.settling.close(self._resolved(match.record), then, failed, also)
+        self.settling.close(resolved(match.record, self.clock.now), then, failed, also)
 
     def stop(self, match: OpenMatch) -> None:
         """Ends the fight, or the attempt to resume it, ahead of a settlement."""
@@ -133,10 +133,6 @@ class Suspending:
             self.cancelling.cancel(claim, "settled")
         if record.state == "running":
             self.out.send(record.server, MatchCancel(match=record.id, attempt=record.attempt))
-
-    def _resolved(self, record: MatchRecord) -> MatchRecord:
-        chance = first_side_chance(record)
-        return replace(record, state="resolved", ended_at=self.clock.now, chance=chance)
 
     def _overdue(self, match: OpenMatch) -> None:
         if match.record.id in self.claims.by_match:

@@ -170,6 +170,8 @@ class MatchRecord(Struct, frozen=True):
     nothing about anyone's skill or wait."""
     one_address: bool = False
     """Two of its opponents shared an address."""
+    waits: tuple[float, ...] = ()
+    """Seconds in the queue, for each participant."""
 
     @property
     def loadout(self) -> str:

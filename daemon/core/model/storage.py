@@ -238,14 +238,14 @@ class FinishRotation(Op[Shared], frozen=True):
     force: bool
 
 
+class FinishCommand(Op[None], frozen=True):
+    key: str
+
+
 class TakeCommands(Op[dict[str, str]], frozen=True):
     """Rewards' console commands that this server is to run, by key. No other ever gets them."""
 
     server: str
-
-
-class FinishCommand(Op[None], frozen=True):
-    key: str
 
 
 # Reads.

@@ -2,6 +2,8 @@
 
 from math import comb
 
+from msgspec.structs import replace
+
 from daemon.core.model.records import MatchRecord
 from daemon.core.rating.models import win_chance
 from daemon.core.rating.outcomes import mean_strength, sides_of
@@ -48,6 +50,10 @@ def position_chance(
     if_won = race_chance(p, own_needed - 1, their_needed)
     if_lost = race_chance(p, own_needed, their_needed - 1)
     return min(1.0, this_round * if_won + (1 - this_round) * if_lost)
+
+
+def resolved(match: MatchRecord, now: float) -> MatchRecord:
+    return replace(match, state="resolved", ended_at=now, chance=first_side_chance(match))
 
 
 def first_side_chance(match: MatchRecord) -> float | None:

@@ -30,6 +30,12 @@ def mean_strength(terms: Terms, side: list[Participant]) -> float:
     ) / len(side)
 
 
+def gap_of(match: MatchRecord) -> float:
+    """Between the best and the worst side, in what they were paired by."""
+    strengths = [mean_strength(match.terms, side) for side in sides_of(match)]
+    return max(strengths) - min(strengths)
+
+
 def are_partners(one: Iterable[Participant], other: Iterable[Participant]) -> bool:
     """Whether one party is on both sides, as in a free-for-all. Nothing may pass between them."""
     parties = {each.party for each in one if each.party is not None}

@@ -8,11 +8,12 @@ something of the others. All figures are rating points above a newcomer.
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import msgspec
 
-from daemon.core.model.records import Belief, MatchRecord
+from daemon.core.model.records import Belief, MatchRecord, Participant
 from daemon.core.rating.outcomes import are_partners, score_against, sides_of, verdict_for
 
 GENERAL_VARIANCE = 170.0**2
@@ -31,6 +32,8 @@ _MATCH_VARIANCE = 4 / _SLOPE**2
 _UNCOUNTED_MATCHES = 10
 """Taken to stand behind a rating, besides those known: an import may bring no counts."""
 
+LOPSIDED = 0.75
+"""A favourite's chance from which a match counts as no contest."""
 NEWCOMER = Belief(0.0, GENERAL_VARIANCE, 0.0, OFFSET_VARIANCE)
 
 
@@ -139,26 +142,30 @@ def lessons(
 
 
 def lessons_of(match: MatchRecord) -> Iterator[tuple[str, Lesson]]:
-    """By player. Only a queued match between strangers teaches anything."""
-    if match.challenge or match.one_address or verdict_for(match, 0) == "voided":
-        return
-    position, is_resolved = match.position, match.state == "resolved"
-    if is_resolved and not (any(position.score) or position.health or position.chance is not None):
-        return  # Its chance is only what the ratings expected.
+    """By player."""
     sides = sides_of(match)
     beliefs = [[each.skill for each in side if each.skill] for side in sides]
-    if sum(map(len, beliefs)) < len(match.participants) or len(set(map(len, sides))) > 1:
-        return
-    scores = [
+    if sum(map(len, beliefs)) == len(match.participants) and (scores := evidence(match, sides)):
+        taught = lessons(beliefs, scores, _RESOLVED_WEIGHT if match.state == "resolved" else 1.0)
+        for side, its_lessons in zip(sides, taught, strict=True):
+            for each, lesson in zip(side, its_lessons, strict=True):
+                yield each.player, lesson
+
+
+def evidence(match: MatchRecord, sides: list[list[Participant]]) -> list[tuple[int, int, float]]:
+    """The scores for `lessons`. Only a queued match between even sides of strangers has any."""
+    position = match.position
+    if match.challenge or match.one_address or verdict_for(match, 0) == "voided":
+        return []
+    has_position = any(position.score) or position.health or position.chance is not None
+    # Without one, the chance that it was resolved by is only what the ratings expected.
+    if (match.state == "resolved" and not has_position) or len(set(map(len, sides))) > 1:
+        return []
+    return [
         (one, other, _with_margin(match, one, other))
-        for one in range(len(sides))
-        for other in range(one + 1, len(sides))
+        for one, other in combinations(range(len(sides)), 2)
         if not are_partners(sides[one], sides[other])
     ]
-    taught = lessons(beliefs, scores, _RESOLVED_WEIGHT if is_resolved else 1.0)
-    for side, its_lessons in zip(sides, taught, strict=True):
-        for each, lesson in zip(side, its_lessons, strict=True):
-            yield each.player, lesson
 
 
 def _with_margin(match: MatchRecord, one: int, other: int) -> float:

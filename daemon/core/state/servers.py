@@ -20,6 +20,7 @@ from plugin_protocol.messages import Error, FromDaemon, ServerStatus
 
 _LOST_SECONDS = 900
 _MAX_LOST = 100
+_REFUSED_SECONDS = 120
 
 
 @dataclass(slots=True, eq=False)
@@ -72,6 +73,7 @@ class Servers:
         self._drained = set(stored.drained)
         self._lost_while_draining: set[str] = set()
         self._lost_at: dict[str, float] = {}
+        self._refused_at: dict[str, float] = {}
         self._silences: dict[str, Timer] = {}
         self._by_load: SortedList[tuple[float, str]] = SortedList()
 
@@ -96,6 +98,14 @@ class Servers:
     def lately_lost(self) -> list[str]:
         """Those that went without being drained first, and have not come back."""
         return [name for name, at in self._lost_at.items() if self._clock.now < at + _LOST_SECONDS]
+
+    def note_refusal(self, name: str) -> None:
+        self._refused_at = {it: self._refused_at[it] for it in self.lately_refused()[-_MAX_LOST:]}
+        self._refused_at[name] = self._clock.now
+
+    def lately_refused(self) -> list[str]:
+        since, refused = self._clock.now - _REFUSED_SECONDS, self._refused_at.items()
+        return [name for name, at in refused if at > since and name not in self.connected]
 
     def await_sync(self, name: str, until: float, otherwise: Action) -> None:
         def give_up() -> None:

@@ -121,6 +121,12 @@ class AlertView:
         if lost := self._servers.lately_lost():
             message = f"The link to {_few(lost)} is lost. Check that server's log."
             yield Alert(self._clock.now, "server-lost", message)
+        if refused := self._servers.lately_refused():
+            bridge = self._settings.config.bridge
+            own = bridge.servers.get(refused[0])
+            secret = own.secret_file if own else bridge.secret_file or "a secret of its own"
+            message = f"{_few(refused)} was refused for a wrong secret. Give it a copy of {secret}."
+            yield Alert(self._clock.now, "wrong-secret", message)
         rewards = self._settings.config.season.rewards
         if (
             servers

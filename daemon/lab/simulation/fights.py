@@ -39,10 +39,14 @@ class Odds:
         others = self._strengths[:side] + self._strengths[side + 1 :]
         return fmean([own / (own + other) for other in others])
 
-    def play(self, fight: Fight, rng: Random) -> None:
-        """Draws the placings. Each loser is killed by someone who finished ahead."""
+    def order(self, rng: Random) -> list[int]:
+        """Draws how the sides finish, the winner first."""
         times = [rng.expovariate(strength) for strength in self._strengths]
-        order = sorted(range(len(times)), key=times.__getitem__)
+        return sorted(range(len(times)), key=times.__getitem__)
+
+    def play(self, fight: Fight, rng: Random) -> None:
+        """Each loser is killed by someone who finished ahead."""
+        order = self.order(rng)
         sides, ahead = fight.sides, list[str]()
         for side in order:
             for loser in sides[side] if ahead else ():

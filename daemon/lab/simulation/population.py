@@ -16,14 +16,14 @@ Cohort = Literal["newcomers", "weakest", "strongest", "others"]
 EXTREME_SHARE = 0.05
 RATING_ERROR = 60
 """The standard deviation of a settled rating around the true skill."""
+SKILL_SPREAD = 200
+KIT_SPREAD = 60
 GAMES_PER_LEVEL = 10
 MAX_LEVEL = 100
 MEAN_PAUSE_SECONDS = 15
 """Before a player queues, or queues again."""
 
 _NEWCOMER_SHARE = 0.1
-_SKILL_SPREAD = 200
-_KIT_SPREAD = 60
 _MEDIAN_GAMES = 150
 _PRACTICE = 0.5
 """The correlation of skill with the logarithm of the games played."""
@@ -64,9 +64,9 @@ class MadeUp:
         is_new = rng.random() < _NEWCOMER_SHARE
         practice = _PRACTICE * talent + math.sqrt(1 - _PRACTICE**2) * rng.gauss()
         games = 0 if is_new else math.ceil(_MEDIAN_GAMES * math.exp(practice))
-        abilities = {}
+        abilities, leads = {}, dict[str, float]()
         for kit in rng.sample(kits, min(kits_each, len(kits))):
-            lead = _SKILL_SPREAD * talent + rng.gauss(0, _KIT_SPREAD)
+            lead = leads.setdefault(kit.loadout, SKILL_SPREAD * talent + rng.gauss(0, KIT_SPREAD))
             skill = kit.elo.starting_rating + lead
             abilities[kit.id] = Ability(skill, _past(rng, kit, lead, math.ceil(games / 3)))
         cohort = cohort_of(is_new, talent, -_EXTREME_TALENT, _EXTREME_TALENT)
@@ -87,7 +87,7 @@ def _past(rng: Random, kit: Kit, lead: float, games: int) -> Standing:
     """A record that hints at the skill, and more reliably the more games it has."""
     if not games:
         return Standing()
-    form, luck = lead / _SKILL_SPREAD, 1 / math.sqrt(games)
+    form, luck = lead / SKILL_SPREAD, 1 / math.sqrt(games)
     rating = kit.elo.starting_rating + lead + rng.gauss(0, RATING_ERROR)
     win_rate = min(1, max(0, rng.gauss(0.5 + 0.1 * form, 0.03 + 0.5 * luck)))
     wins = round(games * win_rate)

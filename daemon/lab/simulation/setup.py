@@ -36,7 +36,7 @@ def with_assignments(settings: Settings, assignments: Sequence[str]) -> Settings
 
 
 def open_kits(settings: Settings, names: Sequence[str]) -> list[Kit]:
-    """The named kits, or else all that can be queued for."""
+    """The queues of the named kits and types, or else all that can be queued for."""
     kits = {kit.id: kit for kit in settings.config.kits.values() if kit.enabled and kit.queue}
     if not kits:
         raise KitqueueError(
@@ -45,8 +45,12 @@ def open_kits(settings: Settings, names: Sequence[str]) -> list[Kit]:
     for name in names:
         if name.lower() in settings.config.kits.keys() - kits.keys():
             raise KitqueueError(f"--kit {name}: it has `enabled: false` or `queue: false`.")
-    chosen = dict.fromkeys([_known_kit(f"--kit {name}", name, kits) for name in names])
-    return [kits[kit] for kit in chosen or kits]
+    known = dict.fromkeys(
+        key for it in kits.values() for key in (it.loadout, it.address, it.queue_type) if key
+    )
+    keys = [_known_kit(f"--kit {name}", name, known) for name in names]
+    chosen = dict.fromkeys(it.id for key in keys for it in settings.config.queues_named(key))
+    return [kits[kit] for kit in chosen or kits if kit in kits]
 
 
 def _known_kit(place: str, name: str, kits: Collection[str]) -> str:
@@ -58,10 +62,12 @@ def _known_kit(place: str, name: str, kits: Collection[str]) -> str:
 def for_trial(settings: Settings, kits: Sequence[str]) -> Settings:
     """Only these kits, open to everyone, with nothing that interrupts a run."""
     config = settings.config
-    no_gates = {"ready_check_seconds": 0, "wins_for_rated": 0, "max_ping": None}
+    no_gates = {"wins_for_rated": 0, "max_ping": None}
+    for_anyone = no_gates | {"permission": None, "type_permission": None}
+    no_stops = no_gates | {"ready_check_seconds": 0, "rated_matches_a_day": None}
     changes = {
-        "kits": {kit: config.kits[kit].model_copy(update={"permission": None}) for kit in kits},
-        "queue": config.queue.model_copy(update=no_gates),
-        "season": config.season.model_copy(update={"rotate_at": None}),
+        "kits": {kit: config.kits[kit].model_copy(update=for_anyone) for kit in kits},
+        "queue": config.queue.model_copy(update=no_stops),
+        "season": config.season.model_copy(update={"rotate_at": None, "every_months": None}),
     }
     return replace(settings, config=config.model_copy(update=changes))

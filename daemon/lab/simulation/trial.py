@@ -162,7 +162,7 @@ class _Trial:
             return
         guest.waiting_since = self._network.now
         for kit in guest.person.kits:
-            guest.player.type(f"/queue {kit}")
+            guest.player.type(f"/queue {self._kits[kit].address}")
         self._after(PATIENCE_SECONDS, partial(self._give_up, guest, guest.waiting_since))
 
     def _give_up(self, guest: _Guest, since: float) -> None:

@@ -48,6 +48,7 @@ def _once_each(read: Callable[[Transaction, Any], Awaitable[Any]]) -> Handler:
 
 
 _WRITES: dict[type, Handler] = {
+    storage.SaveAudit: audit.save_audit,
     storage.ReserveStakes: matches.reserve_stakes,
     storage.SaveMatch: matches.save_matches,
     storage.SaveSnapshots: players.save_snapshots,
@@ -60,7 +61,6 @@ _WRITES: dict[type, Handler] = {
     storage.SaveCooldown: restrictions.save_cooldowns,
     storage.SaveNotice: players.save_notices,
     storage.DeleteNotices: players.delete_notices,
-    storage.SaveAudit: audit.save_audit,
     storage.ErasePlayer: _singly(erase.erase_player),
     storage.SaveDrain: _singly(restrictions.save_drain),
     storage.SaveLock: _singly(seasons.save_lock),
@@ -83,6 +83,7 @@ _READS: dict[type, Handler] = {
     reads.ReadProfile: players.read_profiles,
     reads.ReadRatingHistory: _singly(ratings.read_rating_history),
     reads.ReadMatches: _singly(matches.read_matches),
+    reads.ReadRecentMatches: _singly(matches.read_recent_matches),
     reads.ReadAudit: _singly(audit.read_audit),
     reads.SearchPlayers: _singly(players.search_players),
     reads.ReadKits: _singly(boards.read_kits),

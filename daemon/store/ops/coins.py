@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Self
 
+from msgspec.structs import replace
+
 from daemon.core.model.storage import CoinsMoved, TransferCoins
 from daemon.store.ops.audit import save_audit
 from daemon.store.tables import LEDGER, LedgerRow
@@ -67,7 +69,9 @@ async def transfer_coins(db: Transaction, ops: list[TransferCoins]) -> list[Coin
         is_repeat = bool(book.rows(op.key))
         answers.append(_transfer(book, op))
         if op.audit and answers[-1].outcome == "moved" and not is_repeat:
-            audits.append(op.audit)
+            balance = answers[-1].balance
+            detail = op.audit.detail | {"was": str(balance - op.amount), "coins": str(balance)}
+            audits.append(replace(op.audit, detail=detail))
     await book.save(db)
     await save_audit(db, audits)
     return answers

@@ -8,7 +8,7 @@ from daemon.core.model.records import MatchRecord, PastMatch
 from daemon.core.model.storage import LoadMatch, ReadHistory, Reservation, ReserveStakes, SaveMatch
 from daemon.store.ops.coins import STAKE, CoinBook
 from daemon.store.ops.paging import scan, window
-from daemon.store.reads import ReadMatches
+from daemon.store.reads import MAX_RECENT, ReadMatches, ReadRecentMatches
 from daemon.store.tables import MATCHES, LedgerRow, MatchRow
 from daemon.store.transaction import Transaction, document
 
@@ -87,15 +87,30 @@ async def read_matches(db: Transaction, op: ReadMatches) -> tuple[MatchRecord, .
     return tuple(decode_match(record) for (record,) in rows)
 
 
-async def played_matches(db: Transaction, since: float = 0.0) -> AsyncIterator[MatchRecord]:
-    """The matches that were played out since then, oldest first."""
+async def read_recent_matches(db: Transaction, op: ReadRecentMatches) -> tuple[MatchRecord, ...]:
+    rows = await db.rows(
+        tuple[str],
+        f"""SELECT record FROM matches WHERE closed_at >= $2 AND realm = $1
+        ORDER BY closed_at DESC LIMIT {MAX_RECENT}""",
+        *(op.realm, op.since),
+    )
+    return (*(decode_match(record) for (record,) in rows), *await open_matches(db, op.realm))
+
+
+async def survey_start(db: Transaction, since: float) -> float:
+    """That time, or a later one if more than `MAX_SURVEYED` have closed since."""
     oldest = await db.rows(
         tuple[float],
         """SELECT closed_at FROM matches WHERE closed_at IS NOT NULL
         ORDER BY closed_at DESC LIMIT 1 OFFSET $1""",
         MAX_SURVEYED,
     )
-    since = max([since, *(at for (at,) in oldest)])
+    return max([since, *(at for (at,) in oldest)])
+
+
+async def played_matches(db: Transaction) -> AsyncIterator[MatchRecord]:
+    """The matches that were played out, oldest first."""
+    since = await survey_start(db, 0.0)
     # The + 0 makes each chunk start from the one before it, rather than from `since`.
     where = f"state = 'finished' AND closed_at + 0 >= {since:f}"
     async for rows in scan(db, MATCHES, where, ("closed_at", "id")):

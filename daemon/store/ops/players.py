@@ -207,7 +207,7 @@ async def find_player(db: Transaction, op: FindPlayer) -> tuple[Identity, ...]:
 
     if uuid := as_uuid(op.query):
         return tuple(await where("player = $1", uuid))
-    names = spellings(op.query)
+    names = spellings(op.query.encode(errors="replace").decode())
     current = await where("folded_name IN each($1) AND name <> ''", names)
     former = await where("player IN (SELECT player FROM former_names WHERE folded = $1)", names[0])
     return best_fits(op.query, current, former)

@@ -4,6 +4,7 @@ from daemon.store.ops.boards import SPREAD
 from daemon.store.ops.global_board import COUNTED, formula
 from daemon.store.ops.matches import open_matches
 from daemon.store.ops.ratings import each_count, rules_by_season
+from daemon.store.progress import Progress, no_progress
 from daemon.store.reads import Verify
 from daemon.store.transaction import Parameter, Transaction
 
@@ -21,7 +22,7 @@ _CHECKS = {
             UNION ALL SELECT player, kit, season, -delta, -1, {_MINUS} FROM journal
         ) AS t GROUP BY player, kit, season
         HAVING abs(sum(gain)) > 1e-6 OR count(gain) = 1 OR sum(entries) <> 0 OR {_DIFFER}""",
-    "A global count differs from its kits": f"""
+    "A global rating differs from its kits' counts": f"""
         SELECT player || ', season ' || season FROM ratings GROUP BY player, season
         HAVING {each_count("sum(CASE WHEN kit = '' THEN {0} ELSE -{0} END) <> 0", " OR ")}""",
     "A rating is out of place on its board": f"""
@@ -62,7 +63,9 @@ _CHECKS = {
 }
 
 
-async def verify(db: Transaction, _op: Verify | None = None) -> tuple[str, ...]:
+async def verify(
+    db: Transaction, _op: Verify | None = None, progress: Progress = no_progress
+) -> tuple[str, ...]:
     pots = [(m.id, m.terms.stake * len(m.participants)) for m in await open_matches(db)]
     checks: list[tuple[str, str, list[Parameter]]] = [
         (problem, sql, [pots] if "$1" in sql else []) for problem, sql in _CHECKS.items()
@@ -77,7 +80,8 @@ async def verify(db: Transaction, _op: Verify | None = None) -> tuple[str, ...]:
             ("A global rating differs from its kits", sql, [season, sorted(rules.unrated)])
         )
     problems = []
-    for problem, sql, parameters in checks:
+    for done, (problem, sql, parameters) in enumerate(checks):
+        progress("Checking the books", done, len(checks))
         if rows := await db.rows(tuple[str], f"{sql} LIMIT {_EXAMPLES}", *parameters):
             problems.append(f"{problem}: {'; '.join(example for (example,) in rows)}.")
     return tuple(problems)

@@ -20,6 +20,7 @@ from daemon.errors import KitqueueError
 from daemon.store import migrations
 from daemon.store.ops import boards
 from daemon.store.ops.paging import CHUNK, scan
+from daemon.store.progress import Progress
 from daemon.store.tables import (
     APPEARANCES,
     PLACES,
@@ -31,7 +32,7 @@ from daemon.store.tables import (
     Table,
 )
 from daemon.store.transaction import Transaction, document
-from daemon.store.transfer.problems import Progress, reading
+from daemon.store.transfer.problems import reading
 
 VERSION = migrations.latest()
 MAX_LINE = 2**20

@@ -14,10 +14,10 @@ from daemon.store.drivers.sqlite_file import back_up, open_file
 from daemon.store.errors import NoDatabaseError
 from daemon.store.ops import boards
 from daemon.store.ops.verify import verify
+from daemon.store.progress import Progress, no_progress
 from daemon.store.tables import RATINGS, SEASONS
 from daemon.store.transaction import Transaction
 from daemon.store.transfer import archive
-from daemon.store.transfer.problems import Progress, no_progress
 
 
 @dataclass

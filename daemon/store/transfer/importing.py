@@ -18,10 +18,11 @@ from daemon.store.ops.paging import CHUNK
 from daemon.store.ops.players import introduce
 from daemon.store.ops.ratings import Posting, RatingBook
 from daemon.store.ops.seasons import ensure_first_season, load_shared
+from daemon.store.progress import Progress, no_progress
 from daemon.store.transaction import Transaction
 from daemon.store.transfer.found import COUNTS, Found
 from daemon.store.transfer.kit_map import Choices, KitMap, KitMove
-from daemon.store.transfer.problems import Problems, Progress, no_progress
+from daemon.store.transfer.problems import Problems
 from daemon.store.transfer.sources import Source
 
 _SAME_RATING = 1e-9

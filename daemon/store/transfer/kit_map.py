@@ -57,6 +57,8 @@ class KitMap:
     def __init__(self, kits: Mapping[str, Kit], choices: Choices) -> None:
         self._kits, self._choices = kits, choices
         self._known = {_plain(kit.name or ""): kit for kit in kits.values()}
+        self._known |= {_plain(it.loadout_name): it for it in kits.values() if it.id == it.loadout}
+        self._known |= {_plain(kit.address): kit for kit in kits.values()}
         self._known |= {_plain(key): kit for key, kit in kits.items()} | dict(kits)
         self._chosen = {_plain(old): self._target(new) for old, new in choices.kits.items()}
         self._moves: dict[str, KitMove] = {}

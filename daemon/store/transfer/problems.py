@@ -1,6 +1,6 @@
 """Gathers what is wrong with a file, so that the owner can fix it all at once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,13 +9,6 @@ from daemon.errors import KitqueueError
 
 MAX_SHOWN = 20
 MAX_FILE_BYTES = 512 * 2**20
-
-Progress = Callable[[str, int, int | None], None]
-"""Hears what is being done, how much of it is done, and out of how much if that is known."""
-
-
-def no_progress(_step: str, _done: int, _total: int | None) -> None:
-    pass
 
 
 class Problems:

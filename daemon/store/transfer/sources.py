@@ -6,9 +6,10 @@ from pathlib import Path
 
 from daemon.config.text_files import declared_encoding
 from daemon.errors import KitqueueError
+from daemon.store.progress import Progress
 from daemon.store.transfer import plugins
 from daemon.store.transfer.found import Found
-from daemon.store.transfer.problems import Problems, Progress, reading
+from daemon.store.transfer.problems import Problems, reading
 from daemon.store.transfer.ratings_csv import RatingsSheet
 from daemon.store.transfer.starts import DUELS, NEPTUNE, ZONEPRACTICE, Plugin, find_start
 

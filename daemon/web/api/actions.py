@@ -7,17 +7,28 @@ from msgspec import Meta
 from daemon.core import api
 from daemon.errors import KitqueueError
 from daemon.web.access import Tokens
-from daemon.web.api.fields import KitField, NoArgs, OfMatch, OfPlayer, SeasonField, Text
+from daemon.web.api.fields import (
+    KitField,
+    NoArgs,
+    OfMatch,
+    OfPlayer,
+    PlayerField,
+    SeasonField,
+    Text,
+)
 from daemon.web.backend import Call
 from daemon.web.problems import RefusalError
 from daemon.web.routing import Args, Routes
 from daemon.web.views import Done, Reloaded
+from plugin_protocol.messages import MAX_MATCH_PLAYERS
 
 routes = Routes("Actions")
 
 
 class OfKits(Args, frozen=True):
-    kit: Annotated[KitField | None, Meta(description="Left out, every kit.")] = None
+    kit: Annotated[
+        KitField | None, Meta(description="A kit, a type or `kit:type`. Left out, all.")
+    ] = None
 
 
 class RotationOptions(Args, frozen=True):
@@ -42,6 +53,14 @@ class NewRating(OfPlayer, frozen=True):
 class Payment(OfPlayer, frozen=True):
     amount: Annotated[int, Meta(ge=1, le=10**12)]
     key: Annotated[Text, Meta(description="Yours to choose. Sent again, it moves nothing more.")]
+
+
+class NewMatch(Args, frozen=True):
+    kit: KitField
+    sides: Annotated[
+        list[Annotated[list[PlayerField], Meta(min_length=1, max_length=MAX_MATCH_PLAYERS)]],
+        Meta(min_length=2, max_length=MAX_MATCH_PLAYERS),
+    ]
 
 
 async def _act(call: Call, command: api.AdminCommand) -> Done:
@@ -92,7 +111,7 @@ async def rotate_season(call: Call, args: RotationOptions) -> Done:
 
 @routes.post("/api/v1/servers/{server}/drain")
 async def drain(call: Call, args: OfServer) -> Done:
-    """Send a server no new matches until it reconnects."""
+    """Send a server no new matches until it has restarted."""
     return await _act(call, api.Drain(args.server))
 
 
@@ -100,6 +119,12 @@ async def drain(call: Call, args: OfServer) -> Done:
 async def undrain(call: Call, args: OfServer) -> Done:
     """Send a drained server matches again."""
     return await _act(call, api.Drain(args.server, draining=False))
+
+
+@routes.post("/api/v1/matches")
+async def start_match(call: Call, args: NewMatch) -> Done:
+    """Start an unrated match among players who are online and free. They are not asked."""
+    return await _act(call, api.StartMatch(args.kit, tuple(map(tuple, args.sides))))
 
 
 @routes.post("/api/v1/matches/{match}/void")

@@ -1,15 +1,18 @@
 """Seasons and their leaderboards."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta
 
 from daemon.config import Settings
 from daemon.config.problems import quoted, suggest
-from daemon.core.model.records import Season
+from daemon.core.model.phrases import say_plain
+from daemon.core.model.records import Award, Season
 from daemon.core.model.storage import LoadShared, ReadLeaderboard, ReadSeasons
+from daemon.core.rating.prizes import prizes_of
 from daemon.errors import KitqueueError
-from daemon.store.reads import ReadKits
+from daemon.store.reads import ReadAwards, ReadKits
 from daemon.web.access import Privilege
 from daemon.web.api.fields import KitField, Paging, SeasonField
 from daemon.web.backend import Call
@@ -47,6 +50,15 @@ async def get_season(call: Call, args: OfSeason) -> Season:
     raise RefusalError("unknown", f"There is no season {args.season}.")
 
 
+@routes.get("/api/v1/rewards", Privilege.READ)
+async def list_rewards(call: Call, args: Paging) -> Page[Award]:
+    """Who would get what of `season.rewards`, if the season ended now."""
+    settings, (season, _) = call.daemon.settings, await choose_season(call, None)
+    prizes = prizes_of(settings.config, say_plain(settings.lang.voice("", False), "stats.global"))
+    awards = await call.daemon.read(ReadAwards(season, tuple(prizes)))
+    return args.page(awards[args.offset :], len(awards))
+
+
 @routes.get("/api/v1/leaderboard", Privilege.READ)
 async def get_leaderboard(call: Call, args: BoardPage) -> BoardView:
     """A leaderboard, best first."""
@@ -55,7 +67,7 @@ async def get_leaderboard(call: Call, args: BoardPage) -> BoardView:
     played = await call.daemon.read(ReadKits(season))
     rated = [key for key, kit in settings.config.kits.items() if kit.rated and kit.enabled]
     kits = list(dict.fromkeys([*(rated if season == current else ()), *played]))
-    kit = args.kit and known_kit(args.kit, [*kits, *settings.config.kits])
+    kit = args.kit and known_kit(args.kit, settings, played)
     board = await call.daemon.read(ReadLeaderboard(season, kit, *args.window))
     page = args.page(standing_views(board.rows, settings))
     return BoardView(
@@ -96,8 +108,10 @@ async def choose_season(call: Call, wanted: int | None) -> tuple[int, int]:
     return wanted or current, current
 
 
-def known_kit(typed: str, kits: list[str]) -> str:
-    if typed.lower() not in kits:
-        fix = suggest(typed, dict.fromkeys(kits))
-        raise RefusalError("unknown", f"There is no kit {quoted(typed)}. {fix}")
-    return typed.lower()
+def known_kit(typed: str, settings: Settings, former: Sequence[str] = ()) -> str:
+    """A queue's id, by that or by `kit:type`. `former` are ids that may have left the config."""
+    kits = settings.config.kits
+    ids = {kit.address: kit.id for kit in kits.values()} | {it: it for it in (*kits, *former)}
+    if typed.lower() not in ids:
+        raise RefusalError("unknown", f"There is no kit {quoted(typed)}. {suggest(typed, ids)}")
+    return ids[typed.lower()]

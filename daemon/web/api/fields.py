@@ -16,8 +16,10 @@ MAX_LIMIT = 200
 Text = Annotated[
     str, Meta(min_length=1, max_length=64, pattern=r"^(?![\s\S]*[\x00-\x1f\x7f-\x9f])")
 ]
-PlayerField = Annotated[Text, Meta(description="A UUID, or a name in any letter case.")]
-KitField = Annotated[Text, Meta(description="The kit's key in config.yml.")]
+PlayerField = Annotated[
+    Text, Meta(description="A UUID or a name. If several fit, it is a conflict.")
+]
+KitField = Annotated[Text, Meta(description="A kit's key, or `kit:type` for one of its types.")]
 SeasonField = Annotated[int, Meta(ge=1, le=1_000_000)]
 
 

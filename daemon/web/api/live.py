@@ -6,12 +6,15 @@ from msgspec import Meta, structs
 
 from daemon.config.problems import quoted
 from daemon.core import reports
+from daemon.core.model.records import OPEN_STATES, MatchRecord
 from daemon.core.model.storage import LoadMatch
-from daemon.store.reads import ReadMatches
+from daemon.store.reads import MAX_PAGE, ReadMatches, ReadRecentMatches
 from daemon.web.access import Privilege
 from daemon.web.api.boards import known_kit
 from daemon.web.api.fields import MAX_LIMIT, KitField, NoArgs, OfMatch, OfPlayer, Paging
 from daemon.web.backend import Backend, Call
+from daemon.web.fairness import Fairness, fairness
+from daemon.web.previews import Preview, Repair, preview
 from daemon.web.problems import RefusalError
 from daemon.web.routing import Args, Routes
 from daemon.web.trends import Trend
@@ -37,6 +40,10 @@ class TrendQuery(Args, frozen=True):
 
 class MatchesPage(Paging, frozen=True):
     state: Literal["running", "unfinished", "closed"] = "running"
+
+
+class RepairQuery(OfMatch, frozen=True):
+    action: Repair
 
 
 async def read_status(daemon: Backend) -> reports.Status:
@@ -68,7 +75,18 @@ async def get_queue(call: Call, args: OneQueue) -> reports.QueueSample:
 @routes.get("/api/v1/trends", Privilege.READ)
 async def get_trend(call: Call, args: TrendQuery) -> Trend:
     """Waits and rating gaps for each minute of the last hour."""
-    return call.trends.of(args.kit and _configured_kit(call, args.kit), call.daemon.now())
+    daemon = call.daemon
+    if not (call.trends.has_recalled or daemon.unready()):
+        recent = ReadRecentMatches(daemon.settings.config.store.realm, daemon.now() - 3600)
+        call.trends.recall(await daemon.read(recent))
+    return call.trends.of(args.kit and _configured_kit(call, args.kit), daemon.now())
+
+
+@routes.get("/api/v1/fairness", Privilege.READ)
+async def get_fairness(call: Call, args: TrendQuery) -> Fairness:
+    """How even the latest 1,000 matches were by hidden skill, and how often the favourite won."""
+    kit = args.kit and _configured_kit(call, args.kit)
+    return fairness(await call.daemon.read(ReadMatches(0, MAX_PAGE, kit)))
 
 
 @routes.get("/api/v1/matches", Privilege.READ)
@@ -88,10 +106,25 @@ async def list_matches(call: Call, args: MatchesPage) -> Page[MatchView]:
 @routes.get("/api/v1/matches/{match}", Privilege.READ)
 async def get_match(call: Call, args: OfMatch) -> MatchView:
     """One match, as it was last stored."""
-    record = await call.daemon.read(LoadMatch(args.match))
+    return match_view(await _stored_match(call, args.match), call.daemon.settings)
+
+
+@routes.get("/api/v1/matches/{match}/preview", Privilege.READ)
+async def preview_repair(call: Call, args: RepairQuery) -> Preview:
+    """What resolving or voiding a match would change, for each of its players."""
+    record = await call.daemon.inspect(lambda core, _: reports.open_match(core, args.match))
+    record = record or await _stored_match(call, args.match)
+    is_settled = record.state in ("finished", "resolved")
+    if record.state not in OPEN_STATES and not (is_settled and args.action == "void"):
+        raise RefusalError("conflict", f"That match is {record.state} already.")
+    return preview(record, args.action)
+
+
+async def _stored_match(call: Call, match: str) -> MatchRecord:
+    record = await call.daemon.read(LoadMatch(match))
     if record is None:
-        raise RefusalError("unknown", f"No match has the id {quoted(args.match)}.")
-    return match_view(record, call.daemon.settings)
+        raise RefusalError("unknown", f"No match has the id {quoted(match)}.")
+    return record
 
 
 @routes.get("/api/v1/players/{player}/explain", Privilege.READ)
@@ -107,7 +140,7 @@ async def explain(call: Call, args: OfPlayer) -> reports.Explanation:
 
 
 def _configured_kit(call: Call, typed: str) -> str:
-    return known_kit(typed, list(call.daemon.settings.config.kits))
+    return known_kit(typed, call.daemon.settings)
 
 
 async def _sample(call: Call, kit: str, size: int) -> reports.QueueSample:

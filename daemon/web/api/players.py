@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from daemon.core import reports
 from daemon.core.model.names import why_not_one
 from daemon.core.model.records import Identity
 from daemon.core.model.storage import FindPlayer, ReadHistory, ReadStats
@@ -14,9 +15,19 @@ from daemon.web.api.fields import KitField, OfPlayer, Paging, PlayerField, Text
 from daemon.web.backend import Call
 from daemon.web.problems import RefusalError
 from daemon.web.routing import Routes
-from daemon.web.views import AdminAct, Page, PlayedMatch, PlayerStats, played_view, standing_views
+from daemon.web.views import (
+    AdminAct,
+    Page,
+    PastSeason,
+    PlayedMatch,
+    PlayerStats,
+    played_view,
+    standing_views,
+)
 
 routes = Routes("Players")
+
+_PAST_SEASONS = 6
 
 
 class Search(Paging, frozen=True):
@@ -42,8 +53,11 @@ class AuditPage(Paging, frozen=True):
 
 @routes.get("/api/v1/players", Privilege.READ)
 async def search_players(call: Call, args: Search) -> Page[Identity]:
-    """Everyone who has logged in, by name."""
-    return args.page(await call.daemon.read(reads.SearchPlayers(args.prefix or "", *args.window)))
+    """Everyone who has logged in, by name. If no name begins so, whom it fits otherwise."""
+    found = await call.daemon.read(reads.SearchPlayers(args.prefix or "", *args.window))
+    if args.prefix and not (found or args.offset):
+        found = await call.daemon.read(FindPlayer(args.prefix))
+    return args.page(found)
 
 
 @routes.get("/api/v1/players/{player}", Privilege.READ)
@@ -52,9 +66,18 @@ async def get_player(call: Call, args: StatsQuery) -> PlayerStats:
     found = await find_player(call, args.player)
     season, _ = await choose_season(call, args.season)
     profile = await call.daemon.read(reads.ReadProfile(found.player))
-    placings = await call.daemon.read(ReadStats(found.player, season))
-    standings = standing_views(placings, call.daemon.settings)
-    return PlayerStats(found.player, found.name, season, profile.coins, profile.banned, standings)
+    settings = call.daemon.settings
+    seasons = [
+        PastSeason(
+            it, standing_views(await call.daemon.read(ReadStats(found.player, it)), settings)
+        )
+        for it in range(season, max(0, season - 1 - _PAST_SEASONS), -1)
+    ]
+    return PlayerStats(
+        *(found.player, found.name, season, profile.coins, profile.banned, seasons[0].standings),
+        past_seasons=[past for past in seasons[1:] if past.standings],
+        skills=reports.skills(profile, settings.config.kits, call.daemon.now()),
+    )
 
 
 @routes.get("/api/v1/players/{player}/matches", Privilege.READ)
@@ -71,7 +94,7 @@ async def list_player_ratings(call: Call, args: RatingsPage) -> Page[reads.Ratin
     player = (await find_player(call, args.player)).player
     season, _ = await choose_season(call, args.season)
     played = await call.daemon.read(reads.ReadKits(season))
-    kit = known_kit(args.kit, [*call.daemon.settings.config.kits, *played])
+    kit = known_kit(args.kit, call.daemon.settings, played)
     history = reads.ReadRatingHistory(player, kit, season, *args.window)
     return args.page(await call.daemon.read(history))
 

@@ -1,15 +1,18 @@
 """What a webhook is told: one JSON object an event, or a line of Discord's Markdown."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
-from daemon.config import Settings
+from daemon.config import Settings, owner_plain
+from daemon.config.models import Webhook
 from daemon.config.problems import printable
 from daemon.core.model.events import Event, MatchClosed, RotationBegan, SeasonBegan
 from daemon.core.model.records import shown
-from daemon.web.views import MatchPlayer, MatchView, Side, match_view
+from daemon.core.rating.ranks import Ladder
+from daemon.web.views import MatchPlayer, MatchView, Side, StandingView, kit_name, match_view
 
 DISCORD_LIMIT = 2000
 """Characters in one message, counted in UTF-16 to be safe."""
@@ -39,16 +42,39 @@ class SeasonNews(Struct, frozen=True):
     season: int
 
 
-News = ResultNews | SeasonNews
+class RankNews(Struct, frozen=True):
+    id: str
+    event: Literal["rank.reached"]
+    at: float
+    player: str
+    name: str
+    kit: str
+    kit_name: str
+    rank: str
+    rating: int
+
+
+class WinnersNews(Struct, frozen=True):
+    id: str
+    event: Literal["season.winners"]
+    at: float
+    season: int
+    kit: str | None
+    kit_name: str | None
+    winners: list[StandingView]
+
+
+News = ResultNews | SeasonNews | RankNews | WinnersNews
 """`id` is the same each time that one event is sent, so a receiver can skip a repeat."""
+_EVENTS = {ResultNews: "result", SeasonNews: "season", RankNews: "rank", WinnersNews: "winners"}
 
 
-def news_of(event: Event, settings: Settings) -> News | None:
+def news_of(event: Event, settings: Settings) -> Iterator[News]:
     match event:
         case RotationBegan(at=at, season=season):
-            return SeasonNews(f"season.ending:{season}", "season.ending", at, season)
+            yield SeasonNews(f"season.ending:{season}", "season.ending", at, season)
         case SeasonBegan(at=at, season=season):
-            return SeasonNews(f"season.began:{season}", "season.began", at, season)
+            yield SeasonNews(f"season.began:{season}", "season.began", at, season)
         case MatchClosed(at=at, match=record, changes=changes):
             name = f"match.{record.state}"
             ratings = [
@@ -56,13 +82,49 @@ def news_of(event: Event, settings: Settings) -> News | None:
                 for change in changes
                 if change.before is not None and change.after is not None
             ]
-            return ResultNews(
-                f"{name}:{record.id}", name, at, match_view(record, settings), ratings
+            yield ResultNews(f"{name}:{record.id}", name, at, match_view(record, settings), ratings)
+            if record.state != "voided" and any(
+                "rank" in it.events for it in settings.config.webhooks
+            ):
+                yield from _promotions(event, ratings, settings)
+
+
+def _promotions(
+    event: MatchClosed, ratings: list[RatingChange], settings: Settings
+) -> Iterator[RankNews]:
+    ladder, match = Ladder(settings.config.ranks), event.match
+    names = {each.player: each.name for each in match.participants}
+    for change in ratings:
+        if (reached := ladder.division(change.after)).lowest > ladder.division(
+            change.before
+        ).lowest:
+            yield RankNews(
+                id=f"rank.reached:{match.id}:{change.player}",
+                event="rank.reached",
+                at=event.at,
+                player=change.player,
+                name=names[change.player],
+                kit=match.kit,
+                kit_name=kit_name(match.kit, settings),
+                rank=owner_plain(reached.label),
+                rating=shown(change.after),
             )
-    return None
+
+
+def is_for(hook: Webhook, news: News, settings: Settings) -> bool:
+    kit = news.match.kit if isinstance(news, ResultNews) else getattr(news, "kit", None)
+    queues = {it.id for key in hook.kits for it in settings.config.queues_named(key)}
+    is_narrowed = hook.kits and not isinstance(news, SeasonNews)
+    return _EVENTS[type(news)] in hook.events and (not is_narrowed or kit in queues)
 
 
 def discord_line(news: News) -> str:
+    if isinstance(news, RankNews):
+        return f"⬆️ {_inert(news.name)} reached **{_inert(news.rank)}** in {_inert(news.kit_name)}."
+    if isinstance(news, WinnersNews):
+        winners = (f"{it.position}\\. {_inert(it.name)} {it.rating}" for it in news.winners)
+        board = _inert(news.kit_name or "Global")
+        return " · ".join([f"👑 **Season {news.season}, {board}**", *winners])
     if isinstance(news, SeasonNews):
         if news.event == "season.began":
             return f"🏁 **Season {news.season} has begun.**"
@@ -76,7 +138,8 @@ def discord_line(news: News) -> str:
     if len(sides) == 2 and match.rounds_to_win > 1:
         parts.append(f"{sides[0].score}–{sides[1].score}")
     if match.state != "finished":
-        parts.append("resolved by winning chance" if match.state == "resolved" else "voided")
+        is_judged = match.state == "resolved" and match.chance is not None
+        parts.append("resolved by winning chance" if is_judged else "voided")
     elif len({side.placing for side in sides}) == 1:
         parts.append("draw")
     line = " · ".join(parts)

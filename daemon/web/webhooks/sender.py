@@ -14,7 +14,7 @@ from yarl import URL
 
 from daemon.config.models import Webhook
 from daemon.web.webhooks import payloads
-from daemon.web.webhooks.payloads import News, SeasonNews
+from daemon.web.webhooks.payloads import News, SeasonNews, WinnersNews
 
 log = logging.getLogger(__name__)
 
@@ -44,10 +44,7 @@ class Sender:
         """Runs while there is something to send, or a pause to sit out."""
 
     def offer(self, news: News) -> None:
-        is_season = isinstance(news, SeasonNews)
-        if ("season" if is_season else "result") not in self._hook.events:
-            return
-        waiting = self._seasons if is_season else self._results
+        waiting = self._seasons if isinstance(news, SeasonNews | WinnersNews) else self._results
         if len(waiting) == MAX_WAITING:
             self._report("dropped", 1)
         waiting.append(news)

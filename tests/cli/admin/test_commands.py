@@ -88,7 +88,8 @@ async def test_a_season_is_rotated_and_looked_back_at(site, kitqueue):
         "1400",
     ]
     shown = (await kitqueue("season", "show", "--json")).json
-    assert (shown["season"]["number"], shown["leaderboard"]["items"][0]["rating"]) == (2, 1200)
+    assert (shown["season"]["number"], shown["leaderboard"]["items"]) == (2, [])
+    assert (await kitqueue("stats", "Ann", "--json")).json["standings"][0]["rating"] == 1200
 
 
 async def test_coins(site, kitqueue):

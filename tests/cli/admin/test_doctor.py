@@ -32,7 +32,7 @@ async def test_before_the_first_start_it_creates_nothing(tmp_path, doctor):
 
 async def test_the_daemons_alerts_and_a_forgotten_lock_are_passed_on(site, doctor):
     await site.post("lock")
-    async with site.server("arena", lobby_spawn=False):
+    async with site.server("arena", lobby_spawn=False, capacity=0):
         _, findings = await doctor()
     assert "arena has no lobby spawn" in findings["no-lobby-spawn", "warn"]
     assert "kitqueue unlock" in findings["queues", "warn"]

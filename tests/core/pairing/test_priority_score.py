@@ -43,7 +43,11 @@ def by_the_spec(queue):
         enough = size(taken) >= (rules.min_players if overdue else queue.kit.players)
         return taken if enough and queue.has_opponents(taken) else None
 
-    left.sort(key=lambda ticket: (places[ticket][0], ticket.sequence))
+    def turn(ticket):
+        is_overdue = queue.now - ticket.since >= 60
+        return ticket.since if is_overdue else queue.now, places[ticket][0], ticket.sequence
+
+    left.sort(key=turn)
     while taken := next(filter(None, map(search, left)), None):
         matches.append(frozenset(taken))
         left = [ticket for ticket in left if ticket not in taken]

@@ -14,13 +14,13 @@ from daemon.errors import KitqueueError
 from daemon.store import SyncStore
 from daemon.store.drivers import read_once
 from daemon.store.ops import paging
+from daemon.store.progress import no_progress
 from daemon.store.reads import ReadMatches, ReadProfile, Verify
 from daemon.store.transfer import copying
 from daemon.store.transfer.archive import write_archive
 from daemon.store.transfer.importing import import_ratings
 from daemon.store.transfer.kit_map import Choices
 from daemon.store.transfer.numbers import parse_number
-from daemon.store.transfer.problems import no_progress
 from daemon.store.transfer.ratings_csv import _unambiguous, write_csv
 from tests.store import sample
 from tests.store.records import ANN, claim, uuid, win

@@ -31,7 +31,7 @@ async def standings(url, player):
     async with await open_reader(str(url)) as reader:
         assert await reader.query(Verify()) == ()
         known = await reader.query(FindPlayer(player))
-        return known and known.name, (await reader.query(ReadProfile(player))).standings
+        return known[0].name if known else None, (await reader.query(ReadProfile(player))).standings
 
 
 def write(path, text):

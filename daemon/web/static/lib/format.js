@@ -22,6 +22,11 @@ export function signed(value) {
   return rounded < 0 ? `−${count(-rounded)}` : `+${count(Math.abs(rounded))}`;
 }
 
+/** @param {number | null} value From 0 to 1. */
+export function share(value) {
+  return value === null ? NONE : `${Math.round(value * 100)}%`;
+}
+
 /** @param {number | null} seconds */
 export function duration(seconds) {
   if (seconds === null) return NONE;

@@ -8,12 +8,15 @@ export class Refusal extends Error {
   /**
    * @param {number} status 0 if the daemon did not answer.
    * @param {string} message
-   * @param {string[]} details
+   * @param {{details?: string[], field?: string | null, pending?: boolean}} more
    */
-  constructor(status, message, details = []) {
+  constructor(status, message, { details = [], field = null, pending = status === 0 } = {}) {
     super(message);
     this.status = status;
     this.details = details;
+    this.field = field;
+    /** Whether a change may take effect all the same. */
+    this.pending = pending;
   }
 }
 
@@ -37,7 +40,7 @@ export async function request(address, init = {}) {
   const response = await fetch(address, { ...init, signal }).catch(() => null);
   const body = await response?.json().catch(() => null);
   if (!response || !body) throw new Refusal(0, "The daemon does not answer.");
-  if (!response.ok) throw new Refusal(response.status, body.message, body.details);
+  if (!response.ok) throw new Refusal(response.status, body.message, body);
   return body;
 }
 

@@ -45,6 +45,9 @@ export interface KitStatus extends KitName {
   waiting: number;
   fighting: number;
   estimate: number | null;
+  kit: string;
+  queue_type: string | null;
+  pair_by: "rating" | "skill" | "score";
 }
 
 export interface ServerReport {
@@ -79,12 +82,32 @@ export interface Waiting extends Identity {
   low: number | null;
   high: number | null;
   wait: number;
+  score: number | null;
 }
 
 export interface QueueSample {
   kit: string;
   total: number;
   waiting: Waiting[];
+  longest: Waiting[];
+}
+
+export interface ChanceBand {
+  low: number;
+  high: number;
+  matches: number;
+  predicted: number | null;
+  won: number | null;
+}
+
+export interface Fairness {
+  matches: number;
+  bands: ChanceBand[];
+}
+
+export interface Preview {
+  stake: number;
+  players: (Identity & { chance: number | null; rating_change: number | null; coins: number })[];
 }
 
 export interface Explanation extends Identity {
@@ -125,6 +148,9 @@ export interface Match {
   started_at: number | null;
   ended_at: number | null;
   deadline: number | null;
+  season: number;
+  chance: number | null;
+  challenge: boolean;
 }
 
 export interface PlayedMatch {
@@ -160,6 +186,8 @@ export interface PlayerStats extends Identity {
   coins: number;
   banned: boolean;
   standings: Standing[];
+  past_seasons: { season: number; standings: Standing[] }[];
+  skills: { kit: string; skill: number; deviation: number }[];
 }
 
 export interface RatingPoint {

@@ -9,7 +9,10 @@ import { card, heading, isolated, muted, pager, table } from "../views/parts.js"
 /** @type {import("../views/parts.js").Column<AdminAct>[]} */
 const COLUMNS = [
   { title: "Action", cell: ({ action }) => h("b", {}, action) },
-  { title: "Player", cell: ({ player, name }) => player && name && playerLink({ player, name }) },
+  {
+    title: "Player",
+    cell: ({ player, name }) => player && (name ? playerLink({ player, name }) : muted(player)),
+  },
   { title: "Detail", cell: detail, look: "line" },
   { title: "By", cell: ({ actor }) => muted(isolated(actor)) },
   { title: "When", cell: ({ at }) => muted(date(at)), look: "number" },

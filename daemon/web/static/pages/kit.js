@@ -3,25 +3,29 @@ import { h } from "../lib/dom.js";
 import { count, duration, rating } from "../lib/format.js";
 import { Refusal } from "../lib/http.js";
 import { lock } from "../views/actions.js";
-import { axisLabels, LEGEND, queueAxis, ratingScale, reach } from "../views/axis.js";
+import { axisLabels, legend, measureOf, queueAxis, ratingScale, reach } from "../views/axis.js";
+import { fairnessCard } from "../views/fairness.js";
 import { playerLink, to } from "../views/links.js";
 import { card, heading, muted, table, tiles } from "../views/parts.js";
-import { kitBadge } from "../views/status.js";
+import { alerts, kitBadge } from "../views/status.js";
 import { trendCards } from "../views/trends.js";
 
 /** @import { QueueSample, Status, Trend, View, Visit, Waiting } from "../lib/types.js" */
 
 const AXIS_HEIGHT = 220;
-const MOST_ROWS = 20;
+const TITLES = { rating: "Rating", skill: "Skill", score: "Score" };
 
-/** @type {import("../views/parts.js").Column<Waiting>[]} */
-const COLUMNS = [
+/**
+ * @param {string} measure
+ * @returns {import("../views/parts.js").Column<Waiting>[]}
+ */
+const columns = (measure) => [
   {
     title: "Player",
     cell: (each) => [playerLink(each), each.party_size > 1 && muted(` +${each.party_size - 1}`)],
   },
-  { title: "Rating", cell: (each) => rating(each.rating), look: "number" },
-  { title: "Accepts", cell: reach, look: "number" },
+  { title: measure, cell: (each) => rating(measureOf(each)), look: "number" },
+  { title: "Accepts", cell: reach, look: "number wide" },
   { title: "Waited", cell: (each) => duration(each.wait), look: "number" },
 ];
 
@@ -48,6 +52,7 @@ export async function kit({ subject, admin }) {
         shown.rated && board,
         admin && !status.locked && lock(shown.locked, shown),
       ),
+      alerts(status),
       tiles({
         Waiting: count(shown.waiting),
         Fighting: count(shown.fighting),
@@ -56,27 +61,29 @@ export async function kit({ subject, admin }) {
       h(
         "div",
         { class: "split" },
-        h("div", { class: "stack" }, queueCards(queue)),
-        h("div", { class: "stack" }, trendCards(trend)),
+        h("div", { class: "stack" }, queueCards(queue, shown.pair_by)),
+        h("div", { class: "stack" }, trendCards(trend), fairnessCard(shown.id)),
       ),
     ],
   };
 }
 
-/** @param {QueueSample} queue */
-function queueCards({ waiting, total }) {
+/**
+ * @param {QueueSample} queue
+ * @param {keyof typeof TITLES} measure
+ */
+function queueCards({ waiting, longest, total }, measure) {
   const axis = ratingScale(waiting);
-  const longest = waiting.toSorted((a, b) => b.wait - a.wait).slice(0, MOST_ROWS);
   return [
     card(
       "Who is waiting",
       [queueAxis(waiting, axis, AXIS_HEIGHT), axisLabels(axis)],
-      muted(LEGEND),
+      muted(legend(measure)),
     ),
     card(
       "Longest waits",
-      table(COLUMNS, longest, (each) => each.player, "Nobody is waiting."),
-      waiting.length < total && muted(`in a sample of ${waiting.length} from ${count(total)}`),
+      table(columns(TITLES[measure]), longest, (each) => each.player, "Nobody is waiting."),
+      longest.length < total && muted(`of ${count(total)}`),
     ),
   ];
 }

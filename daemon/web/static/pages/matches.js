@@ -77,6 +77,8 @@ function score({ sides }) {
 }
 
 /** @param {Match} match */
-function stateBadge({ state }) {
-  return (state === "resolved" || state === "voided") && badge(state);
+function stateBadge({ state, chance, challenge }) {
+  if (state === "resolved" && chance !== null) return badge("resolved");
+  if (state === "resolved" || state === "voided") return badge("voided");
+  return challenge && badge("challenge");
 }

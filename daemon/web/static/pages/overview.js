@@ -2,7 +2,8 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, duration } from "../lib/format.js";
 import { lock, reload } from "../views/actions.js";
-import { axisLabels, LEGEND, queueAxis, ratingScale } from "../views/axis.js";
+import { axisLabels, legend, queueAxis, ratingScale } from "../views/axis.js";
+import { fairnessCard } from "../views/fairness.js";
 import { to } from "../views/links.js";
 import { card, heading, muted, pager, tiles } from "../views/parts.js";
 import { alerts, kitBadge, lockBadge, serversCard } from "../views/status.js";
@@ -25,7 +26,7 @@ export async function overview({ query, admin }) {
     get(["trends"]),
   ]);
   const allServers = query.servers ? null : to([], { ...query, servers: "all" });
-  const aside = [trendCards(trend), serversCard(status.servers, admin, allServers)];
+  const aside = [trendCards(trend), fairnessCard(), serversCard(status.servers, admin, allServers)];
   return {
     title: "Queues",
     refreshMs: 1000,
@@ -63,15 +64,22 @@ export async function overview({ query, admin }) {
  * @param {boolean} admin
  */
 function queuesCard(status, queues, admin) {
-  const axis = ratingScale(queues.items.flatMap((queue) => queue.waiting));
+  const tickets = queues.items.flatMap((queue) => queue.waiting);
+  const axis = ratingScale(tickets.filter((each) => each.score === null));
   const rows = queues.items.map((queue) => {
     const kit = status.kits.find((each) => each.id === queue.kit);
     if (!kit) return null;
+    const own = kit.pair_by === "score" && queue.waiting.length > 0 && ratingScale(queue.waiting);
     return h(
       "div",
       { class: "queue", role: "group", "aria-label": kit.name, "data-key": kit.id },
       kitSummary(kit),
-      queueAxis(queue.waiting, axis, ROW_HEIGHT),
+      h(
+        "div",
+        { class: "plot" },
+        queueAxis(queue.waiting, own || axis, ROW_HEIGHT),
+        own && axisLabels(own),
+      ),
       admin && !status.locked && lock(kit.locked, kit),
     );
   });
@@ -79,13 +87,14 @@ function queuesCard(status, queues, admin) {
   return card(
     "Who is waiting",
     [ruler, rows, pager(queues, (offset) => to([], { offset }))],
-    muted(LEGEND),
+    muted(legend("rating or skill")),
   );
 }
 
 /** @param {KitStatus} kit */
 function kitSummary(kit) {
   const figures = [`${count(kit.waiting)} waiting`, `${count(kit.fighting)} fighting`];
+  if (kit.pair_by === "score") figures.push("by score");
   if (kit.estimate !== null) figures.push(`~${duration(kit.estimate)}`);
   return h(
     "div",

@@ -1,7 +1,9 @@
 import { get } from "../lib/api.js";
+import { toast } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { count, date, duration, NONE, rating, signed } from "../lib/format.js";
 import { asRefusal } from "../lib/http.js";
+import { pendingPayment, settle } from "../lib/payments.js";
 import { moveCoins, repairMatch, repairPlayer, setRating } from "../views/actions.js";
 import { reach } from "../views/axis.js";
 import { lineChart } from "../views/chart.js";
@@ -48,7 +50,13 @@ export async function player({ subject, query, admin }) {
   const href = (changes) => to(["players", subject], { ...query, ...changes });
   const rated = status.kits.filter((each) => each.rated);
   const kit = query.kit ?? played.items[0]?.match.kit;
-  const main = [await historyCard(stats, kit, href), matchesCard(played, admin, href)];
+  const main = [
+    await historyCard(stats, kit, href),
+    matchesCard(played, stats.season, admin, href),
+  ];
+  const past = stats.past_seasons.map(standingsCard);
+  const payment = admin && pendingPayment(stats.player);
+  if (payment && !document.querySelector("dialog")) void settle(stats.player, toast);
   return {
     title: stats.name,
     refreshMs: now ? 2000 : 5000,
@@ -58,10 +66,19 @@ export async function player({ subject, query, admin }) {
         admin && [setRating(stats, rated), moveCoins(stats), repairPlayer(stats)],
       ),
       muted(`${stats.player} · ${count(stats.coins)} coins`),
+      payment &&
+        h("p", { class: "notice" }, `A payment of ${signed(payment.amount)} coins is pending.`),
       h(
         "div",
         { class: "split even" },
-        h("div", { class: "stack" }, nowCard(now), standingsCard(stats)),
+        h(
+          "div",
+          { class: "stack" },
+          nowCard(now),
+          standingsCard(stats),
+          past,
+          skillCard(stats, status),
+        ),
         h("div", { class: "stack" }, main),
       ),
     ],
@@ -83,7 +100,7 @@ function nowCard(now) {
     { title: "Accepts", cell: ({ ticket }) => reach(ticket), look: "number wide" },
     { title: "Waited", cell: ({ ticket }) => duration(ticket.wait), look: "number" },
     { title: "Reason", cell: ({ reason }) => badge(reason) },
-    { title: "Nearest", cell: ({ other }) => isolated(other ?? NONE) },
+    { title: "Nearest", cell: ({ other }) => isolated(other ?? NONE), look: "wide" },
   ];
   const lines = now.lines.map((line) => h("p", {}, line));
   const body = [
@@ -94,7 +111,22 @@ function nowCard(now) {
   return card("Now", body, muted(`${now.activity} on ${now.server ?? "the way to a server"}`));
 }
 
-/** @param {PlayerStats} stats */
+/**
+ * @param {PlayerStats} stats
+ * @param {Status} status
+ */
+function skillCard({ skills }, { kits }) {
+  /** @type {Column<PlayerStats["skills"][number]>[]} */
+  const columns = [
+    { title: "Kit", cell: ({ kit }) => kits.find((each) => each.id === kit)?.name ?? kit },
+    { title: "Skill", cell: ({ skill }) => h("b", {}, rating(skill)), look: "number" },
+    { title: "Give or take", cell: ({ deviation }) => rating(deviation), look: "number" },
+  ];
+  const body = table(columns, skills, ({ kit }) => kit, "");
+  return card("Hidden skill", body, muted("Players never see it."));
+}
+
+/** @param {PlayerStats["past_seasons"][number]} season */
 function standingsCard({ standings, season }) {
   /** @type {Column<Standing>[]} */
   const columns = [
@@ -143,15 +175,26 @@ async function historyCard(stats, wanted, href) {
 
 /**
  * @param {Page<PlayedMatch>} played
+ * @param {number} season
  * @param {boolean} admin
  * @param {(changes: import("../lib/http.js").Query) => string} href
  */
-function matchesCard(played, admin, href) {
+function matchesCard(played, season, admin, href) {
   /** @type {Column<PlayedMatch>[]} */
   const columns = [
     { title: "Ended", cell: ({ match }) => muted(date(match.ended_at)), look: "wide" },
-    { title: "Kit", cell: ({ match }) => match.kit_name },
-    { title: "Against", cell: ({ match, side }) => versus(match.sides.toSpliced(side, 1)) },
+    {
+      title: "Kit",
+      cell: ({ match }) => [
+        match.kit_name,
+        match.season !== season && muted(` season ${match.season}`),
+      ],
+    },
+    {
+      title: "Against",
+      cell: ({ match, side }) => versus(match.sides.toSpliced(side, 1)),
+      look: "line",
+    },
     { title: "Result", cell: result, look: "number" },
   ];
   if (admin)

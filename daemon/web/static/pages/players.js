@@ -5,8 +5,6 @@ import { card, heading, muted, pager, table } from "../views/parts.js";
 
 /** @import { Identity, Page, View, Visit } from "../lib/types.js" */
 
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
-
 /**
  * @param {Visit} visit
  * @returns {Promise<View>}
@@ -46,5 +44,5 @@ function search(event) {
   event.preventDefault();
   const form = new FormData(/** @type {HTMLFormElement} */ (event.currentTarget));
   const typed = String(form.get("name")).trim();
-  location.hash = UUID.test(typed) ? to(["players", typed]) : to(["players"], { prefix: typed });
+  location.hash = to(["players"], { prefix: typed });
 }

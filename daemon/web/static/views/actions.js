@@ -1,10 +1,13 @@
 // The buttons that change something, and what each asks first.
 
-import { post } from "../lib/api.js";
+import { get, post } from "../lib/api.js";
 import { ask } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
+import { count, NONE, share, signed } from "../lib/format.js";
+import { newKey, pay, pendingPayment } from "../lib/payments.js";
+import { isolated, muted, table } from "./parts.js";
 
-/** @import { Identity, KitName, Match, PlayerStats } from "../lib/types.js" */
+/** @import { Identity, KitName, KitStatus, Match, PlayerStats, Preview } from "../lib/types.js" */
 
 /** @param {import("../lib/dialog.js").Action} action */
 function button(action) {
@@ -23,17 +26,18 @@ function numberField(label, props) {
 
 /**
  * @param {boolean} locked
- * @param {KitName} [kit] Left out, every kit.
+ * @param {KitStatus} [kit] Left out, every kit.
  */
 export function lock(locked, kit) {
   const verb = locked ? "Unlock" : "Lock";
+  const queue = kit?.queue_type ? `${kit.kit}:${kit.queue_type}` : kit?.id;
   return button({
     label: kit ? verb : `${verb} all`,
     question: `${verb} ${kit ? kit.name : "every queue"}?`,
     effect: locked
-      ? "Players can join again."
+      ? `Players can join again.${kit ? "" : " Locks on single kits are lifted too."}`
       : "Everyone who waits is taken out and told why. Running matches finish.",
-    run: () => post([verb.toLowerCase()], { kit: kit?.id }),
+    run: () => post([verb.toLowerCase()], { kit: queue }),
   });
 }
 
@@ -53,7 +57,7 @@ export function rotate(season) {
     question: `End season ${season}?`,
     effect:
       "The queues lock, running matches finish, and unfinished ones are resolved. Then the " +
-      "leaderboards are archived and ratings are reset. This cannot be undone.",
+      "leaderboards are archived, rewards are given and ratings are reset. This cannot be undone.",
     danger: true,
     fields: () =>
       numberField("Share of a lead to keep (0 to 1)", {
@@ -78,9 +82,27 @@ export function drain({ name, draining }) {
     question: `${draining ? "Undrain" : "Drain"} ${name}?`,
     effect: draining
       ? "It gets new matches again."
-      : "It gets no new matches until it reconnects. Those running there finish.",
+      : "It gets no new matches until it has restarted. Those running there finish.",
     run: () => post(["servers", name, draining ? "undrain" : "drain"]),
   });
+}
+
+/**
+ * @param {string} match
+ * @param {"resolve" | "void"} action
+ */
+async function effects(match, action) {
+  /** @type {Preview} */
+  const { stake, players } = await get(["matches", match, "preview"], { action });
+  /** @type {import("./parts.js").Column<Preview["players"][number]>[]} */
+  const columns = [
+    { title: "Player", cell: ({ name }) => isolated(name) },
+    { title: "Chance", cell: ({ chance }) => share(chance), look: "number" },
+    { title: "Rating", cell: ({ rating_change: by }) => (by ? signed(by) : NONE), look: "number" },
+    { title: "Coins", cell: ({ coins }) => (stake ? signed(coins) : NONE), look: "number" },
+  ];
+  const staked = muted(stake ? `Each staked ${count(stake)} coins.` : "Nothing is staked.");
+  return [table(columns, players, ({ player }) => player, ""), staked];
 }
 
 /** @param {Match} match */
@@ -90,7 +112,11 @@ export function repairMatch({ id, kit_name: kit, sides, state }) {
   const resolve = button({
     label: "Resolve",
     question: `Resolve ${which}?`,
-    effect: "It ends now. Ratings and stakes are settled by each side's chance of winning.",
+    effect:
+      sides.length === 2
+        ? "It ends now. Ratings and stakes are settled by each side's chance of winning."
+        : "It ends now. With more than two sides it counts for nothing, and stakes go back.",
+    preview: () => effects(id, "resolve"),
     run: () => post(["matches", id, "resolve"]),
   });
   const annul = button({
@@ -98,6 +124,7 @@ export function repairMatch({ id, kit_name: kit, sides, state }) {
     question: `Void ${which}?`,
     effect: "Its rating changes are reversed and its stakes returned. This cannot be undone.",
     danger: true,
+    preview: () => effects(id, "void"),
     run: () => post(["matches", id, "void"]),
   });
   const open = state === "running" || state === "unfinished";
@@ -128,21 +155,20 @@ export function setRating({ player, name }, kits) {
 
 /** @param {Identity} who */
 export function moveCoins({ player, name }) {
-  // One key for a dialog's life, so that confirming again after a lost answer pays only once.
-  const newKey = () => `dashboard-${crypto.getRandomValues(new BigUint64Array(1))[0]}`;
   return button({
     label: "Move coins",
     question: `Give or take ${name}'s coins?`,
     effect: "A negative amount is taken, if they have that many.",
-    fields: () => [
-      numberField("Coins", { name: "amount", step: 1 }),
-      h("input", { type: "hidden", name: "key", value: newKey() }),
-    ],
-    run: (form) => {
-      const amount = Number(form.get("amount"));
-      const verb = amount < 0 ? "withdraw" : "deposit";
-      return post(["players", player, verb], { amount: Math.abs(amount), key: form.get("key") });
+    fields: () => {
+      const pending = pendingPayment(player);
+      const amount = { name: "amount", step: 1, value: pending?.amount, readonly: !!pending };
+      return [
+        pending && h("p", { class: "warn" }, "This payment is pending. It is made only once."),
+        numberField("Coins", amount),
+        h("input", { type: "hidden", name: "key", value: pending?.key ?? newKey() }),
+      ];
     },
+    run: (form) => pay(player, { amount: Number(form.get("amount")), key: `${form.get("key")}` }),
   });
 }
 

@@ -7,12 +7,23 @@ import { percent, scale } from "../lib/scale.js";
 /** @import { Waiting } from "../lib/types.js" */
 /** @import { Scale } from "../lib/scale.js" */
 
-export const LEGEND =
-  "Dot: a rating. Line: its reach. Higher: waited longer. Amber: over a minute.";
+/** @param {string} measure */
+export function legend(measure) {
+  return `Dot: a ${measure}. Line: its reach. Higher: waited longer. Amber: over a minute.`;
+}
+
+/**
+ * What its queue pairs a ticket by.
+ * @param {Waiting} ticket
+ */
+export function measureOf(ticket) {
+  return ticket.score ?? ticket.rating;
+}
 
 const LATE_SECONDS = 60;
 const DEFAULT_RANGE = [800, 1200];
 const MARGIN = 100;
+const SCORE_MARGIN = 10;
 const PADDING = 5;
 
 /**
@@ -20,8 +31,10 @@ const PADDING = 5;
  * @param {Waiting[]} tickets
  */
 export function ratingScale(tickets) {
-  const ratings = tickets.length > 0 ? tickets.map((each) => each.rating) : DEFAULT_RANGE;
-  return scale(Math.min(...ratings) - MARGIN, Math.max(...ratings) + MARGIN, 8);
+  const values = tickets.length > 0 ? tickets.map(measureOf) : DEFAULT_RANGE;
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  if (tickets.some((each) => each.score !== null)) return scale(0, high + SCORE_MARGIN, 8);
+  return scale(low - MARGIN, high + MARGIN, 8);
 }
 
 /** @param {Scale} axis */
@@ -33,7 +46,7 @@ export function axisLabels(axis) {
 }
 
 /**
- * @param {Waiting[]} tickets In rating order.
+ * @param {Waiting[]} tickets
  * @param {Scale} axis
  * @param {number} height
  */
@@ -52,9 +65,9 @@ export function queueAxis(tickets, axis, height) {
     return svg(
       "g",
       { class: ticket.wait > LATE_SECONDS ? "ticket late" : "ticket" },
-      svg("title", {}, `${ticket.name} · ${rating(ticket.rating)} · ${duration(ticket.wait)}`),
+      svg("title", {}, `${ticket.name} · ${rating(measureOf(ticket))} · ${duration(ticket.wait)}`),
       svg("line", { class: reach(ticket) === "any" && "unbounded", x1, x2, y1: y, y2: y }),
-      svg("circle", { cx: x(ticket.rating), cy: y, r: ticket.party_size > 1 ? 4.5 : 3 }),
+      svg("circle", { cx: x(measureOf(ticket)), cy: y, r: ticket.party_size > 1 ? 4.5 : 3 }),
     );
   });
   const picture = svg("svg", { height, role: "img", "aria-label": summary(tickets) }, rules, marks);
@@ -70,6 +83,6 @@ export function reach({ low, high }) {
 /** @param {Waiting[]} tickets */
 function summary(tickets) {
   if (tickets.length === 0) return "Nobody waits.";
-  const [low, high] = [tickets[0], tickets[tickets.length - 1]].map((each) => rating(each.rating));
-  return `${count(tickets.length)} shown, rated from ${low} to ${high}.`;
+  const [low, high] = [Math.min, Math.max].map((edge) => rating(edge(...tickets.map(measureOf))));
+  return `${count(tickets.length)} shown, from ${low} to ${high}.`;
 }

@@ -1,0 +1,36 @@
+# A practice network: eight kits, each ranked and unranked, in monthly seasons.
+# Every other key has its default: `kitqueue schema --markdown` lists them.
+# After an edit: `kitqueue check`, then `kitqueue reload`.
+
+queue-types:
+  unranked: {name: Unranked, icon: iron_sword, rated: false}
+  ranked: {name: Ranked, icon: diamond_sword}  # Add wins-for-rated: 10 to keep new accounts out.
+
+kit-defaults:
+  types: [unranked, ranked]  # /queue sumo and /qq join the first.
+
+# Each key must be a kit that a game server has.
+kits:
+  nodebuff: {name: NoDebuff, icon: splash_potion}
+  sumo: {name: Sumo, icon: lead}
+  boxing: {name: Boxing, icon: leather_chestplate}
+  builduhc: {name: BuildUHC, icon: lava_bucket}
+  gapple: {name: Gapple, icon: golden_apple}
+  combo: {name: Combo, icon: pufferfish}
+  archer: {name: Archer, icon: bow}
+  classic: {name: Classic, icon: fishing_rod}
+
+queue:
+  result-buttons: true
+
+elo:
+  pair-by: skill
+  global: total
+  matchmaking-look-past: 4
+
+season:
+  every-months: 1
+  time-zone: UTC
+  placement-matches: 5
+  rewards:
+    - {places: 1-3, kits: [global], message: "&6You placed #{place} in season {season}!"}

@@ -1,0 +1,36 @@
+// How even the latest matches were by hidden skill, and whether its predictions came true.
+
+import { get } from "../lib/api.js";
+import { count, share } from "../lib/format.js";
+import { asRefusal } from "../lib/http.js";
+import { card, muted, table } from "./parts.js";
+
+/** @import { ChanceBand, Fairness } from "../lib/types.js" */
+
+const FRESH_MS = 30_000;
+
+/** @type {{kit: string | undefined, until: number, found: Fairness | null}} */
+let latest = { kit: undefined, until: 0, found: null };
+
+/**
+ * It reads the store, so the page never waits for it: a later refresh shows the answer.
+ * @param {string} [kit] Left out, all kits.
+ */
+export function fairnessCard(kit) {
+  if (latest.kit !== kit || latest.until < Date.now()) {
+    const found = latest.kit === kit ? latest.found : null;
+    const asked = (latest = { kit, until: Date.now() + FRESH_MS, found });
+    get(["fairness"], { kit }).then((answer) => (asked.found = answer), asRefusal);
+  }
+  const { matches, bands } = latest.found ?? { matches: 0, bands: [] };
+  /** @type {import("./parts.js").Column<ChanceBand>[]} */
+  const columns = [
+    { title: "Favourite", cell: ({ low, high }) => `${Math.round(low * 100)}–${share(high)}` },
+    { title: "Matches", cell: (band) => share(band.matches / matches), look: "number" },
+    { title: "Predicted", cell: (band) => share(band.predicted), look: "number" },
+    { title: "Won", cell: (band) => share(band.won), look: "number" },
+  ];
+  const none = latest.found ? "No queued match of two sides has been played out." : "Loading…";
+  const body = table(columns, matches ? bands : [], (band) => band.low, none);
+  return card("How even", body, matches > 0 && muted(`last ${count(matches)} matches`));
+}
