@@ -15,7 +15,7 @@ demo: .venv/.run
 
 MAVEN := mvn --batch-mode --no-transfer-progress --file bridges/java
 
-# Needs JDK 21+, and reaches Paper's, PlaceholderAPI's and Floodgate's own repositories.
+# Needs JDK 21+, and reaches Paper's, PlaceholderAPI's, Vault's and Floodgate's repositories.
 plugin:
 	$(MAVEN) package -Dpaper
 	@echo "The plugin is bridges/java/paper/target/kitqueue-paper.jar"

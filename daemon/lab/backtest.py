@@ -125,14 +125,15 @@ def _run_skill(history: MatchLog, baseline: Sequence[float]) -> SkillScore:
         sides = [[history.seats[seat] for seat in side] for side in game.sides]
         for seat in (seat for side in sides for seat in side if seat.player not in skills):
             skills[seat.player] = _first_skill(seat, game.terms)
-        beliefs = [[skills[it.player].belief(game.kit, game.at) for it in side] for side in sides]
+        at = 1 + game.at - history.games[0].at  # Skill knows no time before 1970.
+        beliefs = [[skills[it.player].belief(game.kit, at) for it in side] for side in sides]
         for one, other, score in game.scores:
             chances.append(skill.win_chance(beliefs[one], beliefs[other]))
             outcomes.append(score)
         taught = skill.lessons(beliefs, game.evidence) if game.evidence else []
         for side, lessons in zip(sides, taught, strict=False):
             for seat, lesson in zip(side, lessons, strict=True):
-                skills[seat.player].learn(game.kit, lesson, game.at)
+                skills[seat.player].learn(game.kit, lesson, at)
     errors = _errors(chances, outcomes)
     quality = fmean(errors), _log_loss(chances, outcomes), _accuracy(chances, outcomes)
     return SkillScore(*quality, _is_clearly_less(errors, baseline))

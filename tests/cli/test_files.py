@@ -42,3 +42,17 @@ def test_check_lists_each_problem_as_text_and_as_json(kitqueue, tmp_path):
     first, _ = text.stderr.splitlines()
     assert first == "config.yml:2: elo.k-facter: there is no such key. Did you mean k-factor?"
     assert [problem["line"] for problem in json.loads(data.stdout)["problems"]] == [2, 3]
+
+
+def test_the_practice_preset_is_short_and_good(kitqueue, tmp_path):
+    kitqueue("init", "--preset", "practice")
+    report = json.loads(kitqueue("check", "--json").stdout)
+    assert (len(report["kits"]), report["warnings"]) == (16, [])
+    assert len((tmp_path / "config.yml").read_text(encoding="utf-8").splitlines()) < 40
+
+
+def test_check_warns_of_queues_that_look_alike(kitqueue, tmp_path):
+    kits = 'kits: {a: {name: "&aSumo"}, b: {name: sumo}, c: {name: Sumo, enabled: false}}'
+    (tmp_path / "config.yml").write_text(kits, encoding="utf-8")
+    checked = kitqueue("check")
+    assert (checked.returncode, "cannot tell a and b apart" in checked.stdout) == (0, True)

@@ -36,3 +36,19 @@ test("players are sent to the arena's server, awaited there, and sent back", asy
 test("a login that did not come through the proxy is refused", async () => {
   await assert.rejects(network.arena.join("Direct"), /through the proxy/);
 });
+
+test("a duel is accepted across two servers, and moves no rating", async () => {
+  const [kim, lou] = ["Kim", "Lou"].map((name) => new ProxiedPlayer(network, name));
+  await kim.connect("lobby");
+  await lou.connect("arena");
+  await Promise.all([kim.client.inLobby(), lou.client.inLobby()]);
+  while (/loading/.test(await kim.client.ask("/duel Lou sumo", /You challenged|still loading/)));
+  lou.client.say((await lou.client.hears(/Kim challenges you to Sumo/)).click.value);
+
+  const guest = await kim.stop(2);
+  await roundBegins(guest, lou.client);
+  await lou.client.defeat([guest]);
+  await lou.client.hears(/You won Sumo against Kim/);
+  await kim.stop(3);
+  assert.deepEqual((await network.daemon.admin("stats", "Lou")).standings, []);
+});

@@ -44,6 +44,7 @@ async def test_every_real_answer_fits_its_schema(site):
     await site.post("players/Ann/deposit", amount=1, key="k")
     await site.lobby.type("/queue sumo", "Ann")
     values = {"player": "Ann", "kit": "sumo", "season": 1, "match": match, "state": "closed"}
+    values["action"] = "void"
 
     openapi = await document(site)
     for path in (path for verb, path in operations(openapi) if verb == "GET"):

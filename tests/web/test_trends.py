@@ -1,5 +1,7 @@
+from msgspec.structs import replace
+
 from daemon.web.trends import STEPS, TrendPoint, Trends
-from tests.web.records import found
+from tests.web.records import found, record
 
 
 def test_a_minute_holds_the_mean_and_the_worst_of_its_matches():
@@ -20,3 +22,15 @@ def test_only_the_last_hour_is_shown():
     trends.add(found(6000))
     assert trends.of("sumo", 6000 + 3599).points[0].matches == 1
     assert [point.matches for point in trends.of("sumo", 6000 + 3600).points] == [0] * STEPS
+
+
+def test_what_is_recalled_from_the_store_counts_once():
+    trends = Trends()
+    trends.add(found(6030))
+    stored = [replace(record(), claimed_at=at, waits=(5, 7)) for at in (5990, 6030)]
+    for _ in range(2):
+        trends.recall(stored)
+    assert [(it.matches, it.max_wait) for it in trends.of("sumo", 6040).points[-2:]] == [
+        (1, 7),
+        (1, 3),
+    ]

@@ -7,9 +7,11 @@ from collections import Counter
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as LocalServer
+from msgspec.structs import replace
 
 from daemon.config import settings_from
 from daemon.core.model.events import LockChanged, RotationBegan, SeasonBegan
+from daemon.core.model.records import Change, Leaderboard, Placing, Standing
 from daemon.web.webhooks import sender
 from daemon.web.webhooks.dispatcher import WebhookDispatcher
 from daemon.web.webhooks.payloads import DISCORD_LIMIT, discord_length
@@ -36,8 +38,12 @@ class Receiver:
         async def sleep(seconds):
             self.pauses.append(seconds)
 
+        async def read(op):
+            rows = [Placing(f"id-{n}", f"@P{n}", op.kit, 1500.0 - n, n) for n in range(1, 6)]
+            return Leaderboard(5, tuple(rows) if op.kit in (None, "sumo") else ())
+
         webhooks = WebhookDispatcher(
-            lambda outcome, count: self.outcomes.update({outcome: count}), sleep
+            read, lambda outcome, count: self.outcomes.update({outcome: count}), sleep
         )
         settings = settings_from({"webhooks": [{"url": self.url, **hook}]})
         for event in events:
@@ -165,7 +171,7 @@ async def test_a_flood_drops_the_oldest_results_but_no_season(receiver, monkeypa
 
 
 async def test_a_hook_that_a_reload_removed_hears_no_more(receiver):
-    webhooks = WebhookDispatcher(lambda *_: None)
+    webhooks = WebhookDispatcher(None, lambda *_: None)
     webhooks.on_event(closed(), settings_from({"webhooks": [{"url": receiver.url}]}))
     webhooks.on_event(closed(), settings_from({}))
     await webhooks.close(grace=60)
@@ -180,3 +186,22 @@ async def test_only_discord_is_asked_to_confirm_and_gets_its_form_of_user_agent(
     assert dict(discord.query) == {"thread_id": "7", "wait": "true"}
     assert re.fullmatch(r"DiscordBot \(\S+, [\d.]+\)", discord.headers["User-Agent"])
     assert (other.query_string, other.headers["User-Agent"]) == ("thread_id=7", "kitqueue")
+
+
+async def test_a_seasons_winners_are_announced_for_each_board_or_only_some(receiver):
+    await receiver.hear(SeasonBegan(3, 2), events=["winners"])
+    assert [(it["season"], it["kit"], len(it["winners"])) for it in receiver.bodies] == [
+        (1, None, 3),
+        (1, "sumo", 3),
+    ]
+    receiver.bodies.clear()
+    await receiver.hear(SeasonBegan(3, 2), events=["winners"], kits=["sumo"], format="discord")
+    [line] = receiver.lines
+    assert line.startswith("👑 **Season 1, Sumo** · 1\\. @\N{ZERO WIDTH SPACE}P1 1499")
+
+
+async def test_a_new_rank_is_announced_in_the_chosen_kits(receiver):
+    changes = (Change("id-0", 1000, 1500, Standing()), Change("id-1", 1500, 1000, Standing()))
+    events = [replace(closed(kit=kit), changes=changes) for kit in ("boxing", "sumo")]
+    await receiver.hear(*events, events=["rank"], kits=["sumo"], format="discord")
+    assert receiver.lines == ["⬆️ Ann reached **Diamond I** in Sumo."]

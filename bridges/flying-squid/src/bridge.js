@@ -6,6 +6,7 @@ import { Link } from "./link/link.js";
 import { Outbox } from "./link/outbox.js";
 import { Lobby } from "./lobby/lobby.js";
 import { Matches } from "./match/matches.js";
+import { Rewards } from "./rewards.js";
 import { intercept } from "./squid/intercept.js";
 
 const REPORT_MS = 1000;
@@ -21,6 +22,7 @@ export class Bridge {
   #log;
   #link;
   #outbox;
+  #rewards;
   #lobby;
   #matches;
   #reportedLoad = 0;
@@ -40,6 +42,7 @@ export class Bridge {
     };
     this.#link = new Link(settings, this.#log);
     this.#outbox = new Outbox(path.join(settings.data, settings.name, "outbox"), this.#log);
+    this.#rewards = new Rewards(path.join(settings.data, settings.name, "rewards"), this.#log);
     this.#lobby = new Lobby(server, this.#link, settings);
     this.#matches = new Matches(server, this.#lobby.members, settings.arenas, {
       send: (message) => this.#link.send(message),
@@ -110,6 +113,9 @@ export class Bridge {
         return this.#matches.start(message);
       case "match_cancel":
         return this.#matches.cancel(message);
+      case "run_command":
+        this.#rewards.runOnce(message, (line) => void this.#server.handleCommand(line));
+        return this.#link.send({ type: "command_done", key: message.key });
       default:
         return this.#lobby.receive(message);
     }
@@ -146,6 +152,7 @@ export class Bridge {
     this.#link.send({
       type: "server_status",
       lobby_spawn: true,
+      runs_commands: true,
       load,
       capacity: this.#settings.arenas,
     });

@@ -31,6 +31,10 @@
       <id>opencollab</id>
       <url>https://repo.opencollab.dev/main/</url>
     </repository>
+    <repository>
+      <id>jitpack</id>
+      <url>https://jitpack.io/</url>
+    </repository>
   </repositories>
 
   <dependencyManagement>
@@ -85,6 +89,18 @@
       <groupId>me.clip</groupId>
       <artifactId>placeholderapi</artifactId>
       <version>2.11.6</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.github.MilkBowl</groupId>
+      <artifactId>VaultAPI</artifactId>
+      <version>1.7.1</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>

@@ -18,6 +18,7 @@ from daemon.core.flows.challenging import Challenging
 from daemon.core.flows.coins import CoinTransfers
 from daemon.core.flows.leaving import Leaving
 from daemon.core.flows.locking import Locking
+from daemon.core.flows.presence import Presence
 from daemon.core.flows.profiles import Profiles
 from daemon.core.flows.rotating import Rotating
 from daemon.core.flows.settling import Settling
@@ -71,6 +72,7 @@ class Administering:
     claims: Claims
     matches: Matches
     profiles: Profiles
+    presence: Presence
     leaving: Leaving
     locking: Locking
     rotating: Rotating
@@ -310,6 +312,8 @@ class Administering:
                 caller.fail("conflict", "erase-open-match", player=who.name)
 
         audit = self._audit(caller, "erase")
+        for player in self.players.online([who.player]):
+            self.presence.end_hop(player)
         if self.players.get(who.player):
             # Their next command or match would store them again.
             caller.fail("conflict", "erase-online", player=who.name)

@@ -194,6 +194,11 @@ class Presence:
         for player in players:
             self._find_elsewhere(player)
 
+    def end_hop(self, player: Player) -> None:
+        """Takes a quit for a logout now, without waiting to see whether it was one."""
+        if player in self.players.hops:
+            self._log_out(player, dodged=False)
+
     def _was_sent_away(self, player: Player) -> bool:
         return player.travel_until > self.clock.now
 

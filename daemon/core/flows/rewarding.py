@@ -26,11 +26,13 @@ class Rewarding:
             self.store.ask(TakeCommands(server.name), partial(self._send, server), failed=again)
 
     def done(self, server: Server, message: CommandDone) -> None:
-        if self.servers.note_command(server, message.key):
-            finish = FinishCommand(message.key)
-            self.store.write_behind(lambda: finish)
-            if not server.commands:
+        def finished(_: None) -> None:
+            if self.servers.note_command(server, message.key) and not server.commands:
                 self._next(server)
+
+        if message.key in (server.commands or ()):
+            again = self.store.later(partial(self.done, server, message))
+            self.store.ask(FinishCommand(message.key), finished, failed=again)
 
     def _send(self, server: Server, commands: dict[str, str]) -> None:
         self.servers.await_commands(server, commands or None)

@@ -12,7 +12,15 @@ from daemon.config import Kit
 from daemon.core.model.player import Ticket
 from daemon.core.pairing.kdtree import KDTree, TreeEntry
 from daemon.core.pairing.lineup import Lineup, home, most_skips
-from daemon.core.pairing.pool import ChooseServer, Pool, Proposal, Reach, Wait, refusal_wait
+from daemon.core.pairing.pool import (
+    PATIENCE_SECONDS,
+    ChooseServer,
+    Pool,
+    Proposal,
+    Reach,
+    Wait,
+    refusal_wait,
+)
 from daemon.core.pairing.wakes import Wakes
 
 _STEPS_PER_STEP = 100
@@ -131,6 +139,7 @@ class GroupPool(Pool):
         """Arrivals join first and small groups merge next, so that both catch an old group."""
         for group in list(self._due.values()):
             self._refresh(group, now)
+        newcomers = list(islice(self._arrivals.values(), most_skips(self.kit)))
         for number in sorted(self._arrivals):
             server = self.choose_server(self._arrivals[number].members)
             if server is None:
@@ -138,6 +147,9 @@ class GroupPool(Pool):
             self._admit(self._arrivals.pop(number), server, now)
             yield None
         self._unstick()
+        for group in list(self._due.values()):
+            if group.tickets and group.since + PATIENCE_SECONDS <= now:
+                self._take_newcomers(group, newcomers, now)
         for group in sorted(self._due.values(), key=lambda group: (group.since, group.number)):
             if group.tickets and self._old(group, now):
                 self._merge_while_small(group, now)
@@ -152,6 +164,24 @@ class GroupPool(Pool):
             group = _Group(next(self._numbers), (server, self._level(ticket)), ticket.since)
             self._groups[group.number] = group
         self._set_members(group, lineup or self._lined_up([ticket], now))
+
+    def _take_newcomers(self, group: _Group, newcomers: list[Ticket], now: float) -> None:
+        """Those who fill a group of their own at once would pass a small one over for ever."""
+        lineup, taken = self._lineup(group, now).copy(), []
+        for ticket in newcomers:
+            own = self._group_of.get(ticket.sequence)
+            is_passing = (
+                own and own is not group and own.since + PATIENCE_SECONDS > now and not own.entry
+            )
+            if is_passing and not self._enough(lineup) and lineup.add(ticket, now):
+                taken.append(ticket)
+        if taken and self._enough(lineup):
+            for ticket in taken:
+                own = self._group_of[ticket.sequence]
+                self.remove(ticket)
+                if own.tickets:
+                    self._refresh(own, now)
+            self._set_members(group, lineup)
 
     def _place_for(self, ticket: Ticket, server: str, now: float) -> tuple[_Group, Lineup] | None:
         shelf = self._shelves.get((server, self._level(ticket)))

@@ -31,7 +31,7 @@ def show_simulation(console: Console, simulation: Simulation) -> None:
 def show_learning(console: Console, course: Course, runs: Sequence[Learnt]) -> None:
     habits = sorted({habit for run in runs for habit in run.gains})
     rows = [
-        (
+        [
             *(
                 run.pair_by,
                 f"{run.lopsided:.1%}",

@@ -163,3 +163,22 @@ async def test_nan_is_not_taken_for_the_default(site, kitqueue):
     assert "keep" in outcome.err
     status = await site.get("status")
     assert (status["season"], status["rotating"]) == (1, False)
+
+
+async def test_a_dry_run_lists_the_rewards_and_ends_no_season(site, kitqueue):
+    site.configure(
+        {"season": {"rewards": [{"places": 1, "coins": 7, "commands": ["fly {player}"]}]}}
+    )
+    await site.post("reload")
+    await site.lobby.join("Ann", "Bob")
+    await site.lobby.play("Ann", "Bob")
+    listed = await kitqueue("season", "rotate", "--dry-run")
+    assert row(listed, "Global") == ["Global", "1", "Ann", "7", "–", "fly", "Ann"]
+    assert (await site.get("status"))["season"] == 1
+
+
+async def test_a_match_is_started_among_named_players(site, kitqueue):
+    await site.lobby.join("Ann", "Bob", "Cat")
+    assert (await kitqueue("start-match", "sumo", "Ann, Bob", "Cat")).code == 0
+    order = await site.lobby.started.get()
+    assert [[each.name for each in side] for side in order.sides] == [["Ann", "Bob"], ["Cat"]]

@@ -28,9 +28,11 @@ class ByTheSpec:
         for group in self.groups:
             group.tickets = [ticket for ticket in group.tickets if ticket in queue.waiting]
         self.groups = [group for group in self.groups if group.tickets]
-        for ticket in queue.waiting:
-            if not any(ticket in group.tickets for group in self.groups):
-                self.admit(ticket)
+        newcomers = [it for it in queue.waiting if not self.group_of(it)]
+        for ticket in newcomers:
+            self.admit(ticket)
+        for group in [it for it in self.groups if queue.now - it.since >= 60]:
+            self.take_from_full_groups(group, newcomers)
         for group in sorted(self.groups, key=lambda group: group.since):
             while group in self.groups and self.old(group) and not self.enough(group):
                 group = self.merge(group)
@@ -39,6 +41,22 @@ class ByTheSpec:
             for group in self.groups
             if size(group.tickets) == queue.kit.players or (self.old(group) and self.enough(group))
         }
+
+    def group_of(self, ticket):
+        return next((group for group in self.groups if ticket in group.tickets), None)
+
+    def take_from_full_groups(self, overdue, newcomers):
+        trial = Group("", 0, 0, overdue.tickets[:])
+        for ticket in newcomers:
+            own = self.group_of(ticket)
+            passes = self.queue.now - own.since < 60 and size(own.tickets) == self.queue.kit.players
+            if passes and not self.enough(trial) and self.queue.seatable([*trial.tickets, ticket]):
+                trial.tickets.append(ticket)
+        if self.enough(trial):
+            for group in self.groups:
+                group.tickets = [ticket for ticket in group.tickets if ticket not in trial.tickets]
+            overdue.tickets = trial.tickets
+            self.groups = [group for group in self.groups if group.tickets]
 
     def admit(self, ticket):
         server = self.queue.choose_server(ticket.members)

@@ -43,8 +43,12 @@ export class Program {
     this.#child.stdin.write(`${line}\n`);
   }
 
+  signal(name) {
+    this.#child.kill(name);
+  }
+
   stop(signal = "SIGKILL") {
-    this.#child.kill(signal);
+    this.signal(signal);
     return this.exited;
   }
 }

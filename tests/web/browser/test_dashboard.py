@@ -6,6 +6,8 @@ from daemon.lab.network_player import player_id
 from tests.web.lobby import Lobby
 
 HOSTILE = "<img src=x onerror=alert(1)>&amp;\"'</svg>#/?%" + "W" * 19
+CLIPPED = """[...document.querySelectorAll(".scroll")]
+    .filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.innerText)"""
 PHONE = {"width": 360, "height": 740}
 
 
@@ -121,7 +123,7 @@ async def test_repairing_a_player_and_their_matches(admin, lobby):
 
 
 async def test_trouble_is_shown_with_its_fix(admin, daemon):
-    async with Lobby(daemon.address, daemon.secret, "arena", lobby_spawn=False):
+    async with Lobby(daemon.address, daemon.secret, "arena", lobby_spawn=False, capacity=0):
         await expect(card(admin, "Warnings")).to_contain_text("arena has no lobby spawn")
         arena = admin.get_by_role("row").filter(has_text="arena")
         await act(admin, arena, "Drain")
@@ -142,7 +144,7 @@ async def test_trouble_is_shown_with_its_fix(admin, daemon):
 
 async def test_a_hostile_name_stays_text_on_every_page_and_fits_a_phone(admin, daemon, lobby):
     # Without its kits the crowd rests, and cannot push this match off the first page.
-    daemon.configure({"kits": {"sumo": {"name": "&c<script>x</script>"}}})
+    daemon.configure({"kits": {"sumo": {"name": "&c\\<script>x\\</script>"}}})
     await act(admin, admin, "Reload")
     await lobby.join(HOSTILE, "Bob")
     await lobby.play(HOSTILE, "Bob")
@@ -168,12 +170,43 @@ async def test_a_hostile_name_stays_text_on_every_page_and_fits_a_phone(admin, d
         await expect(admin.locator("main img, main script")).to_have_count(0)
         width = await admin.evaluate("document.documentElement.scrollWidth")
         assert width <= PHONE["width"], address
+        assert await admin.evaluate(CLIPPED) == [], address
+
+
+async def test_a_payment_without_an_answer_is_pending_and_made_once(admin, lobby):
+    await lobby.join("Ann")
+    await admin.goto(f"/#/players/{player_id('Ann')}")
+
+    async def lose_the_answer(route):
+        await route.fetch()
+        await route.abort()
+
+    await admin.route("**/deposit", lose_the_answer)
+    await button(admin, "Move coins").click()
+    dialog = admin.get_by_role("dialog")
+    await dialog.get_by_label("Coins").fill("250")
+    await button(dialog, "Move coins").click()
+    await expect(admin.get_by_text("A payment of +250 coins is pending.")).to_be_visible()
+    await button(dialog, "Close").click()
+    await button(admin, "Move coins").click()
+    await expect(dialog.get_by_label("Coins")).to_have_value("250")
+    await admin.unroute_all(behavior="wait")
+    await button(dialog, "Move coins").click()
+    await expect(admin.get_by_text("is pending")).to_be_hidden()
+    await expect(admin.get_by_text("· 250 coins")).to_be_visible()
+
+    await button(admin, "Move coins").click()
+    await dialog.get_by_label("Coins").fill("0")
+    await button(dialog, "Move coins").click()
+    await expect(dialog.locator("label + .problem")).to_contain_text("This must be a whole number")
 
 
 async def test_the_public_leaderboard_needs_no_token(page):
+    await page.set_viewport_size(PHONE)
     await page.goto("/leaderboard")
     await page.get_by_role("link", name="Boxing").click()
     await expect(page.get_by_role("link", name="Boxing")).to_have_attribute("aria-current", "page")
     await expect(page.get_by_role("row")).to_have_count(1 + 50)
+    assert await page.evaluate(CLIPPED) == []
     await page.get_by_role("link", name="Next").click()
     await expect(page.get_by_text("51–60 of 60")).to_be_visible()

@@ -8,7 +8,7 @@ const MAX_UNSENT_BYTES = 8 * 1024 * 1024;
 // prettier-ignore
 const DELIVERED = new Set([
   "ack", "action_bars", "arena_order", "chat", "close_menu", "completions", "error", "hotbar",
-  "match_cancel", "match_start", "menu", "remember", "setup", "teaser", "title", "transfer",
+  "match_cancel", "match_start", "menu", "remember", "run_command", "setup", "teaser", "title", "transfer",
 ]);
 
 /** The daemon hung up, and said that trying again will not help. */

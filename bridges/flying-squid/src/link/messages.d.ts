@@ -80,6 +80,7 @@ export type Incoming =
   | { type: "close_menu"; player: PlayerId }
   | { type: "hotbar"; player: PlayerId; item: Item | null; command?: string }
   | { type: "remember"; player: PlayerId; memo: Uint8Array | null }
+  | { type: "run_command"; key: string; line: string }
   | { type: "transfer"; player: PlayerId; server: string }
   | ({ type: "match_cancel" } & Attempt)
   | ErrorReply

@@ -69,6 +69,7 @@ export interface Server extends EventEmitter {
   overworld: World;
   color: Record<string, string>;
   commands: { hash: Record<string, { params: { op?: boolean } }> };
+  handleCommand(line: string): Promise<void>;
   info(text: string): void;
   warn(text: string): void;
   err(text: string): void;

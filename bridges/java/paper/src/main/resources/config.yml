@@ -27,6 +27,14 @@ manage-lobby: true
 # What fighters may type besides kitqueue's own commands. Others could carry a kit's items out.
 commands-in-match: [msg, tell, w, r]
 
+# Whether this server's console may run the commands among a season's rewards. Each runs on one
+# server, so switch it off on those that lack the plugins for them.
+run-rewards: true
+
+# Whether /coins deposit and /coins withdraw trade Vault's money for coins, one for one. Coins are
+# the same on every server, so switch it off where money is not.
+use-vault: true
+
 practice:
   # Whether Duels, Neptune or ZonePractice Pro, if installed, runs the fights.
   enabled: true

@@ -4,7 +4,7 @@ description: Connects this server to the kitqueue matchmaker.
 main: kitqueue.paper.KitqueuePlugin
 # The oldest that can be named. Servers before it ignore the key.
 api-version: "1.13"
-softdepend: [PlaceholderAPI, floodgate, ViaVersion, Duels, Neptune, ZonePracticePro]
+softdepend: [PlaceholderAPI, floodgate, Vault, ViaVersion, Duels, Neptune, ZonePracticePro]
 
 # The players' commands and permissions come from the daemon.
 commands:

@@ -19,10 +19,13 @@ import kitqueue.client.wire.Message;
  *
  * <p>Methods that return a future may be called on any thread. A reply completes it on the main
  * thread; with no connection it has already failed, with a {@link RequestException}. All else
- * belongs on the main thread. Sockets and the disk have threads of their own: only {@link #open}
- * and {@link #close} wait for the disk.
+ * belongs on the main thread. Sockets and the disk have threads of their own: only {@link #open},
+ * {@link #close}, a reward and an exchange wait for the disk.
  */
 public final class Bridge implements AutoCloseable {
+  /** Whose placeholders are those that are the same for everyone. */
+  public static final UUID NOBODY = new UUID(0, 0);
+
   private static final int MAX_MESSAGES_PER_TICK = 4096;
 
   private final Session session;
@@ -156,11 +159,17 @@ public final class Bridge implements AutoCloseable {
         reply -> reply.list("options", String.class));
   }
 
-  /** A player's ratings, ranks and queues as text, by name. */
+  /** A player's ratings, ranks and queues as text, by name. {@link #NOBODY} has the top tens. */
   public CompletableFuture<Map<String, String>> placeholders(UUID player) {
     return session.requests.ask(
-        Message.of("get_placeholders").put("player", player),
+        Message.of("get_placeholders").put("player", player).put("boards", NOBODY.equals(player)),
         reply -> reply.map("values", String.class));
+  }
+
+  /** Starts an unrated match among free players, unasked. It needs the {@code admin} scope. */
+  public CompletableFuture<Void> orderMatch(String kit, List<List<UUID>> sides) {
+    return session.requests.ask(
+        Message.of("order_match").put("kit", kit).put("sides", sides), reply -> null);
   }
 
   /**

@@ -25,7 +25,7 @@ public final class BridgeConfig {
   /**
    * @param server the name by which the proxy knows this server
    * @param secretFile a copy of the daemon's secret file
-   * @param outbox a folder for results that the daemon has not yet acknowledged
+   * @param outbox a folder for what must outlast a crash: results, rewards and exchanges
    */
   public BridgeConfig(String server, Path secretFile, Path outbox) {
     if (server.isEmpty()

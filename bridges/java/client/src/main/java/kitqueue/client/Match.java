@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +23,8 @@ public final class Match {
   private final String id;
   private final int attempt;
   private final String kit;
+  private final String queueType;
+  private final boolean rated;
   private final int roundsToWin;
   private final boolean suspendsOnQuit;
   private final List<List<UUID>> sides = new ArrayList<>();
@@ -54,6 +57,8 @@ public final class Match {
     id = order.text("match");
     attempt = order.number("attempt").intValue();
     kit = order.text("kit");
+    queueType = order.text("queue_type", null);
+    rated = order.flag("rated");
     roundsToWin = order.number("rounds_to_win").intValue();
     for (List<Message> fighters : order.lists("sides", Message.class)) {
       List<UUID> side = new ArrayList<>();
@@ -81,6 +86,15 @@ public final class Match {
 
   public String kit() {
     return kit;
+  }
+
+  /** Such as {@code ranked}. Empty in a challenge, and for a kit that has no types. */
+  public Optional<String> queueType() {
+    return Optional.ofNullable(queueType);
+  }
+
+  public boolean isRated() {
+    return rated;
   }
 
   public List<List<UUID>> sides() {

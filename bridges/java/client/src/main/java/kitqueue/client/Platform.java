@@ -1,7 +1,9 @@
 package kitqueue.client;
 
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 
 /** What a {@link Bridge} asks of the game server. Every call is on the main thread. */
 public interface Platform {
@@ -25,6 +27,16 @@ public interface Platform {
    * complete on any thread. If it fails, the daemon hears the exception's message.
    */
   CompletionStage<Fight> host(Match match);
+
+  /** Runs a line as the console. With one, the server may be given a season's rewards to run. */
+  default Optional<Consumer<String>> console() {
+    return Optional.empty();
+  }
+
+  /** With one, players here can change money into coins and back. */
+  default Optional<Economy> economy() {
+    return Optional.empty();
+  }
 
   /** The match's players have been taken in. */
   default void matchStarted(Match match) {}

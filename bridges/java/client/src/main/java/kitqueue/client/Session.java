@@ -17,6 +17,8 @@ final class Session {
   final Requests requests;
   private final Screens screens;
   private final Outbox outbox;
+  private final Rewards rewards;
+  private final Exchanges exchanges;
   private final BridgeConfig config;
   private final Map<String, Consumer<Message>> handlers = new HashMap<>();
   private Consumer<Message> daemon;
@@ -31,6 +33,8 @@ final class Session {
     outbox = new Outbox(context, config.outbox);
     matches = new Matches(context, roster, screens, outbox);
     requests = new Requests(context);
+    rewards = new Rewards(context, config.outbox.resolve("rewards"));
+    exchanges = new Exchanges(context, requests, config.outbox.resolve("exchanges"));
     route();
   }
 
@@ -46,6 +50,8 @@ final class Session {
     handlers.put("arena_order", matches::order);
     handlers.put("match_start", matches::start);
     handlers.put("match_cancel", matches::cancel);
+    handlers.put("run_command", rewards::run);
+    handlers.put("exchange", exchanges::begin);
     routeToPlayer("chat", screens::chat);
     routeToPlayer("title", screens::title);
     routeToPlayer("menu", screens::menu);
@@ -93,6 +99,7 @@ final class Session {
     matches.tick();
     requests.tick();
     outbox.tick();
+    exchanges.tick();
     if (tick == 0) {
       context.guard("reading the server's status", this::reportStatus);
     }
@@ -122,6 +129,8 @@ final class Session {
 
   void reportStatus() {
     Message status = Message.struct().putAll(context.platform.status().message);
+    status.put("runs_commands", context.platform.console().isPresent());
+    status.put("has_economy", context.platform.economy().isPresent());
     if (!status.fields().equals(reportedStatus.fields())) {
       reportedStatus = status;
       context.send(status);

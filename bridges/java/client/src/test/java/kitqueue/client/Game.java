@@ -6,11 +6,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A game server with no game in it: it notes what the library asks of it. */
@@ -27,6 +29,8 @@ final class Game implements Platform, Display {
   Menu menu;
   int ping;
   boolean resetting;
+  Consumer<String> console;
+  Economy economy;
 
   /** Player 0 is called A, player 1 is B, and so on. */
   static UUID player(int number) {
@@ -80,6 +84,16 @@ final class Game implements Platform, Display {
   public CompletionStage<Fight> host(Match match) {
     ordered = match;
     return hosting.apply(match);
+  }
+
+  @Override
+  public Optional<Consumer<String>> console() {
+    return Optional.ofNullable(console);
+  }
+
+  @Override
+  public Optional<Economy> economy() {
+    return Optional.ofNullable(economy);
   }
 
   @Override

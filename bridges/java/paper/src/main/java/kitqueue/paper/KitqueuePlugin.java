@@ -81,8 +81,7 @@ public class KitqueuePlugin extends JavaPlugin {
     Activities activities = new Activities();
     Hosts hosts = new Hosts(venue, pool);
     PaperDisplay display = new PaperDisplay(hud);
-    PaperPlatform platform =
-        new PaperPlatform(this, settings.maxMatches, venue, activities, hosts, commands);
+    PaperPlatform platform = new PaperPlatform(this, settings, venue, activities, hosts, commands);
     bridge = Bridge.open(settings.bridge, platform, display);
 
     PresenceListener presence =

@@ -2,10 +2,13 @@ package kitqueue.paper;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import kitqueue.client.Device;
+import kitqueue.client.Economy;
 import kitqueue.client.Fight;
 import kitqueue.client.Match;
 import kitqueue.client.Platform;
@@ -18,6 +21,7 @@ import kitqueue.paper.api.MatchStartEvent;
 import kitqueue.paper.compat.Players;
 import kitqueue.paper.compat.Servers;
 import kitqueue.paper.hooks.FloodgateDevices;
+import kitqueue.paper.hooks.VaultEconomy;
 import kitqueue.paper.lobby.Commands;
 import kitqueue.venue.Venue;
 import org.bukkit.Server;
@@ -31,7 +35,7 @@ final class PaperPlatform implements Platform {
 
   private final Plugin plugin;
   private final Server server;
-  private final int maxMatches;
+  private final Settings settings;
   private final Venue venue;
   private final Activities activities;
   private final Hosts hosts;
@@ -40,14 +44,14 @@ final class PaperPlatform implements Platform {
 
   PaperPlatform(
       Plugin plugin,
-      int maxMatches,
+      Settings settings,
       Venue venue,
       Activities activities,
       Hosts hosts,
       Commands commands) {
     this.plugin = plugin;
     this.server = plugin.getServer();
-    this.maxMatches = maxMatches;
+    this.settings = settings;
     this.venue = venue;
     this.activities = activities;
     this.hosts = hosts;
@@ -70,7 +74,7 @@ final class PaperPlatform implements Platform {
   public ServerStatus status() {
     return new ServerStatus(venue.lobby().isPresent())
         .load(Servers.load(server))
-        .capacity(maxMatches)
+        .capacity(settings.maxMatches)
         .kits(kits.stream().filter(hosts::canHost).collect(Collectors.toList()));
   }
 
@@ -107,6 +111,23 @@ final class PaperPlatform implements Platform {
   @Override
   public CompletionStage<Fight> host(Match match) {
     return hosts.host(match);
+  }
+
+  @Override
+  public Optional<Consumer<String>> console() {
+    return settings.runsRewards ? Optional.of(this::runAsConsole) : Optional.empty();
+  }
+
+  private void runAsConsole(String line) {
+    if (!server.dispatchCommand(server.getConsoleSender(), line)) {
+      plugin.getLogger().warning("This server did not understand the reward: " + line);
+    }
+  }
+
+  @Override
+  public Optional<Economy> economy() {
+    boolean hasVault = settings.usesVault && server.getPluginManager().isPluginEnabled("Vault");
+    return hasVault ? VaultEconomy.find(server) : Optional.empty();
   }
 
   @Override

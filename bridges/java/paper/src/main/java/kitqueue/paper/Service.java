@@ -1,6 +1,7 @@
 package kitqueue.paper;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -82,6 +83,11 @@ final class Service implements Kitqueue {
   @Override
   public CompletableFuture<Long> moveCoins(String key, UUID player, long amount) {
     return bridge.moveCoins(key, player, amount);
+  }
+
+  @Override
+  public CompletableFuture<Void> orderMatch(String kit, List<List<UUID>> sides) {
+    return bridge.orderMatch(kit, sides);
   }
 
   @Override

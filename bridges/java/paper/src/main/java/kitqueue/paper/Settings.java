@@ -28,6 +28,8 @@ final class Settings {
   final int maxMatches;
   private final Duration timeLimit;
   final boolean manageLobby;
+  final boolean runsRewards;
+  final boolean usesVault;
   final Set<String> commandsInMatch;
   final PracticeSettings practice;
   private final YamlConfiguration yaml;
@@ -38,6 +40,8 @@ final class Settings {
     maxMatches = yaml.getInt("max-matches");
     timeLimit = Duration.ofMinutes(yaml.getInt("time-limit-minutes"));
     manageLobby = yaml.getBoolean("manage-lobby");
+    runsRewards = yaml.getBoolean("run-rewards");
+    usesVault = yaml.getBoolean("use-vault");
     practice = new PracticeSettings(yaml);
     commandsInMatch =
         yaml.getStringList("commands-in-match").stream()

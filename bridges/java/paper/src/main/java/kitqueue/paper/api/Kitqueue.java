@@ -1,6 +1,7 @@
 package kitqueue.paper.api;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -49,6 +50,9 @@ public interface Kitqueue {
 
   /** See {@link Bridge#moveCoins}. */
   CompletableFuture<Long> moveCoins(String key, UUID player, long amount);
+
+  /** See {@link Bridge#orderMatch}. */
+  CompletableFuture<Void> orderMatch(String kit, List<List<UUID>> sides);
 
   boolean isConnected();
 }

@@ -5,6 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import kitqueue.client.Bridge;
 import kitqueue.paper.api.Kitqueue;
 import me.clip.placeholderapi.expansion.PlaceholderExpansion;
 import org.bukkit.OfflinePlayer;
@@ -55,14 +56,15 @@ public final class Placeholders extends PlaceholderExpansion {
   /** Empty until the daemon's first answer. Null leaves an unknown name as it was typed. */
   @Override
   public String onRequest(OfflinePlayer player, String name) {
-    if (player == null || !player.isOnline()) {
-      return "";
-    }
-    UUID id = player.getUniqueId();
+    // A hologram asks for no player.
+    boolean isPersonal = player != null && player.isOnline() && !name.startsWith("top_");
+    UUID id = isPersonal ? player.getUniqueId() : Bridge.NOBODY;
     if (asked.asMap().putIfAbsent(id, true) == null) {
       kitqueue.placeholders(id).thenAccept(values -> answers.put(id, values));
     }
     Map<String, String> values = answers.getIfPresent(id);
-    return values == null || values.isEmpty() ? "" : values.get(name);
+    return values == null || values.isEmpty()
+        ? ""
+        : values.getOrDefault(name, isPersonal ? null : "");
   }
 }

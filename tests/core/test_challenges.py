@@ -1,0 +1,125 @@
+"""/duel, /rematch, a party's own matches, ordered matches, and /block."""
+
+from daemon.core import api
+from daemon.core.model.events import MatchFound
+from plugin_protocol.messages import Ack, OrderMatch
+from tests.core.networks import coins, fight, kits_of, matches, network, party, queue, ratings, said
+
+
+def test_a_duel_crosses_servers_and_risks_nothing():
+    net = network({"sumo": {"stake": 50}})
+    for name in "east", "west":
+        net.add_server(name)
+    ann, bob = net.join("Ann", "east", coins=50), net.join("Bob", "west", coins=50)
+    ann.type("/duel bob sumo")
+    bob.type(bob.chat[-1].command)
+    net.advance(3)
+    assert ann.fight is bob.fight is not None
+    net.win(ann)
+    assert (ratings(net, ann), coins(net, ann), coins(net, bob)) == ({}, 50, 50)
+    assert (ann.server.name, bob.server.name) == ("east", "west")
+    assert fight(net, "sumo", ann, bob).order.rated  # They are no recent opponents.
+
+
+def test_a_challenge_lapses_and_cannot_be_used_to_spam():
+    net = network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+    for _ in range(3):
+        ann.type("/duel Bob")
+    assert said(bob).count("challenges you") == 1
+    net.advance(61)
+    bob.type("/duel accept Ann")
+    assert "run out" in said(bob)
+    ann.type("/duel Bob")
+    bob.type("/duel decline")
+    bob.read_chat()
+    ann.type("/duel Bob")
+    assert (said(bob), matches(net)) == ("", [])
+    for number in range(6):
+        ann.type(f"/duel {net.join(f'P{number}').name}")
+    assert "too many" in said(ann)
+
+
+def test_a_rematch_starts_when_both_have_asked():
+    net = network(queue={"result-buttons": True})
+    ann, bob = net.join("Ann"), net.join("Bob")
+    fight(net, "boxing", ann, bob)
+    net.win(ann)
+    assert [line.command for line in ann.chat if line.command] == ["/requeue", "/rematch"]
+    ann.type("/rematch")
+    net.advance(3)
+    assert ann.fight is None
+    bob.type("/rematch")
+    net.advance(3)
+    assert (ann.fight.order.kit, ann.fight.order.rated) == ("boxing", False)
+
+
+def test_a_challenge_that_cannot_start_costs_no_place_in_a_queue():
+    net = network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+    queue("boxing", ann)
+    ann.host.arena = "failed"
+    ann.type("/duel Bob sumo")
+    bob.type("/duel accept")
+    assert (len(matches(net)), kits_of(net, ann)) == (1, ["boxing"])
+
+
+def test_a_party_splits_evenly_or_fights_for_itself():
+    net = network()
+    leader, *others = (net.join(f"P{it}", rating=it) for it in (1600, 1500, 900, 800))
+    party(leader, *others)
+    others[0].type("/party split sumo")
+    assert matches(net) == []
+    leader.type("/party split sumo")
+    net.advance(3)
+    sides = [sorted(each.name for each in side) for side in leader.fight.order.sides]
+    assert sorted(sides) == [["P1500", "P900"], ["P1600", "P800"]]
+    net.win(leader)
+    leader.type("/party ffa boxing")
+    net.advance(3)
+    assert len(leader.fight.sides) == 4
+
+
+def test_a_bridge_orders_a_match_only_among_the_free_and_with_the_scope():
+    net = network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+
+    def order(*sides):
+        return net.request(ann.host, OrderMatch, kit="sumo", sides=[[it.id] for it in sides])
+
+    assert order(ann, ann).code == "match-refused"
+    assert isinstance(order(ann, bob), Ack)
+    assert "cannot play" in order(ann, bob).message
+    assert net.admin(api.StartMatch("sumo", (("Ann",), ("Nobody",)))).outcome == "unknown"
+    net.disconnect(ann.host)
+    net.connect(ann.host, scopes=())
+    assert order(ann, bob).code == "forbidden"
+
+
+def test_a_block_lasts_is_never_told_and_spares_rated_queues():
+    net = network({"casual": {"rated": False}, "sumo": {}})
+    ann, bob = net.join("Ann"), net.join("Bob")
+    ann.type("/block bob")
+    net.restart()
+    ann.read_chat()
+    for line in "/duel Ann", "/party invite Ann", "/queue casual":
+        bob.type(line)
+    assert said(ann) == ""
+    queue("casual", ann)
+    net.advance(30)
+    bob.type("/queue why")
+    assert (matches(net), "block" in said(bob).lower()) == ([], False)
+    fight(net, "sumo", ann, bob)
+    net.win(ann)
+    queue("casual", ann, bob)
+    ann.type("/unblock Bob")
+    net.advance()
+    assert [found.match.kit for found in net.events_of(MatchFound)] == ["sumo", "casual"]
+
+
+def test_a_block_list_holds_twenty_five():
+    net = network()
+    ann = net.join("Ann")
+    for number in range(26):
+        ann.type(f"/block {net.join(f'P{number}').name}")
+    assert ann.read_chat()[-1] == "You can block 25 players at most."
