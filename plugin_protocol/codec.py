@@ -23,13 +23,10 @@ _OnTheWire = (
 TYPES: dict[str, type[m.Message]] = {type_name(kind): kind for kind in get_args(_OnTheWire)}
 
 
-def _exact_text(value: object) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"A {type(value).__name__} has no form on the wire.")
-    return str(value)
-
-
+_exact_text = str.__str__
+"""Takes a subclass of str, and raises TypeError for all else that has no form on the wire."""
 _pack = msgspec.msgpack.Encoder(enc_hook=_exact_text).encode
+_unpack = msgspec.msgpack.Decoder(_OnTheWire).decode
 
 
 def encode(message: m.Message) -> bytes:
@@ -45,6 +42,17 @@ def encode(message: m.Message) -> bytes:
 def decode(payload: bytes) -> m.Message:
     """The message in a frame's payload. Raises ProtocolError, naming the cause and the place."""
     return to_message(framing.unpack(payload))
+
+
+def decode_if_plain(payload: bytes) -> m.Message | None:
+    """In one pass, for a small and valid message. `decode` takes the rest, and names the fault."""
+    if not framing.is_plain(payload):
+        return None
+    try:
+        message: m.Message = _unpack(payload)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+    return message
 
 
 def to_message(fields: dict[str, Any]) -> m.Message:

@@ -75,6 +75,9 @@ class Connection(ABC):
             return events
         try:
             for payload in self._reader.feed(data):
+                if (message := codec.decode_if_plain(payload)) and type(message) in self._peer_talk:
+                    events.append(message)
+                    continue
                 fields = framing.unpack(payload)
                 try:
                     message = codec.to_message(fields)

@@ -56,6 +56,11 @@ def frame(payload: bytes) -> bytes:
     return _LENGTH.pack(len(payload)) + payload
 
 
+def is_plain(payload: bytes) -> bool:
+    """Whether it is too short, with too few bytes that open a container, to break a bound."""
+    return len(payload) <= MAX_ITEMS and len(payload.translate(None, _OTHER_BYTES)) <= MAX_DEPTH
+
+
 def unpack(payload: bytes) -> dict[str, Any]:
     try:
         if len(payload) <= MAX_ITEMS:
@@ -76,8 +81,7 @@ def unpack(payload: bytes) -> dict[str, Any]:
         raise _bad(f"is not valid msgpack: {str(error) or 'unknown marker'}") from None
     if type(fields) is not dict:
         raise _bad("must hold a map")
-    # Few frames have enough bytes that could open a container to be worth a walk.
-    if len(payload.translate(None, _OTHER_BYTES)) > MAX_DEPTH and _too_deep(fields):
+    if not is_plain(payload) and _too_deep(fields):
         raise _bad(f"nests more than {MAX_DEPTH} deep")
     return fields
 

@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 SLICE_SECONDS = 0.005
 """Work done before the sockets are looked at again."""
+_TURNS_SECONDS = 2 * SLICE_SECONDS
+"""The servers' share. A command waits behind all else that its server sent, so that goes first."""
 LATE_SECONDS = 0.1
 _PAUSE_BETWEEN_TICKS = 0.1
 _SLICES_PER_DRAW_WHEN_BUSY = 4
@@ -114,15 +116,14 @@ class Driver:
         return not self._has_inputs() and not self.commits.uncommitted
 
     def _serve_slice(self) -> None:
-        """Half each, so that the answers of a large commit do not hold up every reply."""
-        deadline = time.perf_counter() + SLICE_SECONDS / 2
+        deadline = time.perf_counter() + SLICE_SECONDS
         while self._jobs and time.perf_counter() < deadline:
             self._jobs.popleft()()
         if len(self._jobs) < self._limits.uncommitted_requests:
             self._serve_turns()
 
     def _serve_turns(self) -> None:
-        deadline = time.perf_counter() + SLICE_SECONDS / 2
+        deadline = time.perf_counter() + _TURNS_SECONDS
         while self._has_turns() and time.perf_counter() < deadline:
             self._gateway.serve_turn()
 

@@ -32,6 +32,7 @@ _STYLES = {"DEBUG": "dim", "INFO": "green", "WARNING": "yellow"}
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 # Controls, line separators and direction overrides: a name or a reason must not forge a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_encode_json = json.JSONEncoder(default=str).encode
 
 
 class LogWriter(QueueHandler):
@@ -86,7 +87,7 @@ class _Printer(QueueListener):
     def handle(self, record: logging.LogRecord) -> None:
         try:
             if self.format == "json":
-                print(_as_json(record), flush=True)
+                print(_as_json(record), flush=self.waiting.empty())
             else:
                 self._console.print(_as_text(record))
         except Exception:
@@ -118,4 +119,4 @@ def _as_json(record: logging.LogRecord) -> str:
     }
     if record.exc_info:
         line["traceback"] = logging.Formatter().formatException(record.exc_info)
-    return json.dumps(line, default=str)
+    return _encode_json(line)

@@ -49,11 +49,11 @@ async def ration_full_collections() -> None:
     """Runs a full garbage collection only when the heap has doubled since the last.
 
     One walks every player while all replies wait, and Python would run them all day as players
-    come and go. Cycles that outlive the young generations still cannot pile up without bound.
+    come and go. Cycles that outlive one young collection still cannot pile up without bound.
     """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(5000, 4, _NEVER)
+    gc.set_threshold(10_000, _NEVER, _NEVER)
     baseline = sys.getallocatedblocks()
     while True:
         await asyncio.sleep(_HEAP_CHECK_SECONDS)

@@ -26,7 +26,7 @@ _WRITER_SETTINGS = (
     "fullfsync = ON",  # macOS does not reach the disk without it.
     "secure_delete = ON",  # An erased player must not linger in free pages.
     "cache_size = -65536",
-    "wal_autocheckpoint = 8192",
+    "wal_autocheckpoint = 16000",
     "journal_size_limit = 67108864",
 )
 
