@@ -17,7 +17,6 @@ from daemon.core.flows.coins import CoinTransfers
 from daemon.core.flows.fighting import Fighting
 from daemon.core.flows.forming import Forming
 from daemon.core.flows.joining import Joining
-from daemon.core.flows.leaving import Leaving
 from daemon.core.flows.locking import Locking
 from daemon.core.flows.parties import PartyChanges
 from daemon.core.flows.placeholders import PlaceholderRequests
@@ -218,8 +217,7 @@ class Core:
     def _refresh(self, event: api.Refresh) -> None:
         self.part(Locking).refresh()
         ids = self.players.by_id if event.players is None else sorted(event.players)
-        for player in self.players.online(ids):
-            self.part(Profiles).load(player)
+        self.clock.for_each(self.players.online(ids), self.part(Profiles).load)
 
     def _reconfigure(self, event: api.Reconfigure) -> None:
         self.settings.adopt(event.settings)
@@ -227,9 +225,6 @@ class Core:
         self._dispatcher.reconfigure()
         self.part(Locking).publish_rules()
         self.part(BoardCache).clear()
-        for kit, queue in self.queues.by_kit.items():
-            if kit not in self.settings.kits:
-                self.part(Leaving).recheck(queue.pool.tickets())
         self.queues.reconfigure()
         for server in self.servers.connected:
             self._out.send(server, self._dispatcher.setup())

@@ -147,7 +147,7 @@ def status(core: Core) -> Status:
         fighting=len(table.playing),
         running=len(table.open) - len(table.unfinished),
         unfinished=len(table.unfinished),
-        kits=[_kit_status(core, each) for each in core.queues.by_kit.values()],
+        kits=[_kit_status(core, core.queues.by_kit[kit]) for kit in core.settings.kits],
         servers=[_server_report(server, core.clock.now) for _, server in servers],
         alerts=[AlertReport(alert.code, alert.message) for alert in core.part(AlertView).current()],
     )
@@ -255,7 +255,7 @@ def _server_report(server: Server, now: float) -> ServerReport:
 
 def _waiting(core: Core, ticket: Ticket) -> Waiting:
     now, leader = core.clock.now, ticket.members[0]
-    kit = core.queues.by_kit[ticket.kit].kit
+    kit = core.queues.kit_of(ticket)
     reach = core.queues.by_kit[ticket.kit].pool.reach(ticket, now)
     low, high = (edge if math.isfinite(edge) else None for edge in (reach.low, reach.high))
     size, wait = len(ticket.members), now - ticket.since

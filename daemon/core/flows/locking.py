@@ -61,12 +61,16 @@ class Locking:
             self.clock.for_each(self.queues.waiting, lambda each: recheck(each.tickets.values()))
         if is_new_season:
             self.screens.broadcast(phrase("season.began", season=shared.season.number))
-            for player in self.players.by_id.values():
-                self.profiles.load_afresh(player)
+            self.clock.for_each(self.players.by_id.values(), self._enter_season)
             self.boards.clear()
             self.publish_rules()
             for server in self.servers.connected.values():
                 self.rewarding.offer(server)
+
+    def _enter_season(self, player: Player) -> None:
+        if self.players.is_online(player):
+            self.leaving.turn_out(player, "queue.emptied-by-rotation")
+            self.profiles.load_afresh(player)
 
     def _empty_all(self, key: str) -> None:
         def turn_out(player: Player) -> None:

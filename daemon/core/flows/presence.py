@@ -136,9 +136,8 @@ class Presence:
         if player.level != level:
             self.queues.reindex(player.tickets.values())
         elif (player.ping, player.pings) != pings:
-            kits = self.settings.kits
-            tickets = player.tickets.values()
-            self.queues.reindex([it for it in tickets if kits[it.kit].max_ping_difference])
+            tickets, kit_of = player.tickets.values(), self.queues.kit_of
+            self.queues.reindex([it for it in tickets if kit_of(it).max_ping_difference])
         if message.permissions is not None:
             self.leaving.recheck(player.tickets.values())
         if message.state is not None:

@@ -7,11 +7,13 @@ labels which it has ruled out. An entry may also watch a radius, to hear of chan
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Collection, Container, Hashable, Iterator
 from heapq import heappop, heappush
 from math import dist
 from operator import attrgetter
 from typing import Generic, TypeVar
+
+from daemon.core.model.steps import finish
 
 T = TypeVar("T")
 Point = tuple[float, ...]
@@ -23,6 +25,7 @@ _LOPSIDED = 0.75
 """A branch with more than this share on one side is rebuilt when a leaf under it splits."""
 _BULK_SHARE = 4
 """From a quarter of the tree, building it anew is cheaper than inserting one by one."""
+_BUILT_PER_STEP = 1000
 _FEW_LABELS = 32
 """A branch with more labels than this is never skipped whole."""
 _NOT_WATCHING = -1.0
@@ -50,13 +53,10 @@ class _Node(Generic[T]):
         *("first", "high", "labels", "low", "size", "watch"),
     )
 
-    def __init__(
-        self, entries: list[TreeEntry[T]], parent: _Node[T] | None, axis: int = -1
-    ) -> None:
+    def __init__(self, parent: _Node[T] | None) -> None:
         self.parent = parent
-        self.build(entries, axis)
 
-    def build(self, entries: list[TreeEntry[T]], sorted_on: int = -1) -> None:
+    def build(self, entries: list[TreeEntry[T]], sorted_on: int = -1) -> Iterator[None]:
         self.size = len(entries)
         self.labels: set[Label] | None = None
         self.entries: list[TreeEntry[T]] = []
@@ -76,8 +76,11 @@ class _Node(Generic[T]):
                 entries.sort(key=lambda entry: entry.point[axis])
             half = self.size // 2
             self.split = (entries[half].point[axis], entries[half].order)
-            left, right = _Node(entries[:half], self, axis), _Node(entries[half:], self, axis)
-            self.children = (left, right)
+            if self.size > _BUILT_PER_STEP:
+                yield
+            self.children = left, right = _Node(self), _Node(self)
+            yield from left.build(entries[:half], axis)
+            yield from right.build(entries[half:], axis)
             corners = [left.low, left.high, right.low, right.high]
             self.first = min(left.first, right.first)
             self.watch = max(left.watch, right.watch)
@@ -126,14 +129,21 @@ class KDTree(Generic[T]):
         return iter(self._root.gather()[:] if self._root else ())
 
     def insert(self, *entries: TreeEntry[T]) -> None:
+        finish(self.insert_in_steps(entries))
+
+    def insert_in_steps(self, entries: Collection[TreeEntry[T]]) -> Iterator[None]:
         if not entries:
             return
         root = self._root
         if root and len(entries) * _BULK_SHARE <= root.size:
-            for entry in entries:
-                _descend(root, entry)
+            for done, entry in enumerate(entries, 1):
+                if overgrown := _descend(root, entry):
+                    yield from overgrown.build(overgrown.gather())
+                if done % _BUILT_PER_STEP == 0:
+                    yield
         else:
-            self._root = _Node([*self, *entries], None)
+            everything, self._root = [*self, *entries], _Node(None)
+            yield from self._root.build(everything)
 
     def remove(self, entry: TreeEntry[T]) -> None:
         node = leaf = entry.leaf
@@ -225,7 +235,8 @@ class KDTree(Generic[T]):
             above.children = (sibling, right) if left is parent else (left, sibling)
 
 
-def _descend(node: _Node[T], entry: TreeEntry[T]) -> None:
+def _descend(node: _Node[T], entry: TreeEntry[T]) -> _Node[T] | None:
+    """Puts it in its leaf. Returns the branch to rebuild, if that has grown too big."""
     point = entry.point
     lopsided = None
     while True:
@@ -242,9 +253,7 @@ def _descend(node: _Node[T], entry: TreeEntry[T]) -> None:
         node = child
     node.entries.append(entry)
     entry.leaf = node
-    if node.size > 2 * _LEAF_SIZE:
-        node = lopsided or node
-        node.build(node.gather())
+    return (lopsided or node) if node.size > 2 * _LEAF_SIZE else None
 
 
 def _alert(

@@ -3,10 +3,14 @@
 A pair is looked at when it becomes adjacent, and again only at the moment when it can first be
 legal. So a tick costs what changed, however many wait. The SortedList finds a newcomer's place;
 from then on each ticket links to its neighbours, which saves a search for each of them.
+
+Pairs are looked at closest first, and only up to the best that is legal. In a burst, most of the
+others lose a player to another match before their turn comes.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import chain, pairwise
+from heapq import heappop, heappush
+from itertools import chain, count, pairwise
 from operator import attrgetter
 from typing import get_args
 
@@ -14,6 +18,7 @@ from sortedcontainers import SortedKeyList
 
 from daemon.config import Kit
 from daemon.core.model.player import POINT, SEQUENCE_BITS, Ticket
+from daemon.core.model.steps import finish
 from daemon.core.pairing.boosting import NEVER
 from daemon.core.pairing.pool import (
     ChooseServer,
@@ -28,6 +33,9 @@ from daemon.core.pairing.radius import Radius
 from daemon.core.pairing.wakes import Wakes
 
 _PAIRS_PER_STEP = 250
+_SORTED_PER_STEP = 5000
+_MOST_ENTRIES_EACH = 4
+"""In `_closest`, for each ticket. Past it, those that are out of date are swept away."""
 _BULK_SHARE = 4
 """From a quarter of the list, sorting it anew is cheaper than inserting one by one."""
 _HOPE = get_args(WaitReason)
@@ -56,10 +64,15 @@ class DuelPool(Pool):
         """Gone, but still in `_order`, under that key."""
         self._stale: dict[Ticket, None] = {}
         """Tickets whose pair with the one above must be looked at."""
+        self._closest: list[tuple[int, int, Ticket]] = []
+        """A heap of the same, by the gap that they had when they were put there."""
+        self._numbers = count()
+        self._best: Proposal | None = None
+        """Proposed and undecided. Every pair in `_closest` is further apart."""
         self._wakes = Wakes()
 
     def add(self, ticket: Ticket) -> None:
-        self._arrivals[ticket] = None
+        ticket.below = ticket.above = self._arrivals[ticket] = None
         self._radius.note_join(ticket)
 
     def remove(self, ticket: Ticket) -> None:
@@ -69,6 +82,8 @@ class DuelPool(Pool):
         self._departed[ticket] = ticket.key
         self._stale.pop(ticket, None)
         self._wakes.cancel(ticket.key)
+        if self._best and ticket in self._best.tickets:
+            self._best = None
         below, above = ticket.below, ticket.above
         ticket.below = ticket.above = None
         if below:
@@ -82,28 +97,42 @@ class DuelPool(Pool):
 
     def propose(self, now: float) -> Iterator[Proposal | None]:
         if self._arrivals:
-            self._update_order()
-            yield None
+            yield from self._update_order_in_steps()
         for key in self._wakes.due(now):
             self._stale[next(self._order.irange_key(key))] = None
-        stale, self._stale = self._stale, {}
-        for count, lower in enumerate(stale, 1):
-            if (upper := lower.above) is None:
-                continue
-            wake_at = NEVER
-            for low, high in self._pairs(lower, upper, now):
-                legal_at = self._legal_at(low, high, now)
-                if legal_at <= now:
-                    yield Proposal(
-                        (low, high), (low.members, high.members), _gap(low, high) / POINT
-                    )
-                elif legal_at < wake_at:
-                    wake_at = legal_at
-            self._wakes.set(lower.key, wake_at)
-            if count % _PAIRS_PER_STEP == 0:
+        if len(self._closest) > _MOST_ENTRIES_EACH * (len(self._order) - len(self._departed)):
+            self._stale |= {lower: None for _, _, lower in self._closest if lower.above}
+            self._closest = []
+        closest, stale, self._stale = self._closest, self._stale, {}
+        for done, lower in enumerate(stale, 1):
+            if lower.above:
+                heappush(closest, (_gap(lower, lower.above), next(self._numbers), lower))
+            if done % _SORTED_PER_STEP == 0:
+                yield None
+        done = 0
+        while closest and (self._best is None or closest[0][0] / POINT <= self._best.gap):
+            gap, _, lower = heappop(closest)
+            if lower.above and _gap(lower, lower.above) == gap:
+                yield from self._look_at(lower, lower.above, now)
+            if (done := done + 1) % _PAIRS_PER_STEP == 0:
                 yield None
 
+    def _look_at(self, lower: Ticket, upper: Ticket, now: float) -> Iterator[Proposal]:
+        wake_at = NEVER
+        for low, high in self._pairs(lower, upper, now):
+            legal_at = self._legal_at(low, high, now)
+            if legal_at <= now:
+                found = Proposal((low, high), (low.members, high.members), _gap(low, high) / POINT)
+                if self._best is None or found.gap < self._best.gap:
+                    self._best = found
+                yield found
+            elif legal_at < wake_at:
+                wake_at = legal_at
+        self._wakes.set(lower.key, wake_at)
+
     def decline(self, proposal: Proposal) -> None:
+        if proposal is self._best:
+            self._best = None
         lower, upper = proposal.tickets
         # Had either been claimed, `remove` would have marked the new neighbours already.
         if lower.above and upper.below:
@@ -190,20 +219,27 @@ class DuelPool(Pool):
                 near = step(near)
 
     def _update_order(self) -> None:
+        finish(self._update_order_in_steps())
+
+    def _update_order_in_steps(self) -> Iterator[None]:
         """Brings the SortedList up to date with all who came and went since it was last needed."""
         arrived, departed, order = self._arrivals, self._departed, self._order
         self._arrivals, self._departed = {}, {}
         if (len(arrived) + len(departed)) * _BULK_SHARE > len(order):
             staying = (ticket for ticket in order if ticket not in departed)
             self._order = SortedKeyList(chain(staying, arrived), key=_KEY)
-            self._stale = dict.fromkeys(self._order)
-            for below, above in pairwise(self._order):
-                below.above, above.below = above, below
+            self._stale, self._closest = {}, []
+            for done, (below, above) in enumerate(pairwise(self._order)):
+                if done % _SORTED_PER_STEP == 0:
+                    yield
+                below.above, above.below, self._stale[below] = above, below, None
             return
         for key in departed.values():
             del order[order.bisect_key_left(key)]
-        for ticket in arrived:
+        for done, ticket in enumerate(arrived, 1):
             self._insert(ticket)
+            if done % _PAIRS_PER_STEP == 0:
+                yield
 
     def _insert(self, ticket: Ticket) -> None:
         self._find_neighbours(ticket)

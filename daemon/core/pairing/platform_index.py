@@ -1,7 +1,7 @@
 """One platform's tickets in a priority-score kit, and which of them have reason to search."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sortedcontainers import SortedList
 
@@ -27,7 +27,7 @@ class PlatformIndex:
         self._players_by_home: Counter[Label] = Counter()
         """Parties count under None, as their members may face each other."""
 
-    def admit_arrivals(self) -> None:
+    def admit_arrivals(self) -> Iterator[None]:
         arrivals, self.arrivals = self.arrivals, {}
         for entry in arrivals.values() if self.tree.watched else ():
             self._disturb(entry)
@@ -35,7 +35,8 @@ class PlatformIndex:
         self._players_by_home.update(solo)
         if in_parties := sum([len(entry.item.members) for entry in arrivals.values()]) - len(solo):
             self._players_by_home[None] += in_parties
-        self.tree.insert(*arrivals.values())
+        yield
+        yield from self.tree.insert_in_steps(arrivals.values())
         self.entries |= arrivals
         self.due |= arrivals
         if self._times_matter:

@@ -65,7 +65,7 @@ def refusal_wait(until: float, other: Ticket, now: float) -> Wait:
 
 
 class Pool(ABC):
-    """An index over one kit's tickets. It is rebuilt, oldest ticket first, when the kit changes."""
+    """An index over one kit's tickets. When the kit changes, a new one is given them all."""
 
     minds_patience = True
 
@@ -88,7 +88,8 @@ class Pool(ABC):
 
         Called at each tick, and again within it after any `remove` or `decline`, so it must cost
         nothing when nothing is new. Proposals may overlap. By the end of the tick each one has
-        been claimed, which removes its tickets, or declined.
+        been claimed, which removes its tickets, or declined. So a pool may keep back whatever is
+        worse than a proposal that is still undecided.
         """
 
     @abstractmethod

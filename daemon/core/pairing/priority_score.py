@@ -14,6 +14,7 @@ from operator import attrgetter, itemgetter
 
 from daemon.config import Kit
 from daemon.core.model.player import Ticket
+from daemon.core.model.steps import finish
 from daemon.core.pairing.boosting import NEVER
 from daemon.core.pairing.kdtree import Point, TreeEntry
 from daemon.core.pairing.lineup import Lineup, home, most_skips
@@ -79,8 +80,7 @@ class PriorityPool(Pool):
                 platform.due[number] = entry
         for platform in self._platforms.values():
             if platform.arrivals:
-                platform.admit_arrivals()
-                yield None
+                yield from platform.admit_arrivals()
             if platform.due and self._worth_searching(platform, now):
                 yield from self._take_turns(platform, now)
 
@@ -94,7 +94,7 @@ class PriorityPool(Pool):
 
     def explain(self, ticket: Ticket, now: float) -> Wait:
         platform = self._platforms[ticket.members[0].platform]
-        platform.admit_arrivals()
+        finish(platform.admit_arrivals())
         lineup, _ = self._search(platform, ticket, position(self.kit, ticket), inf, now)
         # The one who has waited longest reaches furthest, and may take this ticket first.
         searchers = dict.fromkeys([ticket, min(lineup.tickets, key=attrgetter("since"))])
@@ -106,7 +106,7 @@ class PriorityPool(Pool):
     def tickets(self) -> Iterator[Ticket]:
         yield from self._proposed.values()
         for platform in self._platforms.values():
-            platform.admit_arrivals()
+            finish(platform.admit_arrivals())
             yield from (entry.item for entry in platform.tree)
 
     def _worth_searching(self, platform: PlatformIndex, now: float) -> bool:

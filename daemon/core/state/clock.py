@@ -26,12 +26,16 @@ class Timer:
         self.action = None
 
 
-def _in_slices(items: Iterator[T], action: Callable[[T], None]) -> Iterator[bool]:
+def _in_slices(
+    items: Iterator[T], action: Callable[[T], None], then: Callable[[], object]
+) -> Iterator[bool]:
     """Yields whether there may be more."""
     while True:
         some = list(islice(items, _ITEMS_PER_STEP))
         for item in some:
             action(item)
+        if len(some) < _ITEMS_PER_STEP:
+            then()
         yield len(some) == _ITEMS_PER_STEP
 
 
@@ -63,9 +67,14 @@ class Clock:
         heappush(self._timers, (when, self._timer_count, timer))
         return timer
 
-    def for_each(self, items: Iterable[T], action: Callable[[T], None]) -> None:
+    def for_each(
+        self,
+        items: Iterable[T],
+        action: Callable[[T], None],
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
         """The first slice is done now. The rest, perhaps stale, comes before the next pairing."""
-        slices = _in_slices(iter(list(items)), action)
+        slices = _in_slices(iter(list(items)), action, then)
         if next(slices):
             self.backlog.append(slices)
 

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from operator import attrgetter
 from typing import NamedTuple
 
 from daemon.config import Kit
@@ -77,6 +76,8 @@ class Queues:
         self._joined: dict[Ticket, None] = {}
         self._departed: list[Ticket] = []
         """While pairing: what the player table has and the pools have not been told yet."""
+        self._refilling: dict[Pool, set[Ticket]] = {}
+        """The new pools of a reload, with the tickets that each has been given so far."""
 
     def draft(
         self, kit: Kit, members: tuple[Player, ...], since: float, sequence: int | None = None
@@ -123,6 +124,10 @@ class Queues:
     def note_wait(self, queue: KitQueue, seconds: float) -> None:
         earlier = seconds if queue.estimate is None else queue.estimate
         queue.estimate = earlier + _ESTIMATE_WEIGHT * (seconds - earlier)
+
+    def kit_of(self, ticket: Ticket) -> Kit:
+        """Also just after a reload that removed it."""
+        return self.by_kit[ticket.kit].kit
 
     def kits_of(self, player: Player) -> list[str]:
         """Those that the player waits in, or will once their party is ready."""
@@ -207,43 +212,62 @@ class Queues:
                 self._players.touch(member)
 
     def explain(self, ticket: Ticket) -> Wait:
-        if not self._servers.any_room(self.by_kit[ticket.kit].kit.loadout):
+        if not self._servers.any_room(self.kit_of(ticket).loadout):
             return Wait("no-server")
-        if self._pairing:
+        if self._pairing or self._refilling:
             return Wait("pairing")
         return self.by_kit[ticket.kit].pool.explain(ticket, self._clock.now)
 
     def reconfigure(self) -> None:
-        """Gives each changed kit a new pool with the same tickets. Removed kits must be empty."""
+        """Gives each changed kit a new pool, and moves the tickets over in slices.
+
+        A removed kit keeps its queue while anyone is still in it.
+        """
         earlier, self.by_kit = self.by_kit, {}
+        changed: dict[Pool, set[Ticket]] = {}
         for kit in self._settings.kits.values():
             queue = self.by_kit[kit.id] = earlier.get(kit.id) or self._new_queue(kit)
             if queue.kit != kit:
-                tickets = sorted(queue.pool.tickets(), key=attrgetter("sequence"))
-                for ticket in tickets:
-                    queue.pool.remove(ticket)
                 queue.kit, queue.pool = kit, self._new_pool(kit)
-                self._rerate(tickets)
+                changed[queue.pool] = set()
+        self.by_kit |= {kit: queue for kit, queue in earlier.items() if queue.players}
+        if changed:
+            self._refilling |= changed
+            self._clock.for_each(self.waiting, self._move_over, partial(self._refilled, changed))
+
+    def _move_over(self, player: Player) -> None:
+        self._rerate([it for it in player.tickets.values() if not self._is_in_pool(it)])
+
+    def _refilled(self, pools: Iterable[Pool]) -> None:
+        for pool in pools:
+            del self._refilling[pool]
+
+    def _is_in_pool(self, ticket: Ticket) -> bool:
+        moved = self._refilling.get(self.by_kit[ticket.kit].pool)
+        return moved is None or ticket in moved
 
     def _index(self, ticket: Ticket) -> None:
         if self._pairing:
             self._joined[ticket] = None
-        else:
-            self.by_kit[ticket.kit].pool.add(ticket)
+            return
+        pool = self.by_kit[ticket.kit].pool
+        pool.add(ticket)
+        if pool in self._refilling:
+            self._refilling[pool].add(ticket)
 
     def _unindex(self, ticket: Ticket) -> None:
-        if not self._pairing:
-            self.by_kit[ticket.kit].pool.remove(ticket)
-        elif ticket in self._joined:
+        if ticket in self._joined:
             del self._joined[ticket]
-        else:
+        elif self._pairing:
             self._departed.append(ticket)
+        elif self._is_in_pool(ticket):
+            self.by_kit[ticket.kit].pool.remove(ticket)
 
     def _rerate(self, tickets: Iterable[Ticket]) -> None:
         """Indexes them at today's ratings. While pairing, a pool may still hold the old key."""
         for ticket in tickets:
             if not self._pairing:
-                ticket.rerate(self._mean_rating(ticket.members, self.by_kit[ticket.kit].kit))
+                ticket.rerate(self._mean_rating(ticket.members, self.kit_of(ticket)))
             self._index(ticket)
 
     def _mean_rating(self, members: tuple[Player, ...], kit: Kit) -> float:

@@ -103,7 +103,7 @@ class TeaserView:
             return None
         most = self._settings.config.queue.teaser_max_kits_shown
         shown = []
-        for kit in islice(map(self._settings.kits.__getitem__, player.tickets), most):
+        for kit in islice(map(self._queues.kit_of, player.tickets.values()), most):
             icon = voice.paint(self._settings.ladder.division(player.rating(kit)).icon)
             shown.append(voice.say("teaser.kit", icon=icon, kit=voice.paint(kit.name)))
         kits, more = listing(shown, most)(voice), len(player.tickets) - most

@@ -38,7 +38,7 @@ class WaitView:
         for kit, ticket in player.tickets.items():
             reason = phrase("why.paused")
             if self.store.is_up:
-                reason = _reason(self.settings.kits[kit], self.queues.explain(ticket))
+                reason = _reason(self.queues.kit_of(ticket), self.queues.explain(ticket))
             lines.append(phrase("why.line", kit=self.settings.kit_label(kit), reason=reason))
         leader = self.players.get(self.parties.leader_of(player.id))
         if leader and leader.id in self.queues.pending:
