@@ -38,6 +38,8 @@ def test_the_whole_system_plays_matches_through_to_their_results():
     [
         (["stedy"], "no case stedy"),
         (["--joins", "5"], "--system"),
+        (["steady", "--store", "postgresql://localhost/empty"], "rotation"),
+        (["rotation", "--store", "my.db"], "postgresql://"),
         (["--system", "--scale", "0.001", "--store", "my.db"], "postgresql://"),
     ],
 )

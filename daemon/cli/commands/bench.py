@@ -51,12 +51,11 @@ def bench(
         typer.Option(
             metavar="URL",
             help="An empty PostgreSQL database to fill. Default: SQLite, in a temporary folder.",
-            rich_help_panel=_SYSTEM,
         ),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure the real code beside plain baselines. All the cases take ten minutes.
+    """Measure the real code beside plain baselines. All the cases take a quarter of an hour.
 
     A ratio is our cost over the baseline's, so less is better. Your config and data are not used.
 
@@ -67,12 +66,14 @@ def bench(
     from daemon.cli.admin import show
     from daemon.lab.bench import system as whole_system
     from daemon.lab.bench import tables
-    from daemon.lab.bench.cases import CASES, run_case
+    from daemon.lab.bench.cases import CASES, ON_POSTGRES, run_case
 
     if unknown := [name for name in names or () if name not in CASES]:
         raise KitqueueError(f"There is no case {unknown[0]}. The cases are {', '.join(CASES)}.")
-    if names if system else (joins or store):
-        raise KitqueueError("Either name cases, or use --system with its --joins and --store.")
+    if names if system else joins:
+        raise KitqueueError("Either name cases, or use --system with its --joins.")
+    if store and not system and names not in [[name] for name in ON_POSTGRES]:
+        raise KitqueueError(f"--store goes with --system, or with one of {', '.join(ON_POSTGRES)}.")
     progress = Console(stderr=True).status("starting")
     if system:
         players, servers = int(100_000 * scale), max(2, int(200 * scale))
@@ -85,5 +86,5 @@ def bench(
     with progress:
         for name in names or CASES:
             progress.update(name)
-            figures[name] = run_case(name, repeats, scale)
+            figures[name] = run_case(name, repeats, scale, store)
     show(figures, as_json, tables.cases_table)

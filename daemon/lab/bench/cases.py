@@ -1,19 +1,21 @@
 """The table of cases, with their sizes and targets."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from daemon.lab.bench import core_cases, store_cases
 from daemon.lab.bench.figures import Figure, Sample, summarise
-from daemon.lab.bench.tree_case import measure_tree
+from daemon.lab.bench.tree_case import Search, SortedSearch, measure_tree
+from daemon.lab.bench.upkeep_cases import on_a_history, rotation
 from daemon.lab.bench.wire_case import wire_cost
 
 _SMALLEST = 200
 
 
 class Case(NamedTuple):
-    measure: Callable[[int, int], Iterable[Sample]]
+    measure: Callable[..., Iterable[Sample]]
     """Takes the size and the number of repeats."""
     size: int
     unit: str
@@ -31,10 +33,10 @@ def _leaderboard(size: int, repeats: int) -> Iterator[Sample]:
     yield max(map(Sample, reads.large.values(), reads.small.values()), key=lambda each: each.value)
 
 
-def _tree(size: int, repeats: int) -> Iterator[Sample]:
+def _tree(baseline: type[Search], ping_weight: float, size: int, repeats: int) -> Iterator[Sample]:
     for seed in range(repeats):
-        result = measure_tree(size, seed=seed, repeats=1)
-        yield Sample(result.tree_seconds, result.scan_seconds)
+        result = measure_tree(size, baseline, ping_weight=ping_weight, seed=seed, repeats=1)
+        yield Sample(result.tree_seconds, result.baseline_seconds)
 
 
 CASES = {
@@ -48,16 +50,29 @@ CASES = {
     "results-busy": Case(partial(_results, is_busy=True), 10_000, "ratio", None),
     "memory": Case(core_cases.memory, 100_000, "bytes", 2500),
     "tick": Case(core_cases.tick_with_bars, 10_000, "seconds", 0.25),
-    "tree": Case(_tree, 10_000, "ratio", 1 / 10),
+    "tree": Case(partial(_tree, Search, 0), 10_000, "ratio", 1 / 10),
+    "tree-sorted": Case(partial(_tree, SortedSearch, 0), 10_000, "ratio", None),
+    "tree-sorted-ping": Case(partial(_tree, SortedSearch, 0.1), 10_000, "ratio", None),
     "leaderboard": Case(_leaderboard, 1_000_000, "ratio", 3),
     "crowd": Case(core_cases.crowd, 5000, "seconds", None),
     "requeue": Case(core_cases.requeue, 100_000, "seconds", None),
     "requeue-pause": Case(partial(core_cases.requeue, is_pause=True), 100_000, "seconds", None),
+    "admin-pause": Case(core_cases.admin_pause, 100_000, "seconds", None),
+    "rotation": Case(rotation, 1_200_000, "seconds", None),
+    "rotation-pause": Case(partial(rotation, is_pause=True), 1_200_000, "seconds", None),
+    "audit": Case(partial(on_a_history, ["audit", "boosting"]), 100_000, "seconds", None),
+    "doctor": Case(partial(on_a_history, ["doctor"]), 100_000, "seconds", None),
 }
+ON_POSTGRES = ("rotation", "rotation-pause")
+"""The cases that take a `store`."""
 
 
-def run_case(name: str, repeats: int, scale: float) -> Figure:
+def run_case(name: str, repeats: int, scale: float, store: str | None = None) -> Figure:
     """A target holds for the full size only."""
     case = CASES[name]
-    samples = case.measure(max(_SMALLEST, int(case.size * scale)), repeats)
+    measure = case.measure
+    if store:
+        asyncio.run(store_cases.expect_empty(store))
+        measure = partial(measure, store=store)
+    samples = measure(max(_SMALLEST, int(case.size * scale)), repeats)
     return summarise(samples, case.unit, case.target if scale == 1 else None)

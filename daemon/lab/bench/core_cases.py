@@ -8,18 +8,27 @@ from collections.abc import Iterator
 from functools import partial
 from statistics import fmean
 
+from msgspec.structs import replace
+
+from daemon.config import settings_from
+from daemon.core import api
 from daemon.core.flows.forming import Forming
 from daemon.core.model.player import Player
+from daemon.core.model.storage import Answer
 from daemon.core.pairing.pool import Proposal
 from daemon.lab.bench.figures import Sample, seconds
 from daemon.lab.bench.literal import Claim, LiteralPairing, plain_bars
-from daemon.lab.bench.workload import JOINED_KITS, KITS, KITS_EACH, ONE_IP, Bench
+from daemon.lab.bench.workload import CONFIG, JOINED_KITS, KITS, KITS_EACH, ONE_IP, Bench
 
 _JOINS_PER_TICK = 20
 _TICKS_PER_SAMPLE = 3
 _STEP_SECONDS = 15
 """A radius step. Joins are spread over one, so that some bands widen at every tick."""
 _GROWTH = 10
+_RELOADS = (
+    {"elo": {"matchmaking-base-radius": 200}},
+    {"kit-defaults": {"mode": "priority-score"}},
+)
 
 
 def _pair(bench: Bench, claim: Claim) -> None:
@@ -117,13 +126,15 @@ def memory(players: int, repeats: int) -> Iterator[Sample]:
     yield Sample(held / players)
 
 
-def _second(bench: Bench, is_pause: bool) -> Sample:
+def _second(bench: Bench, is_pause: bool, first: api.Input | None = None) -> Sample:
     """A tick and a draw, packed. With `is_pause`, the longest stretch in which no reply can go."""
     bench.now += 1
     marks = []
 
     def work() -> None:
         marks.append(time.perf_counter())
+        if first:
+            bench.core.handle(first, bench.now)
         for steps in (bench.core.tick(bench.now), bench.core.draw(bench.now), [None]):
             for _ in steps:
                 bench.pack()
@@ -157,3 +168,19 @@ def requeue(players: int, repeats: int, is_pause: bool = False) -> Iterator[Samp
     typing = seconds(partial(_all_type, bench, everyone, "/rq"))
     pairing = _second(bench, is_pause)
     yield pairing if is_pause else Sample(typing + pairing.ours)
+
+
+def admin_pause(players: int, repeats: int) -> Iterator[Sample]:
+    """The longest stretch in a reload that widens ranges, one that changes mode, and a lock."""
+    bench = _drawn_pool(players)
+    pauses = []
+    for keys in _RELOADS:
+        change = api.Reconfigure(settings_from({**CONFIG, **keys}))
+        pauses += [_second(bench, is_pause=True, first=change), _second(bench, is_pause=True)]
+        bench.expect_standing(players)
+    bench.core.handle(api.Admin(1, "bench", api.Lock()), bench.now)
+    locked = replace(bench.core.seasons.shared, locked=True)
+    answers = [Answer(request.id, locked) for request in bench.core.take_effects().requests]
+    pauses.append(_second(bench, is_pause=True, first=api.Committed(answers)))
+    bench.expect_standing(0)
+    yield Sample(max(pause.ours for pause in pauses))

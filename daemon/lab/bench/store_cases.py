@@ -6,6 +6,7 @@ import sqlite3
 import statistics
 import time
 import uuid
+from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -16,11 +17,13 @@ from msgspec.structs import astuple, replace
 
 from daemon.core.model.records import Entry, MatchRecord, Participant, Position, Terms
 from daemon.core.model.storage import Op, ReadLeaderboard, ReadStats, Request, Settle
+from daemon.errors import KitqueueError
 from daemon.lab.bench.figures import Sample
 from daemon.store import SyncStore, open_store, ops
 from daemon.store.drivers.sqlite_file import SqliteTransaction, finish, open_file, open_memory
 from daemon.store.ops import boards
 from daemon.store.ops.seasons import ensure_first_season
+from daemon.store.reads import SearchPlayers
 from daemon.store.tables import RATINGS, TABLES, RatingRow, Row
 from daemon.store.transaction import Parameter, Transaction
 
@@ -36,13 +39,23 @@ Writes = list[tuple[str, list[tuple[Any, ...]]]]
 """A transaction, as statements for `executemany`."""
 
 
+async def expect_empty(url: str) -> None:
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise KitqueueError("--store takes a postgresql:// URL. Leave it out for SQLite.")
+    async with await open_store(url, "bench") as store:
+        if await store.query(SearchPlayers("", 0, 1)):
+            raise KitqueueError(
+                "That database has players in it. The benchmark needs an empty one."
+            )
+
+
 def measure_results(results: int, *, busy: bool, seed: int) -> Sample:
     """Seconds for each durable result: rated duels in 20 kits, after as many as a warm-up.
 
     With `busy` the event loop computes without a pause meanwhile. The baseline always has the
     machine to itself, and is handed the very rows that the store wrote, so it reads nothing.
     """
-    batches = _duels(2 * results, min(_BATCH, results), _PLAYERS, seed)
+    batches = list(duels(2 * results, min(_BATCH, results), _PLAYERS, seed))
     timed = sum(map(len, batches[len(batches) // 2 :]))
     with TemporaryDirectory() as scratch:
         ours = asyncio.run(_commit(Path(scratch, "ours.db"), batches, busy=busy))
@@ -50,13 +63,13 @@ def measure_results(results: int, *, busy: bool, seed: int) -> Sample:
     return Sample(ours / timed, bare / timed)
 
 
-def _ids(count: int, rng: random.Random) -> list[str]:
+def player_ids(count: int, rng: random.Random) -> list[str]:
     return [str(uuid.UUID(int=rng.getrandbits(128))) for _ in range(count)]
 
 
-def _duels(count: int, batch: int, players: int, seed: int) -> list[Batch]:
+def duels(count: int, batch: int, players: int, seed: int) -> Iterator[Batch]:
     rng = random.Random(seed)
-    ids, requests = _ids(players, rng), []
+    ids, requests = player_ids(players, rng), []
     for number in range(count):
         pair, delta, at = rng.sample(ids, 2), rng.uniform(4, 28), 1.8e9 + number / 500
         sides = tuple(Participant(p, p[:12], side, 1000.0, 0) for side, p in enumerate(pair))
@@ -68,7 +81,9 @@ def _duels(count: int, batch: int, players: int, seed: int) -> list[Batch]:
             Entry(pair[1], -delta, experience=1, losses=1),
         )
         requests.append(Request(number, Settle(match, entries, {})))
-    return [requests[start : start + batch] for start in range(0, count, batch)]
+        if len(requests) == batch or number == count - 1:
+            yield requests
+            requests = []
 
 
 async def _commit(path: Path, batches: list[Batch], *, busy: bool) -> float:
@@ -149,7 +164,7 @@ def measure_leaderboard(
 
 def _read_board(size: int, repeats: int, seed: int) -> dict[str, float]:
     rng = random.Random(seed)
-    players = sorted(_ids(size, rng))
+    players = sorted(player_ids(size, rng))
 
     def page(low: float, high: float) -> ReadLeaderboard:
         return ReadLeaderboard(1, "sumo", int(size * rng.uniform(low, high)), _PAGE)

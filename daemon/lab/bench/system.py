@@ -16,8 +16,7 @@ from msgspec import Struct
 from daemon.errors import KitqueueError
 from daemon.lab.bench import daemon_run, probe, workload
 from daemon.lab.bench.fleet import FIGHT_SECONDS, Bot, Fleet, Tally
-from daemon.store import open_store
-from daemon.store.reads import SearchPlayers
+from daemon.lab.bench.store_cases import expect_empty
 
 _STANDING_SHARE = 0.2
 _PACE_SECONDS = 0.01
@@ -68,7 +67,7 @@ def measure(traffic: Traffic, report: Callable[[str], object]) -> list[Measureme
     with TemporaryDirectory() as folder:
         config = daemon_run.write_config(Path(folder), traffic.store)
         if traffic.store:
-            asyncio.run(_expect_empty(traffic.store))
+            asyncio.run(expect_empty(traffic.store))
         report("storing ratings")
         _store_ratings(config, bots, rng)
         # A pause of the fleet's own would be blamed on the daemon.
@@ -84,16 +83,6 @@ def _bot(rng: random.Random, number: int, is_standing: bool) -> Bot:
         kits = rng.sample(workload.STANDING_KITS, workload.KITS_EACH)
         return Bot(workload.login(rng, number, workload.ONE_IP), kits)
     return Bot(workload.login(rng, number), [rng.choice(workload.JOINED_KITS)])
-
-
-async def _expect_empty(url: str) -> None:
-    if not url.startswith(("postgres://", "postgresql://")):
-        raise KitqueueError("--store takes a postgresql:// URL. Leave it out for SQLite.")
-    async with await open_store(url, "bench") as store:
-        if await store.query(SearchPlayers("", 0, 1)):
-            raise KitqueueError(
-                "That database has players in it. The benchmark needs an empty one."
-            )
 
 
 def _store_ratings(config: Path, bots: list[Bot], rng: random.Random) -> None:

@@ -1,17 +1,21 @@
-"""The KD-tree's tick against a linear scan that makes the same matches."""
+"""The KD-tree's tick against a SortedList or a linear scan that makes the same matches."""
 
 import gc
 import random
+import sys
 import time
-from collections.abc import Callable
-from heapq import heapify, heappop
+from collections.abc import Callable, Iterator
+from heapq import heapify, heappop, heappush
 from math import dist
 from typing import NamedTuple
+
+from sortedcontainers import SortedList
 
 from daemon.config import Kit, Settings, settings_from
 from daemon.core.model.player import Player, Ticket
 from daemon.core.model.records import Profile, Standing
 from daemon.core.pairing.boosting import Guard, parse_address
+from daemon.core.pairing.kdtree import Point
 from daemon.core.pairing.lineup import Lineup
 from daemon.core.pairing.pool import Proposal
 from daemon.core.pairing.priority_score import PriorityPool
@@ -21,17 +25,55 @@ _NOW = 1.0
 Matches = list[tuple[Ticket, ...]]
 
 
+class Search:
+    """Measures the distance to all who still wait."""
+
+    def __init__(self, places: dict[int, Point]) -> None:
+        self.places = places
+
+    def remove(self, number: int) -> None:
+        del self.places[number]
+
+    def nearest(self, point: Point, within: float) -> Iterator[int]:
+        near = [(d, n) for n, place in self.places.items() if (d := dist(point, place)) <= within]
+        heapify(near)
+        while near:
+            yield heappop(near)[1]
+
+
+class SortedSearch(Search):
+    """Walks up a list in order of score, no further than it must."""
+
+    def __init__(self, places: dict[int, Point]) -> None:
+        super().__init__(places)
+        self._order = SortedList((place[0], number) for number, place in places.items())
+
+    def remove(self, number: int) -> None:
+        self._order.remove((self.places.pop(number)[0], number))
+
+    def nearest(self, point: Point, within: float) -> Iterator[int]:
+        near: list[tuple[float, int]] = []
+        lowest, highest = (point[0] - within, 0), (point[0] + within, sys.maxsize)
+        for score, number in self._order.irange(lowest, highest):
+            while near and near[0] < (score - point[0], number):
+                yield heappop(near)[1]
+            if (distance := dist(point, self.places[number])) <= within:
+                heappush(near, (distance, number))
+        while near:
+            yield heappop(near)[1]
+
+
 class TreeResult(NamedTuple):
     """Times are CPU seconds, the least of the repeats."""
 
     waiting: int
     matches: int
     tree_seconds: float
-    scan_seconds: float
+    baseline_seconds: float
 
 
 def measure_tree(
-    waiting: int = 10_000, *, ping_weight: float = 0, seed: int = 0, repeats: int = 3
+    waiting: int, baseline: type[Search], *, ping_weight: float = 0, seed: int = 0, repeats: int = 3
 ) -> TreeResult:
     """One tick of an eight-player kit that all have just joined, so the tree is built in it too."""
     kit_keys = {"mode": "priority-score", "priority-score": {"ping-weight": ping_weight}}
@@ -39,10 +81,10 @@ def measure_tree(
     kit = settings.config.kits["bench"]
     tickets = crowd(settings, kit, waiting, seed)
     tree_seconds, by_tree = _best_of(repeats, lambda: _tree_tick(kit, tickets))
-    scan_seconds, by_scan = _best_of(repeats, lambda: _scan_tick(kit, tickets))
-    if by_tree != by_scan:
-        raise AssertionError("the tree and the linear scan made different matches")
-    return TreeResult(waiting, len(by_tree), tree_seconds, scan_seconds)
+    plain_seconds, by_baseline = _best_of(repeats, lambda: _plain_tick(kit, tickets, baseline))
+    if by_tree != by_baseline:
+        raise AssertionError("the tree and its baseline made different matches")
+    return TreeResult(waiting, len(by_tree), tree_seconds, plain_seconds)
 
 
 def crowd(settings: Settings, kit: Kit, count: int, seed: int) -> list[Ticket]:
@@ -88,28 +130,29 @@ def _tree_tick(kit: Kit, tickets: list[Ticket]) -> Callable[[], Matches]:
     return tick
 
 
-def _scan_tick(kit: Kit, tickets: list[Ticket]) -> Callable[[], Matches]:
-    """The same rules, with each search measuring its distance to all who still wait."""
+def _plain_tick(kit: Kit, tickets: list[Ticket], kind: type[Search]) -> Callable[[], Matches]:
+    """The same rules on another index."""
     guard, widening = Guard(kit), Widening(kit.priority_score)
     places = {ticket.sequence: position(kit, ticket) for ticket in tickets}
 
     def tick() -> Matches:
-        matches = []
+        matches, search = [], kind(places)
         for number in sorted(places, key=lambda number: (places[number][0], number)):
             if number not in places:
                 continue
-            point, within = places[number], widening.range(tickets[number].since, _NOW)
-            near = [(d, n) for n, place in places.items() if (d := dist(point, place)) <= within]
-            heapify(near)
             lineup = Lineup(kit, guard)
             lineup.add(tickets[number], _NOW)
-            while near and not lineup.full:
-                if (other := heappop(near)[1]) != number:
+            for other in search.nearest(
+                places[number], widening.range(tickets[number].since, _NOW)
+            ):
+                if other != number:
                     lineup.add(tickets[other], _NOW)
+                if lineup.full:
+                    break
             if lineup.full:
                 matches.append(Proposal(tuple(lineup.tickets), lineup.sides()).tickets)
                 for ticket in lineup.tickets:
-                    del places[ticket.sequence]
+                    search.remove(ticket.sequence)
         return matches
 
     return tick
