@@ -113,7 +113,9 @@ def check_pools(core):
     held = {ticket for player in core.players.by_id.values() for ticket in player.tickets.values()}
     queues = core.queues.by_kit.items()
     pooled = Counter((kit, ticket) for kit, queue in queues for ticket in queue.pool.tickets())
-    require(pooled == Counter((each.kit, each) for each in held), "the pools hold the tickets")
+    due = Counter((each.kit, each) for each in held)
+    is_refilling = bool(core.clock.backlog)  # A reload moves them over before the next pairing.
+    require(pooled <= due if is_refilling else pooled == due, "the pools hold the tickets")
 
 
 def _check_parties(core):

@@ -132,6 +132,9 @@ def check_that_nobody_is_stuck(sim):
     """Without an admin's help, but for lifting what admins did, everyone can queue again."""
     sim.reload(sim.first_edition)
     sim.order(api.Unlock())
+    for name, server in sim.servers.items():
+        if server.status.lobby_spawn:
+            sim.order(api.Drain(name, draining=False))
     _let_timers_run_out(sim)
     check_at_rest(sim)
     online = [person for person in sim.crowd.players if person.server]

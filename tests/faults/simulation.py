@@ -108,6 +108,9 @@ class Simulation:
         if self.tally["refused request"]:
             self.tick_at(self.now + _SHORTER_SECONDS["RETRY_SECONDS"])
             self.clock.run()
+        while self.shell.core.clock.backlog:
+            self.tick_at(self.now)
+            self.clock.run()
         recovery.check_at_rest(self)
         recovery.check_that_places_survive(self)
         self.note("everyone leaves their queues")

@@ -221,13 +221,15 @@ class Queues:
     def reconfigure(self) -> None:
         """Gives each changed kit a new pool, and moves the tickets over in slices.
 
-        A removed kit keeps its queue while anyone is still in it.
+        A removed kit keeps its queue while anyone is still in it. Skill is estimated from every
+        kit, so a kit that pairs by it changes with any other.
         """
         earlier, self.by_kit = self.by_kit, {}
+        any_changed = {kit: queue.kit for kit, queue in earlier.items()} != self._settings.kits
         changed: dict[Pool, set[Ticket]] = {}
         for kit in self._settings.kits.values():
             queue = self.by_kit[kit.id] = earlier.get(kit.id) or self._new_queue(kit)
-            if queue.kit != kit:
+            if queue.kit != kit or (any_changed and kit.elo.pair_by == "skill"):
                 queue.kit, queue.pool = kit, self._new_pool(kit)
                 changed[queue.pool] = set()
         self.by_kit |= {kit: queue for kit, queue in earlier.items() if queue.players}

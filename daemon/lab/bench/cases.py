@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from daemon.lab.bench import core_cases, store_cases
 from daemon.lab.bench.figures import Figure, Sample, summarise
-from daemon.lab.bench.tree_case import Search, SortedSearch, measure_tree
+from daemon.lab.bench.tree_case import LinearScan, SortedScan, measure_tree
 from daemon.lab.bench.upkeep_cases import on_a_history, rotation
 from daemon.lab.bench.wire_case import wire_cost
 
@@ -33,7 +33,9 @@ def _leaderboard(size: int, repeats: int) -> Iterator[Sample]:
     yield max(map(Sample, reads.large.values(), reads.small.values()), key=lambda each: each.value)
 
 
-def _tree(baseline: type[Search], ping_weight: float, size: int, repeats: int) -> Iterator[Sample]:
+def _tree(
+    baseline: type[LinearScan], ping_weight: float, size: int, repeats: int
+) -> Iterator[Sample]:
     for seed in range(repeats):
         result = measure_tree(size, baseline, ping_weight=ping_weight, seed=seed, repeats=1)
         yield Sample(result.tree_seconds, result.baseline_seconds)
@@ -50,9 +52,9 @@ CASES = {
     "results-busy": Case(partial(_results, is_busy=True), 10_000, "ratio", None),
     "memory": Case(core_cases.memory, 100_000, "bytes", 2500),
     "tick": Case(core_cases.tick_with_bars, 10_000, "seconds", 0.25),
-    "tree": Case(partial(_tree, Search, 0), 10_000, "ratio", 1 / 10),
-    "tree-sorted": Case(partial(_tree, SortedSearch, 0), 10_000, "ratio", None),
-    "tree-sorted-ping": Case(partial(_tree, SortedSearch, 0.1), 10_000, "ratio", None),
+    "tree": Case(partial(_tree, LinearScan, 0), 10_000, "ratio", 1 / 10),
+    "tree-sorted": Case(partial(_tree, SortedScan, 0), 10_000, "ratio", None),
+    "tree-sorted-ping": Case(partial(_tree, SortedScan, 0.1), 10_000, "ratio", None),
     "leaderboard": Case(_leaderboard, 1_000_000, "ratio", 3),
     "crowd": Case(core_cases.crowd, 5000, "seconds", None),
     "requeue": Case(core_cases.requeue, 100_000, "seconds", None),

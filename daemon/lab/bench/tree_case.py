@@ -25,7 +25,7 @@ _NOW = 1.0
 Matches = list[tuple[Ticket, ...]]
 
 
-class Search:
+class LinearScan:
     """Measures the distance to all who still wait."""
 
     def __init__(self, places: dict[int, Point]) -> None:
@@ -41,7 +41,7 @@ class Search:
             yield heappop(near)[1]
 
 
-class SortedSearch(Search):
+class SortedScan(LinearScan):
     """Walks up a list in order of score, no further than it must."""
 
     def __init__(self, places: dict[int, Point]) -> None:
@@ -73,7 +73,12 @@ class TreeResult(NamedTuple):
 
 
 def measure_tree(
-    waiting: int, baseline: type[Search], *, ping_weight: float = 0, seed: int = 0, repeats: int = 3
+    waiting: int,
+    baseline: type[LinearScan],
+    *,
+    ping_weight: float = 0,
+    seed: int = 0,
+    repeats: int = 3,
 ) -> TreeResult:
     """One tick of an eight-player kit that all have just joined, so the tree is built in it too."""
     kit_keys = {"mode": "priority-score", "priority-score": {"ping-weight": ping_weight}}
@@ -130,7 +135,7 @@ def _tree_tick(kit: Kit, tickets: list[Ticket]) -> Callable[[], Matches]:
     return tick
 
 
-def _plain_tick(kit: Kit, tickets: list[Ticket], kind: type[Search]) -> Callable[[], Matches]:
+def _plain_tick(kit: Kit, tickets: list[Ticket], kind: type[LinearScan]) -> Callable[[], Matches]:
     """The same rules on another index."""
     guard, widening = Guard(kit), Widening(kit.priority_score)
     places = {ticket.sequence: position(kit, ticket) for ticket in tickets}

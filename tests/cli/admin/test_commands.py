@@ -166,12 +166,12 @@ async def test_nan_is_not_taken_for_the_default(site, kitqueue):
 
 
 async def test_a_dry_run_lists_the_rewards_and_ends_no_season(site, kitqueue):
+    await site.lobby.join("Ann", "Bob")
+    await site.lobby.play("Ann", "Bob")
     site.configure(
         {"season": {"rewards": [{"places": 1, "coins": 7, "commands": ["fly {player}"]}]}}
     )
     await site.post("reload")
-    await site.lobby.join("Ann", "Bob")
-    await site.lobby.play("Ann", "Bob")
     listed = await kitqueue("season", "rotate", "--dry-run")
     assert row(listed, "Global") == ["Global", "1", "Ann", "7", "–", "fly", "Ann"]
     assert (await site.get("status"))["season"] == 1
