@@ -209,7 +209,7 @@ PLANTED = {
     pass_over_a_failed_reservation: "no place is held for a match that is off",
     leave_a_failed_result_to_chance: "a known result never gives way to chance",
     split_a_group_of_writes: "a player is told only of a stored result",
-    carry_on_after_an_exception: "every match closes",
+    carry_on_after_an_exception: "a claim expires",
     take_a_lost_start_for_an_interruption: "an unfinished match was played",
     keep_drains_in_memory: "a drain survives a restart",
     keep_cooldowns_in_memory: "a cooldown survives a restart",
