@@ -1,4 +1,4 @@
-"""A small network that has a row in every table."""
+"""A small network with stakes, a void, an erasure and two seasons."""
 
 from msgspec.structs import replace
 

@@ -9,15 +9,28 @@ from pathlib import Path
 import pytest
 
 from daemon.core.api import Refresh
-from daemon.core.model.records import Notice, Profile, Rotation, Season, Shared, Standing
+from daemon.core.model.records import (
+    Cooldown,
+    Identity,
+    Notice,
+    Profile,
+    Rotation,
+    Season,
+    SeasonRules,
+    Shared,
+    Standing,
+)
 from daemon.core.model.storage import (
+    FindPlayer,
     LoadMatch,
     LoadShared,
     ReadHistory,
     ReadLeaderboard,
     Request,
     SaveBan,
+    TakeCommands,
 )
+from daemon.core.rating.skill import unpack
 from daemon.errors import KitqueueError
 from daemon.store import StoreUnavailable, SyncStore, migrations, open_reader, ops
 from daemon.store.drivers import connected, is_postgres, read_once, sqlite
@@ -26,7 +39,7 @@ from daemon.store.transfer import copying
 from tests.store import sample
 from tests.store.records import ANN, BOB, CAT, claim, uuid, win
 
-V1 = Path(__file__).parents[1] / "fixtures" / "v1"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 @pytest.fixture
@@ -34,14 +47,24 @@ def path(tmp_path):
     return tmp_path / "kitqueue.db"
 
 
-@pytest.mark.parametrize("fixture", ["database.sql", "network.jsonl"])
-async def test_the_first_format_opens_whole(path, daemons, fixture):
-    if fixture == "database.sql":
-        with closing(sqlite3.connect(path)) as connection:
-            connection.executescript((V1 / fixture).read_text(encoding="utf-8"))
-    else:
-        await copying.restore(str(path), V1 / fixture)
-    db = await daemons(path, boot=False)
+@pytest.fixture(params=["database.sql", "network.jsonl"])
+def released(request, path, daemons):
+    """Opens the fixture of a format, as a database and as an archive."""
+
+    async def opened(version):
+        fixture = FIXTURES / f"v{version}" / request.param
+        if fixture.suffix == ".sql":
+            with closing(sqlite3.connect(path)) as connection:
+                connection.executescript(fixture.read_text(encoding="utf-8"))
+        else:
+            await copying.restore(str(path), fixture)
+        return await daemons(path, boot=False)
+
+    return opened
+
+
+async def test_the_first_format_opens_whole(released):
+    db = await released(1)
     stored = await db.boot(999.0)
     rotation = Rotation(250.0, 0.0, sample.STARTS)
     assert stored.shared == Shared(Season(2, 200.0), rotation, False, frozenset({"archer"}))
@@ -71,6 +94,26 @@ async def test_the_first_format_opens_whole(path, daemons, fixture):
     assert [row.name for row in archived.rows] == ["Annika", "Catrin", "Bobby"]
     assert [entry.action for entry in await db.query(ReadAudit(0, 9))] == ["ban"]
     await db.do(win(sample.UNFINISHED, at=1000.0))
+    assert await db.query(Verify()) == ()
+
+
+async def test_the_second_format_opens_whole(released):
+    db = await released(2)
+    stored = await db.boot(999.0)
+    assert stored.shared.rules == SeasonRules(1000.0, frozenset({"sumo:unranked"}))
+    assert stored.shared.locked_kits == {"ranked"}
+    assert [prize.commands for prize in stored.shared.rotation.prizes] == [("crown {player}",)]
+    assert (stored.cooldowns, stored.drained) == ({BOB: Cooldown(2, 1200.0, 3000.0)}, {"eu"})
+    ann = await db.query(ReadProfile(ANN))
+    assert (ann.coins, ann.standings["sumo"].rating) == (500, 1016)
+    assert ann.blocked == (Identity(CAT, "Catrin"),)
+    assert unpack(ann.skill).general == pytest.approx(108.14)
+    assert await db.query(FindPlayer("Bobby")) == (Identity(BOB, "Robert"),)
+    placed = await db.query(ReadLeaderboard(1, "sumo", 0, 9))
+    assert [row.player for row in placed.rows] == [ANN, BOB]
+    assert list((await db.do(TakeCommands("lobby"))).values()) == ["crown Annika"]
+    [latest, _] = await db.query(ReadHistory(ANN, 0, 9))
+    assert (latest.match.terms.queue_type, latest.match.terms.by_skill) == ("ranked", True)
     assert await db.query(Verify()) == ()
 
 
