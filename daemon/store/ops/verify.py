@@ -9,19 +9,24 @@ from daemon.store.reads import Verify
 from daemon.store.transaction import Parameter, Transaction
 
 _EXAMPLES = 5
-_PLUS, _MINUS = each_count("{}"), each_count("-{}")
-_DIFFER = each_count("sum({}) <> 0", " OR ")
 _TIER = f"(place & {SPREAD - 1}) - place"  # A shown rating times SPREAD.
 
-# Most checks add one side to the negative of the other, and list the groups that leave a rest.
+# A check walks its tables in the order of their keys where it can, since sorting is what costs.
+# Others add one side to the negative of the other, and list the groups that leave a rest.
 _CHECKS = {
     "A rating differs from its journal": f"""
-        SELECT player || ' in ' || kit || ', season ' || season FROM (
-            SELECT player, kit, season, rating - start AS gain, entries, {_PLUS}
-            FROM ratings WHERE kit <> ''
-            UNION ALL SELECT player, kit, season, -delta, -1, {_MINUS} FROM journal
-        ) AS t GROUP BY player, kit, season
-        HAVING abs(sum(gain)) > 1e-6 OR count(gain) = 1 OR sum(entries) <> 0 OR {_DIFFER}""",
+        SELECT r.player || ' in ' || r.kit || ', season ' || r.season
+        FROM ratings AS r LEFT JOIN journal AS j USING (player, kit, season) WHERE r.kit <> ''
+        GROUP BY r.player, r.kit, r.season
+        HAVING count(j.serial) <> r.entries OR (r.rating IS NULL) <> (count(j.delta) = 0)
+            OR abs(r.rating - r.start - sum(j.delta)) > 1e-6
+            OR {each_count("r.{0} <> coalesce(sum(j.{0}), 0)", " OR ")}""",
+    "A journal has no rating": """
+        SELECT DISTINCT player || ' in ' || kit || ', season ' || season FROM (
+            SELECT 1 WHERE (SELECT count(*) FROM journal)
+                <> (SELECT coalesce(sum(entries), 0) FROM ratings WHERE kit <> '')
+        ) AS only_if_miscounted
+        CROSS JOIN journal LEFT JOIN ratings USING (player, kit, season) WHERE entries IS NULL""",
     "A global rating differs from its kits' counts": f"""
         SELECT player || ', season ' || season FROM ratings GROUP BY player, season
         HAVING {each_count("sum(CASE WHEN kit = '' THEN {0} ELSE -{0} END) <> 0", " OR ")}""",
@@ -35,19 +40,23 @@ _CHECKS = {
     "A board miscounts its players": f"""
         SELECT kit || ', season ' || season FROM (
             SELECT season, kit, shown * {SPREAD} AS tier, players FROM tiers
-            UNION ALL SELECT season, kit, {_TIER}, -1 FROM ratings WHERE place IS NOT NULL
+            UNION ALL SELECT season, kit, {_TIER}, -count(*) FROM ratings WHERE place IS NOT NULL
+            GROUP BY season, kit, place
         ) AS t GROUP BY season, kit, tier HAVING sum(players) <> 0""",
     "A board miscounts a tie": f"""
         SELECT kit || ', season ' || season FROM (
             SELECT season, kit, place, players FROM places
-            UNION ALL SELECT season, kit, place, -1 FROM tiers JOIN ratings USING (season, kit)
-            WHERE split AND place >= -shown * {SPREAD} AND place < (1 - shown) * {SPREAD}
+            UNION ALL SELECT tiers.season, tiers.kit, place, -1
+            FROM tiers CROSS JOIN ratings WHERE split AND ratings.season = tiers.season
+                AND ratings.kit = tiers.kit
+                AND place >= -shown * {SPREAD} AND place < (1 - shown) * {SPREAD}
         ) AS t GROUP BY season, kit, place HAVING sum(players) <> 0""",
     "A match counts twice, or counts without a result": """
-        SELECT source || ' for ' || player FROM journal LEFT JOIN matches ON id = source
-        WHERE cause IN ('match', 'reversal') GROUP BY source, player, state
-        HAVING sum(CASE WHEN cause = 'match' THEN 1 ELSE -1 END)
-            > CASE WHEN state IN ('finished', 'resolved') THEN 1 ELSE 0 END""",
+        SELECT source || ' for ' || player FROM (
+            SELECT source, player, sum(CASE WHEN cause = 'match' THEN 1 ELSE -1 END) AS times
+            FROM journal WHERE cause IN ('match', 'reversal') GROUP BY source, player
+        ) AS t LEFT JOIN matches ON id = source
+        WHERE times > CASE WHEN state IN ('finished', 'resolved') THEN 1 ELSE 0 END""",
     "A balance differs from the ledger": """
         SELECT player FROM (
             SELECT player, coins FROM players UNION ALL SELECT player, -amount FROM ledger
