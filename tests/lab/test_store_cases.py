@@ -2,7 +2,7 @@ from daemon.lab.bench import store_cases
 
 
 def test_the_baseline_is_given_every_kind_of_row_that_a_result_writes():
-    [writes] = store_cases._rows_written(store_cases._duels(1, 1, 2, seed=0))
+    [writes] = store_cases._rows_written(store_cases.duels(1, 1, 2, seed=0))
     rows = {sql.split()[2]: len(rows) for sql, rows in writes}
     assert rows == {"matches": 1, "appearances": 2, "journal": 2, "ratings": 4, "tiers": 4}
 

@@ -100,7 +100,7 @@ async def test_the_first_format_opens_whole(released):
 async def test_the_second_format_opens_whole(released):
     db = await released(2)
     stored = await db.boot(999.0)
-    assert stored.shared.rules == SeasonRules(1000.0, frozenset({"sumo:unranked"}))
+    assert stored.shared.rules == SeasonRules(1000.0, ("sumo:unranked",))
     assert stored.shared.locked_kits == {"ranked"}
     assert [prize.commands for prize in stored.shared.rotation.prizes] == [("crown {player}",)]
     assert (stored.cooldowns, stored.drained) == ({BOB: Cooldown(2, 1200.0, 3000.0)}, {"eu"})

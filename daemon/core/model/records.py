@@ -246,8 +246,8 @@ class SeasonRules(Struct, frozen=True):
 
     total_from: float | None = None
     """The global rating's start, if it is a total and not a mean."""
-    unrated: frozenset[str] = frozenset()
-    """Kits that stay out of the global rating."""
+    unrated: tuple[str, ...] = ()
+    """Kits that stay out of the global rating, sorted."""
     due: float | None = None
     """The next scheduled rotation. It is kept so that one missed in an outage still happens."""
 

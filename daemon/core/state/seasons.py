@@ -35,7 +35,7 @@ class Seasons:
         """As the config has them."""
         config = self._settings.config
         start = float(config.elo.starting_rating) if config.elo.global_formula == "total" else None
-        unrated = frozenset(kit.id for kit in config.kits.values() if not kit.rated)
+        unrated = tuple(sorted(kit.id for kit in config.kits.values() if not kit.rated))
         return SeasonRules(start, unrated, self.next_rotation())
 
     def reconfigure(self) -> None:

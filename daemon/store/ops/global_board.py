@@ -18,7 +18,7 @@ def formula(rules: SeasonRules) -> str:
 
 async def follow(db: Transaction, season: int, earlier: SeasonRules, rules: SeasonRules) -> None:
     """Works the season's global ratings out anew, if the change of rules can move any."""
-    changed = sorted(earlier.unrated ^ rules.unrated)
+    changed = sorted(set(earlier.unrated) ^ set(rules.unrated))
     has_ratings = """SELECT kit FROM ratings
         WHERE season + 0 = $1 AND kit IN each($2) AND rating IS NOT NULL LIMIT 1"""
     played = await db.rows(tuple[str], has_ratings, season, changed) if changed else []
@@ -29,7 +29,7 @@ async def follow(db: Transaction, season: int, earlier: SeasonRules, rules: Seas
             tuple[str, float, int, int | None],
             f"""SELECT player, {formula(rules)}, count(*), min(owed) FROM ratings
             WHERE {COUNTED} AND player IN each($3) GROUP BY player""",
-            *(season, sorted(rules.unrated), [row.player for row in rows]),
+            *(season, list(rules.unrated), [row.player for row in rows]),
         )
         sums = {player: (rating, kits, owed) for player, rating, kits, owed in found}
         for row in rows:

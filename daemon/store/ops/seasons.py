@@ -129,6 +129,6 @@ async def _carry_over(
         SELECT player, '', season, {global_board.formula(rules)}, count(*), NULL, {zeros}
         FROM ratings WHERE {global_board.COUNTED} AND player > $3 AND player <= $4
         GROUP BY player, season""",
-        *(op.season + 1, sorted(rules.unrated), *share),
+        *(op.season + 1, list(rules.unrated), *share),
     )
     return last

@@ -85,9 +85,7 @@ async def verify(
             UNION ALL SELECT player, -({formula(rules)}), -count(*) FROM ratings
             WHERE {COUNTED} GROUP BY player
         ) AS t GROUP BY player HAVING abs(sum(rating)) > 1e-5 OR sum(entries) <> 0"""
-        checks.append(
-            ("A global rating differs from its kits", sql, [season, sorted(rules.unrated)])
-        )
+        checks.append(("A global rating differs from its kits", sql, [season, list(rules.unrated)]))
     problems = []
     for done, (problem, sql, parameters) in enumerate(checks):
         progress("Checking the books", done, len(checks))

@@ -24,6 +24,8 @@ _NAME = ("name", "username", "player_name", "player")
 _KIT = ("kit", "ladder")
 _RATING = ("rating", "elo")
 _COUNTS = {count: (count, f"ranked_{count}", f"ranked{count}") for count in (*COUNTS, "experience")}
+_EXPORTED = dict.fromkeys(("wins", "losses", "draws", "kills", "deaths", "experience", *COUNTS))
+"""Newer counts come last, so that no column moves."""
 
 
 def _is_header(titles: list[str]) -> bool:
@@ -91,14 +93,14 @@ async def write_csv(db: Transaction, file: TextIO, season: int | None) -> int:
     if (season or current) > current:
         raise KitqueueError(f"There is no season {season}: the current one is {current}.")
     writer = csv.writer(file)
-    writer.writerow(["uuid", "name", "kit", "rating", *COUNTS, "experience"])
+    writer.writerow(["uuid", "name", "kit", "rating", *_EXPORTED])
     written = 0
     async for rows in scan(db, RATINGS, f"season + 0 = {season or current:d} AND kit <> ''"):
         names = await names_of(db, {row.player for row in rows})
         for row in rows:
             texts = map(as_text, (row.player, names.get(row.player, ""), row.kit))
-            counts = (getattr(row, count) for count in COUNTS)
-            writer.writerow([*texts, _unambiguous(row.rating), *counts, row.experience])
+            counts = (getattr(row, count) for count in _EXPORTED)
+            writer.writerow([*texts, _unambiguous(row.rating), *counts])
         written += len(rows)
     return written
 

@@ -131,6 +131,8 @@ async def test_csv_has_no_formulas_and_reads_back(tmp_path, daemons):
     async def as_csv(url):
         text = io.StringIO(newline="")
         await read_once(url, lambda session: write_csv(session, text, None))
+        released = "uuid,name,kit,rating,wins,losses,draws,kills,deaths,experience"
+        assert text.getvalue().startswith(released)
         return text.getvalue()
 
     text = await as_csv(first)
