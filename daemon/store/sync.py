@@ -14,6 +14,7 @@ from daemon.store.fence import Fence
 from daemon.store.ops.coins import TRANSFER, CoinBook
 from daemon.store.ops.players import introduce
 from daemon.store.ops.ratings import Posting, RatingBook
+from daemon.store.ops.seasons import load_shared
 from daemon.store.reads import Verify
 from daemon.store.tables import LedgerRow
 from daemon.store.transaction import Transaction, Work
@@ -75,17 +76,17 @@ async def _seed(
     coins: int,
     starts: Mapping[str, float],
 ) -> None:
-    player = who.player
+    player, at = who.player, (await load_shared(db)).season.started_at
     await introduce(db, {player: who.name})
     book = await RatingBook.open(db, ((player, kit) for kit in standings))
     for kit, past in standings.items():
         start = starts.get(kit, past.rating or 0.0)
         delta = None if past.rating is None else past.rating - start
-        posting = Posting(kit, book.season, start, 0.0, "import", "seed")
+        posting = Posting(kit, book.season, start, at, "import", "seed")
         book.post(posting, Entry(player, delta, **past.counts()))
     await book.save(db)
     if coins:
         key = f"seed:{player}"
         purse = await CoinBook.open(db, [player], [key])
-        purse.post(LedgerRow(key, TRANSFER, player, coins, 0.0))
+        purse.post(LedgerRow(key, TRANSFER, player, coins, at))
         await purse.save(db)

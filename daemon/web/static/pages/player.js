@@ -132,7 +132,8 @@ function standingsCard({ standings, season }) {
   const columns = [
     { title: "Kit", cell: (row) => row.kit_name ?? "Global" },
     { title: "#", cell: (row) => count(row.position), look: "number" },
-    ...STANDING_COLUMNS,
+    // Wins and losses are all that an unrated queue has, so they stay on a narrow card too.
+    ...STANDING_COLUMNS.map((it) => (it.title === "W–L" ? { ...it, look: "number" } : it)),
   ];
   const body = table(columns, standings, (row) => row.kit ?? "", "No matches in this season.");
   return card(`Season ${season}`, body);
