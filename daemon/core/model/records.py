@@ -51,7 +51,7 @@ class Identity(Struct, frozen=True):
     name: str
 
 
-class Profile(Struct):
+class Profile(Struct, gc=False):
     """All that is loaded when a player logs in."""
 
     standings: dict[str, Standing] = {}
