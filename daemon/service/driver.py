@@ -142,7 +142,7 @@ class Driver:
             self._note_late(began - self._next_tick)
         self._next_tick = now
         pause_at = time.perf_counter() + SLICE_SECONDS
-        for _ in self._core.tick(now):
+        for _ in self._core.tick(now, self._limits.pairing_window):
             if time.perf_counter() >= pause_at:
                 await asyncio.sleep(0)
                 self._serve_turns()

@@ -1,10 +1,13 @@
-"""A reload, a lock and a new season reach everyone, though they work on a slice at a time."""
+"""Reloads, locks, new seasons and pairing reach everyone, though they take a slice at a time."""
+
+from functools import partial
 
 import pytest
 
-from daemon.core.api import Lock, RotateSeason
+from daemon.core.api import Lock, Refresh, RotateSeason
 from daemon.core.model.records import Standing
 from daemon.core.state import clock
+from daemon.core.state.store_client import StoreClient
 from tests.core.networks import KITS, config, kits_of, matches, network, queue, said
 
 CROWD = 12
@@ -74,3 +77,27 @@ def test_a_kit_paired_by_skill_follows_a_change_to_another_kit():
     as_a_champion = ticket.rating
     net.reload(config({"sumo": sumo, "boxing": {"elo": {"starting-rating": 2000}}}))
     assert as_a_champion > ticket.rating == pytest.approx(1000, abs=100)
+
+
+def test_an_overloaded_daemon_finishes_its_matches_before_it_finds_more():
+    net = network()
+    queue("sumo", *(net.join(f"P{number}") for number in range(CROWD)))
+    net.core.tick = partial(net.core.tick, window=2)
+    open_claims = []
+    for _ in range(20):
+        net.advance(1)
+        open_claims.append(len(net.core.claims.by_match))
+    assert open_claims[0] == 1
+    assert max(open_claims) == 2
+    assert len(matches(net)) == CROWD // 2
+
+
+def test_requests_that_the_store_has_not_answered_fill_the_window_too():
+    net = network()
+    queue("sumo", net.join("Ann"), net.join("Bob"))
+    net.core.handle(Refresh(None), net.now)
+    asked = len(net.core.part(StoreClient).unanswered)
+    list(net.core.tick(net.now + 1, window=asked))
+    assert not net.core.claims.by_match
+    list(net.core.tick(net.now + 2, window=asked + 1))
+    assert net.core.claims.by_match

@@ -16,6 +16,9 @@ from daemon.store import StoreUnavailable
 from tests.faults.books import RefusedError
 from tests.faults.clock import Channel
 
+_WINDOW = 12
+"""Small enough that a slow store sometimes holds up the pairing."""
+
 
 def _may_fail(step):
     @wraps(step)
@@ -107,7 +110,7 @@ class Shell:
     def tick(self):
         sim = self._sim
         sim.note("tick")
-        for _ in self._supervisor.tick(sim.now):
+        for _ in self._supervisor.tick(sim.now, _WINDOW):
             self._carry_out_effects()
             if sim.weather.strikes("crash mid-tick"):
                 if self._commits.uncommitted:

@@ -125,7 +125,7 @@ async def test_a_fault_in_an_observer_or_a_view_stops_nothing(daemon, lobby):
 async def test_in_a_long_tick_servers_are_heard_and_admins_wait(daemon, lobby, monkeypatch):
     order, real_receive, looks = [], Core.receive, []
 
-    def long_tick(core, now):
+    def long_tick(core, now, _window):
         order.append(("tick", now))
         look = daemon.inspect(lambda _, now: order.append(("look", now)))
         looks.append(asyncio.create_task(look))

@@ -3,6 +3,7 @@
 `starting` takes over from there. Whatever goes wrong on the way ends in `cancelling`.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -54,10 +55,15 @@ class Forming:
     starting: Starting
     cancelling: Cancelling
 
-    def pair(self, claim: Callable[[Proposal, str], None]) -> Iterator[None]:
+    def pair(
+        self, claim: Callable[[Proposal, str], None], most: float = math.inf
+    ) -> Iterator[None]:
         """One tick's pairing. `claim` is given each winning proposal, and its server."""
+        limit = len(self.claims.by_match) + most
 
         def claim_if_hosted(proposal: Proposal) -> bool:
+            if len(self.claims.by_match) >= limit:
+                return False
             if server := self._server_for(proposal):
                 claim(proposal, server)
             return server is not None
