@@ -6,6 +6,7 @@ import pytest
 
 from daemon.core.api import Lock, Refresh, RotateSeason
 from daemon.core.model.records import Standing
+from daemon.core.pairing import arbiter
 from daemon.core.state import clock
 from daemon.core.state.store_client import StoreClient
 from tests.core.networks import KITS, config, kits_of, matches, network, queue, said
@@ -101,3 +102,16 @@ def test_requests_that_the_store_has_not_answered_fill_the_window_too():
     assert not net.core.claims.by_match
     list(net.core.tick(net.now + 2, window=asked + 1))
     assert net.core.claims.by_match
+
+
+def test_a_tick_that_is_abandoned_runs_no_more_rules(monkeypatch):
+    monkeypatch.setattr(arbiter, "_DECISIONS_PER_STEP", 1)
+    net = network()
+    queue("sumo", *(net.join(f"P{number}") for number in range(CROWD)))
+    steps = net.core.tick(net.now + 1)
+    while not net.core.claims.by_match:
+        next(steps)
+    pool = net.core.queues.by_kit["sumo"].pool
+    before = list(pool.tickets())
+    steps.close()
+    assert list(pool.tickets()) == before

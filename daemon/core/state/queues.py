@@ -189,12 +189,10 @@ class Queues:
         Whoever joins meanwhile is in the next tick. Whoever leaves is out at `drop_departed`.
         """
         self._pairing = True
-        try:
-            yield
-        finally:
-            self.drop_departed()
-            self._pairing, joined, self._joined = False, self._joined, {}
-            self._rerate(joined)
+        yield  # No `finally`: a core whose tick was cut short is dropped, and must run no more.
+        self.drop_departed()
+        self._pairing, joined, self._joined = False, self._joined, {}
+        self._rerate(joined)
 
     def drop_departed(self) -> dict[str, None]:
         """Returns the kits that lost a ticket."""
