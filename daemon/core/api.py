@@ -12,8 +12,8 @@
 is no later than the next tick's. `core.next_wake()` is the first time at which a tick can do
 anything, or None if only an input can.
 
-`tick` may be given a `window`: a bound on open claims and requests together. It fills at most half
-of what is free, so an overloaded daemon finishes what it has begun while the rest keep waiting.
+`tick` may be given the `most` matches to find, so that an overloaded daemon finishes what it has
+begun while the rest keep waiting.
 
 Both generators yield every few milliseconds of work, and effects may be taken at any yield.
 Between the steps of a `tick` may come what servers say and do, with the tick's own `now`:

@@ -142,7 +142,7 @@ class Core:
         self._from_shell[type(event)](event)
         self._follow_changes()
 
-    def tick(self, now: float, window: float = math.inf) -> Iterator[None]:
+    def tick(self, now: float, most: float = math.inf) -> Iterator[None]:
         self.clock.set(now)
         for steps in self.clock.run_due(), self.part(Rotating).tick():
             for _ in steps:
@@ -152,10 +152,9 @@ class Core:
         self._follow_changes()
         self._show_changes()
         # A match cannot start without a commit, so nobody is claimed while the store is down.
-        room = window - len(self._store.unanswered) - len(self.claims.by_match)
-        if self._store.is_up and room > 0:
+        if self._store.is_up:
             forming = self.part(Forming)
-            yield from forming.pair(forming.claim, room / 2)  # All of it would come in waves.
+            yield from forming.pair(forming.claim, most)
 
     def draw(self, now: float) -> Iterator[None]:
         self.clock.set(max(self.clock.now, now))

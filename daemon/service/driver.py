@@ -14,6 +14,7 @@ from daemon.service.clock import SteadyClock
 from daemon.service.commit_queue import CommitQueue
 from daemon.service.gateway import Gateway
 from daemon.service.observers import Observers
+from daemon.service.pace import Pace
 from daemon.service.send_buffer import SendBuffer
 from daemon.service.supervisor import Supervisor
 from plugin_protocol import messages as m
@@ -52,6 +53,7 @@ class Driver:
         self._slices_since_drawing = 0
         self._finishing = False
         self._sending = SendBuffer(gateway.deliver)
+        self._pace = Pace()
 
     def tell(self, news: api.Input) -> None:
         """Queues an input, from anywhere on the loop."""
@@ -142,7 +144,9 @@ class Driver:
             self._note_late(began - self._next_tick)
         self._next_tick = now
         pause_at = time.perf_counter() + SLICE_SECONDS
-        for _ in self._core.tick(now, self._limits.pairing_window):
+        unanswered = self.commits.uncommitted + len(self._jobs)
+        most = self._pace.next_tick(self._gateway.longest_wait(), unanswered)
+        for _ in self._core.tick(now, most):
             if time.perf_counter() >= pause_at:
                 await asyncio.sleep(0)
                 self._serve_turns()
@@ -176,6 +180,7 @@ class Driver:
 
     def _carry_out_effects(self, is_busy: bool = False) -> None:
         effects = self._core.take_effects()
+        self._pace.note(effects)
         if effects.requests:
             self.commits.submit(effects.requests)
             self.submitted.set()

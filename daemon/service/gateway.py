@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import OrderedDict
 from typing import Protocol, cast
 
@@ -92,6 +93,11 @@ class Gateway:
     @property
     def waiting_turns(self) -> int:
         return len(self._turns)
+
+    def longest_wait(self) -> float:
+        """The seconds for which some link has had input waiting."""
+        now = time.monotonic()
+        return max((now - link.unread_since for link in self._turns if link.has_work), default=0.0)
 
     def serve_turn(self) -> None:
         """Hands the sink a little of what the longest-waiting link has sent."""

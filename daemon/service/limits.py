@@ -25,8 +25,6 @@ class Limits:
     outgoing_bytes: int = 16 << 20
 
     batch_requests: int = 2000
-    pairing_window: int = 2500
-    """Open claims and requests, past which no match is found: some seconds of work."""
     uncommitted_requests: int = 250_000
     slow_commit_seconds: float = 5.0
     admin_requests: int = 1000

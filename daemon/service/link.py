@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import ssl
+import time
 from typing import Protocol, cast
 
 from daemon.service.counters import Counters
@@ -54,6 +55,7 @@ class Link(asyncio.Protocol):
         self.deaf = False
         """What arrives from now on is dropped, for the bridge to tell the next daemon."""
         self.unread = bytearray()
+        self.unread_since = 0.0
         self.silent_beats = 0
         self._host, self._limits, self._counters = host, host.limits, host.counters
         self._end = DaemonConnection(
@@ -82,6 +84,8 @@ class Link(asyncio.Protocol):
         if self.ended or self.deaf:
             return
         self._counters.bytes_received += len(data)
+        if not self.unread:
+            self.unread_since = time.monotonic()
         self.unread += data
         if len(self.unread) > self._limits.unread_bytes:
             self._transport.pause_reading()

@@ -122,9 +122,9 @@ class Supervisor:
             what = _about(given if cause is None else cause)
             raise self._failure(what, can_skip=cause is not None) from error
 
-    def tick(self, now: float, window: float) -> Iterator[None]:
+    def tick(self, now: float, most: float) -> Iterator[None]:
         try:
-            yield from self.core.tick(now, window)
+            yield from self.core.tick(now, most)
         except Exception as error:
             raise self._failure("a tick", can_skip=False) from error
 

@@ -4,11 +4,10 @@ from functools import partial
 
 import pytest
 
-from daemon.core.api import Lock, Refresh, RotateSeason
+from daemon.core.api import Lock, RotateSeason
 from daemon.core.model.records import Standing
 from daemon.core.pairing import arbiter
 from daemon.core.state import clock
-from daemon.core.state.store_client import StoreClient
 from tests.core.networks import KITS, config, kits_of, matches, network, queue, said
 
 CROWD = 12
@@ -80,28 +79,14 @@ def test_a_kit_paired_by_skill_follows_a_change_to_another_kit():
     assert as_a_champion > ticket.rating == pytest.approx(1000, abs=100)
 
 
-def test_an_overloaded_daemon_finishes_its_matches_before_it_finds_more():
+def test_a_tick_finds_no_more_matches_than_it_may_and_later_ones_find_the_rest():
     net = network()
     queue("sumo", *(net.join(f"P{number}") for number in range(CROWD)))
-    net.core.tick = partial(net.core.tick, window=2)
-    open_claims = []
-    for _ in range(20):
-        net.advance(1)
-        open_claims.append(len(net.core.claims.by_match))
-    assert open_claims[0] == 1
-    assert max(open_claims) == 2
+    net.core.tick = partial(net.core.tick, most=2)
+    net.advance(1)
+    assert len(net.core.claims.by_match) == 2
+    net.advance(20)
     assert len(matches(net)) == CROWD // 2
-
-
-def test_requests_that_the_store_has_not_answered_fill_the_window_too():
-    net = network()
-    queue("sumo", net.join("Ann"), net.join("Bob"))
-    net.core.handle(Refresh(None), net.now)
-    asked = len(net.core.part(StoreClient).unanswered)
-    list(net.core.tick(net.now + 1, window=asked))
-    assert not net.core.claims.by_match
-    list(net.core.tick(net.now + 2, window=asked + 1))
-    assert net.core.claims.by_match
 
 
 def test_a_tick_that_is_abandoned_runs_no_more_rules(monkeypatch):

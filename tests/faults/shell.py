@@ -16,8 +16,8 @@ from daemon.store import StoreUnavailable
 from tests.faults.books import RefusedError
 from tests.faults.clock import Channel
 
-_WINDOW = 12
-"""Small enough that a slow store sometimes holds up the pairing."""
+_MOST_MATCHES = 2
+"""In a tick. Few enough that some who could be paired are left waiting."""
 
 
 def _may_fail(step):
@@ -110,7 +110,7 @@ class Shell:
     def tick(self):
         sim = self._sim
         sim.note("tick")
-        for _ in self._supervisor.tick(sim.now, _WINDOW):
+        for _ in self._supervisor.tick(sim.now, _MOST_MATCHES):
             self._carry_out_effects()
             if sim.weather.strikes("crash mid-tick"):
                 if self._commits.uncommitted:

@@ -14,10 +14,13 @@ from daemon.errors import KitqueueError
 from daemon.lab.network_player import player_id
 from daemon.service.daemon import Daemon
 from daemon.service.limits import Limits
+from daemon.service.pace import FEWEST, FIRST
 from daemon.store import StoreUnavailable
 from plugin_protocol import messages as m
 from tests.service.game_server import QUICK, GameServer
 from tests.support.daemon_process import DaemonProcess
+
+ANN = player_id("Ann")
 
 
 @pytest.fixture
@@ -125,7 +128,7 @@ async def test_a_fault_in_an_observer_or_a_view_stops_nothing(daemon, lobby):
 async def test_in_a_long_tick_servers_are_heard_and_admins_wait(daemon, lobby, monkeypatch):
     order, real_receive, looks = [], Core.receive, []
 
-    def long_tick(core, now, _window):
+    def long_tick(core, now, _most):
         order.append(("tick", now))
         look = daemon.inspect(lambda _, now: order.append(("look", now)))
         looks.append(asyncio.create_task(look))
@@ -146,6 +149,29 @@ async def test_in_a_long_tick_servers_are_heard_and_admins_wait(daemon, lobby, m
     assert order[:3] == [("tick", second), ("input", second), ("ticked", second)]
     assert (second % 1, order[3][0]) == (0, "look")
     assert [now for _, now in order] == sorted(now for _, now in order)
+
+
+async def test_fewer_matches_are_found_while_the_store_is_far_behind(daemon, lobby, monkeypatch):
+    allowed, released, real_apply = asyncio.Queue(), asyncio.Event(), daemon.store.apply
+
+    async def apply(requests):
+        await released.wait()
+        return await real_apply(requests)
+
+    def tick(core, now, most):
+        allowed.put_nowait(most)
+        yield
+
+    monkeypatch.setattr(Core, "tick", tick)
+    assert await allowed.get() == FIRST
+    monkeypatch.setattr(daemon.store, "apply", apply)
+    for number in range(2500):
+        lobby.send(m.MoveCoins(id=lobby.next_id(), key=f"k{number}", player=ANN, amount=0))
+    while await allowed.get() != FEWEST:
+        pass
+    released.set()
+    while await allowed.get() != FIRST:
+        pass
 
 
 async def test_slow_drawing_delays_neither_matches_nor_replies(daemon, lobby, monkeypatch):

@@ -187,6 +187,21 @@ async def test_a_flood_waits_its_turn_in_bounded_memory(rig_with):
     assert rig.heard.index(("quiet", COMMAND)) < 100
 
 
+async def test_input_lags_from_its_first_unread_byte_until_all_is_handled(rig_with):
+    rig = await rig_with()
+    server = await rig.dial("lobby")
+    link, rig.serving = rig.gateway.servers["lobby"], False
+    server.send(COMMAND)
+    await until(lambda: link.unread)
+    first, link.unread_since = len(link.unread), link.unread_since - 100
+    server.send(COMMAND)
+    await until(lambda: len(link.unread) > first)
+    assert rig.gateway.longest_wait() >= 100
+    rig.serving = True
+    rig.serve()
+    assert rig.gateway.longest_wait() == 0
+
+
 async def test_past_its_rate_a_server_is_told_and_loses_nothing(rig_with):
     rig = await rig_with(bytes_per_beat=8192)
     lobby = await rig.dial("lobby")
