@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from daemon.core.model import storage
-from daemon.core.model.records import OPEN_STATES
+from daemon.core.model.records import COUNTS, OPEN_STATES
 from daemon.store import SyncStore
-from daemon.store.reads import ReadProfile
+from daemon.store.reads import ReadProfile, Verify
 from tests.store import sample
 from tests.store.records import ANN, BOB, CAT, claim, void, win
 
@@ -126,6 +126,21 @@ TestBooks.settings = settings(
     ("damage", "problem"),
     [
         ("UPDATE journal SET delta = delta + 0.01", "A rating differs"),
+        *((f"UPDATE journal SET {count} = {count} + 1", "A rating differs") for count in COUNTS),
+        ("UPDATE journal SET wins = losses, losses = wins", "A rating differs"),
+        (
+            "UPDATE ratings SET kills = kills + 1, deaths = deaths - 1 WHERE kit = ''",
+            "A global rating differs",
+        ),
+        ("UPDATE ratings SET rating = rating + 0.01 WHERE kit = ''", "A global rating differs"),
+        ("UPDATE ratings SET entries = entries + 1 WHERE kit = ''", "A global rating differs"),
+        ("DELETE FROM ratings WHERE kit = ''", "A global rating differs"),
+        ("UPDATE matches SET state = 'voided' WHERE id = 'staked'", "counts without a result"),
+        (
+            """INSERT INTO journal SELECT player, 'other', season, serial, at, cause, source,
+            delta, rating, 0, 0, 0, 0, 0, 0, 0 FROM journal WHERE source = 'staked'""",
+            "counts twice",
+        ),
         ("UPDATE journal SET kills = 7", "A rating differs"),
         ("DELETE FROM journal WHERE cause = 'season'", "A rating differs"),
         ("UPDATE journal SET delta = NULL", "A rating differs"),
@@ -134,6 +149,12 @@ TestBooks.settings = settings(
         ("UPDATE ratings SET wins = 9 WHERE kit = ''", "A global rating differs"),
         ("UPDATE ratings SET place = place + 256", "out of place"),
         ("UPDATE tiers SET players = players + 1", "miscounts its players"),
+        ("DELETE FROM tiers WHERE kit = ''", "miscounts its players"),
+        ("UPDATE tiers SET shown = shown + 5000", "miscounts its players"),
+        (
+            "INSERT INTO places VALUES (1, 'classic', 0, 1), (1, 'classic', 1, -1)",
+            "miscounts a tie",
+        ),
         ("UPDATE tiers SET split = TRUE", "miscounts a tie"),
         ("UPDATE journal SET cause = 'match' WHERE cause = 'reversal'", "counts twice"),
         ("UPDATE players SET coins = coins + 1", "A balance differs"),
@@ -142,11 +163,10 @@ TestBooks.settings = settings(
         ("UPDATE seasons SET ended_at = NULL", "A season"),
     ],
 )
-def test_verify_names_each_kind_of_damage(damage, problem):
-    with SyncStore() as store:
-        store.boot(0.0)
-        for batch in sample.BATCHES:
-            store.apply([storage.Request(0, op) for op in batch])
-        assert store.verify() == ()
-        store.write(lambda db: db.execute(damage))
-        assert problem in " ".join(store.verify())
+async def test_verify_names_each_kind_of_damage(daemons, url, damage, problem):
+    db = await daemons(url)
+    for batch in sample.BATCHES:
+        await db.all(*batch)
+    assert await db.query(Verify()) == ()
+    await db.store.database.write(lambda it: it.execute(damage))
+    assert problem in " ".join(await db.query(Verify()))

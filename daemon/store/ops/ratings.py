@@ -28,9 +28,9 @@ CURRENT_SEASON = "SELECT coalesce(max(number), 1) FROM seasons"
 _PLAIN_RULES = SeasonRules()
 
 
-def each_count(sql: str, separator: str = ", ") -> str:
+def each_count(sql: str) -> str:
     """That piece of SQL once for each count, whose column takes the place of `{}`."""
-    return separator.join(map(sql.format, COUNTS))
+    return ", ".join(map(sql.format, COUNTS))
 
 
 class Totals(CountedRow):

@@ -1,15 +1,37 @@
 """Checks that the books add up, from the stored rows alone."""
 
+from zlib import crc32
+
+from daemon.core.model.records import COUNTS
 from daemon.store.ops.boards import SPREAD
 from daemon.store.ops.global_board import COUNTED, formula
 from daemon.store.ops.matches import open_matches
-from daemon.store.ops.ratings import each_count, rules_by_season
+from daemon.store.ops.ratings import rules_by_season
 from daemon.store.progress import Progress, no_progress
 from daemon.store.reads import Verify
 from daemon.store.transaction import Parameter, Transaction
 
 _EXAMPLES = 5
+_ALL = 2**62
+"""As a limit it keeps an ORDER BY, for which SQLite merges two lists and builds no index."""
 _TIER = f"(place & {SPREAD - 1}) - place"  # A shown rating times SPREAD.
+_WEIGHTS = {count: crc32(count.encode()) % 1_000_000 + 1 for count in COUNTS}
+
+
+def _checksum(table: str) -> str:
+    """A row's counts as one number, since each sum in a group costs as much as reading it."""
+    return " + ".join(f"{table}.{count} * {weight}" for count, weight in _WEIGHTS.items())
+
+
+def _miscounted(table: str, counted: str, minus_all: str) -> str:
+    """The boards where a row of that table is wrong, or where they do not add up to all."""
+    return f"""SELECT kit || ', season ' || season FROM {table} AS t WHERE players <> (
+            SELECT count(*) FROM ratings AS r
+            WHERE r.season = t.season AND r.kit = t.kit AND {counted}
+        ) UNION SELECT kit || ', season ' || season FROM (
+            SELECT season, kit, players FROM {table} UNION ALL {minus_all}
+        ) AS t GROUP BY season, kit HAVING sum(players) <> 0"""
+
 
 # A check walks its tables in the order of their keys where it can, since sorting is what costs.
 # Others add one side to the negative of the other, and list the groups that leave a rest.
@@ -18,18 +40,15 @@ _CHECKS = {
         SELECT r.player || ' in ' || r.kit || ', season ' || r.season
         FROM ratings AS r LEFT JOIN journal AS j USING (player, kit, season) WHERE r.kit <> ''
         GROUP BY r.player, r.kit, r.season
-        HAVING count(j.serial) <> r.entries OR (r.rating IS NULL) <> (count(j.delta) = 0)
+        HAVING count(j.serial) <> r.entries OR (r.rating IS NULL) <> (sum(j.delta) IS NULL)
             OR abs(r.rating - r.start - sum(j.delta)) > 1e-6
-            OR {each_count("r.{0} <> coalesce(sum(j.{0}), 0)", " OR ")}""",
+            OR {_checksum("r")} <> coalesce(sum({_checksum("j")}), 0)""",
     "A journal has no rating": """
         SELECT DISTINCT player || ' in ' || kit || ', season ' || season FROM (
             SELECT 1 WHERE (SELECT count(*) FROM journal)
                 <> (SELECT coalesce(sum(entries), 0) FROM ratings WHERE kit <> '')
         ) AS only_if_miscounted
         CROSS JOIN journal LEFT JOIN ratings USING (player, kit, season) WHERE entries IS NULL""",
-    "A global rating differs from its kits' counts": f"""
-        SELECT player || ', season ' || season FROM ratings GROUP BY player, season
-        HAVING {each_count("sum(CASE WHEN kit = '' THEN {0} ELSE -{0} END) <> 0", " OR ")}""",
     "A rating is out of place on its board": f"""
         SELECT player || ' in ' || kit || ', season ' || season FROM ratings
         WHERE (place IS NOT NULL) <> (
@@ -37,24 +56,27 @@ _CHECKS = {
                 AND player NOT IN (SELECT player FROM players WHERE banned)
             )
             OR abs(rating - ({_TIER}) / {SPREAD}) > 0.500001""",
-    "A board miscounts its players": f"""
-        SELECT kit || ', season ' || season FROM (
-            SELECT season, kit, shown * {SPREAD} AS tier, players FROM tiers
-            UNION ALL SELECT season, kit, {_TIER}, -count(*) FROM ratings WHERE place IS NOT NULL
-            GROUP BY season, kit, place
-        ) AS t GROUP BY season, kit, tier HAVING sum(players) <> 0""",
-    "A board miscounts a tie": f"""
-        SELECT kit || ', season ' || season FROM (
-            SELECT season, kit, place, players FROM places
-            UNION ALL SELECT tiers.season, tiers.kit, place, -1
-            FROM tiers CROSS JOIN ratings WHERE split AND ratings.season = tiers.season
-                AND ratings.kit = tiers.kit
-                AND place >= -shown * {SPREAD} AND place < (1 - shown) * {SPREAD}
-        ) AS t GROUP BY season, kit, place HAVING sum(players) <> 0""",
-    "A match counts twice, or counts without a result": """
+    "A board miscounts its players": _miscounted(
+        "tiers",
+        f"r.place >= -shown * {SPREAD} AND r.place < (1 - shown) * {SPREAD}",
+        "SELECT season, kit, -count(*) FROM ratings WHERE place IS NOT NULL GROUP BY season, kit",
+    ),
+    "A board miscounts a tie": _miscounted(
+        "places", "r.place = t.place", "SELECT season, kit, -players FROM tiers WHERE split"
+    ),
+    "A match counts twice, or counts without a result": f"""
         SELECT source || ' for ' || player FROM (
             SELECT source, player, sum(CASE WHEN cause = 'match' THEN 1 ELSE -1 END) AS times
-            FROM journal WHERE cause IN ('match', 'reversal') GROUP BY source, player
+            FROM journal WHERE cause IN ('match', 'reversal') AND (
+                player IN (
+                    SELECT player FROM journal WHERE cause = 'match'
+                    GROUP BY player HAVING count(*) > count(DISTINCT source)
+                ) OR source IN (
+                    SELECT source FROM journal WHERE cause = 'match'
+                    EXCEPT SELECT id FROM matches WHERE state IN ('finished', 'resolved')
+                    ORDER BY 1 LIMIT {_ALL}
+                )
+            ) GROUP BY source, player
         ) AS t LEFT JOIN matches ON id = source
         WHERE times > CASE WHEN state IN ('finished', 'resolved') THEN 1 ELSE 0 END""",
     "A balance differs from the ledger": """
@@ -81,10 +103,13 @@ async def verify(
     ]
     for season, rules in (await rules_by_season(db)).items():
         sql = f"""SELECT player || ', season {season}' FROM (
-            SELECT player, rating, entries FROM ratings WHERE kit = '' AND season + 0 = $1
-            UNION ALL SELECT player, -({formula(rules)}), -count(*) FROM ratings
-            WHERE {COUNTED} GROUP BY player
-        ) AS t GROUP BY player HAVING abs(sum(rating)) > 1e-5 OR sum(entries) <> 0"""
+            SELECT player, start, CASE WHEN {COUNTED} THEN rating END AS rating,
+                CASE WHEN kit = '' THEN rating END AS overall,
+                CASE WHEN kit = '' THEN entries ELSE 0 END AS kits,
+                CASE WHEN kit = '' THEN 1 ELSE -1 END * ({_checksum("r")}) AS counts
+            FROM ratings AS r WHERE season + 0 = $1
+        ) AS t GROUP BY player HAVING sum(counts) <> 0 OR sum(kits) <> count(rating)
+            OR abs(coalesce(sum(overall), 0) - coalesce({formula(rules)}, 0)) > 1e-5"""
         checks.append(("A global rating differs from its kits", sql, [season, list(rules.unrated)]))
     problems = []
     for done, (problem, sql, parameters) in enumerate(checks):
