@@ -8,9 +8,10 @@ Only those in a bucket that is full enough are then looked at.
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator
-from itertools import combinations, count
+from functools import cache, lru_cache
+from itertools import accumulate, combinations, compress, count, islice
 from statistics import median
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 
@@ -27,12 +28,14 @@ SHORT_SECONDS = 10.0
 SHORT_SHARE = 0.25
 """A match is also short within this share of its kit's median, as kits differ so much."""
 MAX_MEETINGS = 4_000_000
-"""The latest are surveyed, at 13 bytes each."""
+"""The latest are surveyed, at 12 bytes each."""
 _LISTED_MATCHES = 20
 _BUCKETS = 16_777_213
 _FULL_BUCKET = 255
 _MEDIAN_SAMPLE = 20_000
-_NEITHER, _FIRST, _SECOND = range(3)
+_CACHED_PLACINGS = 1024
+_FIRST, _SECOND = 1, 2
+"""The low bits of an outcome, by who won. The rest is the match's number."""
 
 
 class _Terms(msgspec.Struct, gc=False):
@@ -51,16 +54,17 @@ class _Match(msgspec.Struct, gc=False):
     id: str
     kit: str
     terms: _Terms
-    participants: list[_Seat]
-    placings: list[int]
+    participants: tuple[_Seat, ...]
+    placings: tuple[int, ...]
     claimed_at: float
     started_at: float | None
     ended_at: float
 
 
-class _Meeting(NamedTuple):
-    match: int
-    winner: int
+@lru_cache(_CACHED_PLACINGS)
+def _winning_side(placings: tuple[int, ...]) -> int | None:
+    best = min(placings)
+    return placings.index(best) if placings.count(best) == 1 else None
 
 
 class _Survey:
@@ -69,63 +73,62 @@ class _Survey:
     def __init__(self) -> None:
         self.players: defaultdict[str, int] = defaultdict(count().__next__)
         self.kits: defaultdict[str, int] = defaultdict(count().__next__)
-        self.wins: Counter[int] = Counter()
         self.ids, self.id_ends = bytearray(), array("I", [0])
         self.kit_of, self.seconds = array("I"), array("f")
-        self.pairs, self.match_of, self.winners = array("Q"), array("I"), bytearray()
+        self.winners = array("I")
+        self.pairs, self.outcomes = array("Q"), array("I")
+        """For each meeting: its two players, and its match with who won."""
 
     def add(self, played: list[_Match]) -> None:
-        players, winners = self.players, list[int]()
-        for match in played:
-            if not (match.terms.rated or match.terms.stake):
-                continue
-            number, placings = len(self.seconds), match.placings
-            began = match.claimed_at if match.started_at is None else match.started_at
-            self.seconds.append(match.ended_at - began)
-            self.kit_of.append(self.kits[match.kit])
-            self.ids += match.id.encode()
-            self.id_ends.append(len(self.ids))
-            best = min(placings)
-            won = placings.index(best) if placings.count(best) == 1 else None
-            seats = sorted([(players[each.player], each.side) for each in match.participants])
-            winners += [player for player, side in seats if side == won]
-            for (one, side), (other, other_side) in combinations(seats, 2):
-                if side != other_side:
-                    self.pairs.append(one << 32 | other)
-                    self.match_of.append(number)
-                    self.winners.append(
-                        _FIRST if side == won else _SECOND if other_side == won else _NEITHER
-                    )
-        self.wins.update(winners)
+        played = [match for match in played if match.terms.rated or match.terms.stake]
+        players, add_pair, add_outcome = self.players, self.pairs.append, self.outcomes.append
+        for number, match in enumerate(played, len(self.seconds)):
+            won = _winning_side(match.placings)
+            for one, other in combinations(match.participants, 2):
+                if one.side != other.side:
+                    first, second = players[one.player], players[other.player]
+                    if first > second:
+                        first, second, one, other = second, first, other, one
+                    add_pair(first << 32 | second)
+                    add_outcome(number << 2 | (one.side == won) | (other.side == won) << 1)
+            for seat in match.participants:
+                if seat.side == won:
+                    self.winners.append(players[seat.player])
+        self.seconds.extend([it.ended_at - (it.started_at or it.claimed_at) for it in played])
+        self.kit_of.extend([self.kits[it.kit] for it in played])
+        ids = [it.id.encode() for it in played]
+        self.id_ends.extend(accumulate(map(len, ids), initial=self.id_ends.pop()))
+        self.ids += b"".join(ids)
 
-    def frequent(self, least: int) -> dict[int, list[_Meeting]]:
-        """The meetings of each pair that has that many, newest first."""
+    def frequent(self, least: int) -> dict[int, list[int]]:
+        """The outcomes of each pair that has that many, newest first."""
         buckets, enough = bytearray(_BUCKETS), min(least, _FULL_BUCKET)
+        full = set()
         for pair in self.pairs:
-            if buckets[pair % _BUCKETS] < enough:
-                buckets[pair % _BUCKETS] += 1
-        found: defaultdict[int, list[_Meeting]] = defaultdict(list)
-        for index, pair in enumerate(self.pairs):
-            if buckets[pair % _BUCKETS] == enough:
-                found[pair].append(_Meeting(self.match_of[index], self.winners[index]))
-        return {pair: meetings for pair, meetings in found.items() if len(meetings) >= least}
+            if (met := buckets[bucket := pair % _BUCKETS] + 1) < enough:
+                buckets[bucket] = met
+            else:
+                full.add(pair)
+        found: defaultdict[int, list[int]] = defaultdict(list)
+        is_full = map(full.__contains__, self.pairs)
+        for pair, outcome in compress(zip(self.pairs, self.outcomes, strict=True), is_full):
+            found[pair].append(outcome)
+        return {pair: outcomes for pair, outcomes in found.items() if len(outcomes) >= least}
 
-    def short_within(self) -> dict[int, float]:
-        lengths: defaultdict[int, list[float]] = defaultdict(list)
-        for kit, seconds in zip(self.kit_of, self.seconds, strict=True):
-            if len(lengths[kit]) < _MEDIAN_SAMPLE:
-                lengths[kit].append(seconds)
-        return {kit: max(SHORT_SECONDS, SHORT_SHARE * median(it)) for kit, it in lengths.items()}
+    def short_within(self, kit: int) -> float:
+        lengths = islice(compress(self.seconds, map(kit.__eq__, self.kit_of)), _MEDIAN_SAMPLE)
+        return max(SHORT_SECONDS, SHORT_SHARE * median(lengths))
 
     def suspects(self, least: int) -> list[Suspects]:
         """Without their names."""
-        ids, short_within, found = list(self.players), self.short_within(), []
-        for pair, meetings in self.frequent(least).items():
-            wins = Counter(each.winner for each in meetings)
+        ids, all_wins, found = list(self.players), Counter(self.winners), []
+        short_within = cache(self.short_within)
+        for pair, outcomes in self.frequent(least).items():
+            wins = Counter(each & 3 for each in outcomes)
             first, second = (pair >> 32, wins[_FIRST]), (pair & 0xFFFFFFFF, wins[_SECOND])
             (winner, won), (loser, _) = sorted((first, second), key=lambda it: -it[1])
-            played = [each.match for each in meetings]
-            short = sum(self.seconds[it] <= short_within[self.kit_of[it]] for it in played)
+            played = [each >> 2 for each in outcomes]
+            short = sum(self.seconds[it] <= short_within(self.kit_of[it]) for it in played)
             signs: list[Literal["one-sided", "short"]] = []
             if won >= ONE_SIDED_SHARE * len(played):
                 signs.append("one-sided")
@@ -134,7 +137,7 @@ class _Survey:
             if signs and not (ids[winner].startswith(ERASED) and ids[loser].startswith(ERASED)):
                 pair_ids = Identity(ids[winner], ""), Identity(ids[loser], "")
                 seconds = median(round(self.seconds[it], 2) for it in played)
-                share = won / max(self.wins[winner], 1)
+                share = won / max(all_wins[winner], 1)
                 latest = tuple(map(self._id_of, played[:_LISTED_MATCHES]))
                 found.append(
                     Suspects(
@@ -153,7 +156,7 @@ async def _newest_first(db: Transaction, since: float) -> AsyncIterator[list[_Ma
     before = 1e18, ""
     while played := await db.documents(_Match, sql, since, *before):
         yield played
-        before = min((it.ended_at, it.id) for it in played)
+        before = min([(it.ended_at, it.id) for it in played])
 
 
 async def find_boosting(
