@@ -13,7 +13,7 @@ from plugin_protocol.messages import Platform, PlayerState
 POINT = 1_000_000
 """Ratings are compared in whole millionths, so that a gap of exactly the radius qualifies."""
 SEQUENCE_BITS = 48
-_SEQUENCE_MASK = (1 << SEQUENCE_BITS) - 1
+SEQUENCE_MASK = (1 << SEQUENCE_BITS) - 1
 
 
 class Activity(Enum):
@@ -115,7 +115,7 @@ class Ticket:
     @property
     def sequence(self) -> int:
         """Unique, and lower for an older ticket."""
-        return self.key & _SEQUENCE_MASK
+        return self.key & SEQUENCE_MASK
 
     @property
     def rating(self) -> float:

@@ -10,14 +10,14 @@ others lose a player to another match before their turn comes.
 
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
-from itertools import chain, count, pairwise
+from itertools import chain, pairwise
 from operator import attrgetter
 from typing import get_args
 
 from sortedcontainers import SortedKeyList
 
 from daemon.config import Kit
-from daemon.core.model.player import POINT, SEQUENCE_BITS, Ticket
+from daemon.core.model.player import POINT, SEQUENCE_BITS, SEQUENCE_MASK, Ticket
 from daemon.core.model.steps import finish
 from daemon.core.pairing.boosting import NEVER
 from daemon.core.pairing.pool import (
@@ -34,8 +34,8 @@ from daemon.core.pairing.wakes import Wakes
 
 _PAIRS_PER_STEP = 250
 _SORTED_PER_STEP = 5000
-_MOST_ENTRIES_EACH = 4
-"""In `_closest`, for each ticket. Past it, those that are out of date are swept away."""
+_MOST_ENTRIES_EACH = 2
+"""In `_closest`, for each that is due. Past it, those that are out of date are swept away."""
 _BULK_SHARE = 4
 """From a quarter of the list, sorting it anew is cheaper than inserting one by one."""
 _HOPE = get_args(WaitReason)
@@ -50,6 +50,11 @@ def _gap(one: Ticket, other: Ticket) -> int:
     return abs((one.key >> SEQUENCE_BITS) - (other.key >> SEQUENCE_BITS))
 
 
+def _entry(lower: Ticket, upper: Ticket) -> int:
+    """Their gap and the lower one's sequence, as one number that sorts by the gap."""
+    return (upper.key | SEQUENCE_MASK) - (lower.key | SEQUENCE_MASK) | lower.key & SEQUENCE_MASK
+
+
 class DuelPool(Pool):
     minds_patience = False
 
@@ -62,11 +67,11 @@ class DuelPool(Pool):
         """Not in `_order` yet."""
         self._departed: dict[Ticket, int] = {}
         """Gone, but still in `_order`, under that key."""
-        self._stale: dict[Ticket, None] = {}
-        """Tickets whose pair with the one above must be looked at."""
-        self._closest: list[tuple[int, int, Ticket]] = []
-        """A heap of the same, by the gap that they had when they were put there."""
-        self._numbers = count()
+        self._due: dict[int, Ticket] = {}
+        """By sequence: tickets whose pair with the one above must be looked at."""
+        self._closest: list[int] = []
+        """A heap of their `_entry`. A departure may have widened the gap since, which is found
+        out only if its turn comes."""
         self._best: Proposal | None = None
         """Proposed and undecided. Every pair in `_closest` is further apart."""
         self._wakes = Wakes()
@@ -79,9 +84,9 @@ class DuelPool(Pool):
         if ticket in self._arrivals:
             del self._arrivals[ticket]
             return
-        self._departed[ticket] = ticket.key
-        self._stale.pop(ticket, None)
-        self._wakes.cancel(ticket.key)
+        self._departed[ticket] = key = ticket.key
+        self._due.pop(key & SEQUENCE_MASK, None)
+        self._wakes.cancel(key)
         if self._best and ticket in self._best.tickets:
             self._best = None
         below, above = ticket.below, ticket.above
@@ -90,32 +95,30 @@ class DuelPool(Pool):
             below.above = above
         if above:
             above.below = below
-        if below and above:
+        if not (below and above):
+            if len(self._departed) == len(self._order):
+                self._update_order()
+        elif self._look_past or below.key & SEQUENCE_MASK not in self._due:
             self._mark(below)
-        elif len(self._departed) == len(self._order):
-            self._update_order()
 
     def propose(self, now: float) -> Iterator[Proposal | None]:
         if self._arrivals:
             yield from self._update_order_in_steps()
         for key in self._wakes.due(now):
-            self._stale[next(self._order.irange_key(key))] = None
-        if len(self._closest) > _MOST_ENTRIES_EACH * (len(self._order) - len(self._departed)):
-            self._stale |= {lower: None for _, _, lower in self._closest if lower.above}
-            self._closest = []
-        closest, stale, self._stale = self._closest, self._stale, {}
-        for done, lower in enumerate(stale, 1):
-            if lower.above:
-                heappush(closest, (_gap(lower, lower.above), next(self._numbers), lower))
-            if done % _SORTED_PER_STEP == 0:
-                yield None
-        done = 0
-        while closest and (self._best is None or closest[0][0] / POINT <= self._best.gap):
-            gap, _, lower = heappop(closest)
-            if lower.above and _gap(lower, lower.above) == gap:
-                yield from self._look_at(lower, lower.above, now)
+            self._list(next(self._order.irange_key(key)))
+        closest, due, done = self._closest, self._due, 0
+        while closest:
+            if self._best and (closest[0] >> SEQUENCE_BITS) / POINT > self._best.gap:
+                return
+            entry = heappop(closest)
+            if (lower := due.pop(entry & SEQUENCE_MASK, None)) and lower.above:
+                if _entry(lower, lower.above) > entry:
+                    self._list(lower)
+                else:
+                    yield from self._look_at(lower, lower.above, now)
             if (done := done + 1) % _PAIRS_PER_STEP == 0:
                 yield None
+        due.clear()  # It is empty, but would keep the room of a burst.
 
     def _look_at(self, lower: Ticket, upper: Ticket, now: float) -> Iterator[Proposal]:
         wake_at = NEVER
@@ -205,9 +208,17 @@ class DuelPool(Pool):
         until, reason = max(obstacles)
         return Wait(reason, other, until - now) if until > now else Wait("ready", other)
 
+    def _list(self, lower: Ticket) -> None:
+        closest, due = self._closest, self._due
+        if len(closest) > _MOST_ENTRIES_EACH * len(due):
+            closest[:] = sorted([_entry(each, each.above) for each in due.values() if each.above])
+        if lower.above:
+            due[lower.key & SEQUENCE_MASK] = lower
+            heappush(closest, _entry(lower, lower.above))
+
     def _mark(self, ticket: Ticket) -> None:
         """The pair above it changed, and so did what the pairs within look-past can reach."""
-        self._stale[ticket] = None
+        self._list(ticket)
         if not self._look_past:
             return
         for step in (_BELOW, _ABOVE):
@@ -215,7 +226,7 @@ class DuelPool(Pool):
             for _ in range(self._look_past):
                 if near is None:
                     break
-                self._stale[near] = None
+                self._list(near)
                 near = step(near)
 
     def _update_order(self) -> None:
@@ -228,11 +239,12 @@ class DuelPool(Pool):
         if (len(arrived) + len(departed)) * _BULK_SHARE > len(order):
             staying = (ticket for ticket in order if ticket not in departed)
             self._order = SortedKeyList(chain(staying, arrived), key=_KEY)
-            self._stale, self._closest = {}, []
+            self._due, self._closest = {}, []
             for done, (below, above) in enumerate(pairwise(self._order)):
                 if done % _SORTED_PER_STEP == 0:
                     yield
-                below.above, above.below, self._stale[below] = above, below, None
+                below.above, above.below = above, below
+                self._list(below)
             return
         for key in departed.values():
             del order[order.bisect_key_left(key)]
