@@ -150,7 +150,7 @@ class Profiles:
 
     def apply_snapshots(self, snapshots: Mapping[str, tuple[str, ...]]) -> None:
         for player in self.players.online(snapshots):
-            self.cache.set_fields(player, snapshot=snapshots[player.id])
+            self.cache.set_snapshot(player, snapshots[player.id])
 
     def meeting_of(self, match: MatchRecord) -> Writes:
         """The write that makes recent opponents of a match's players, if it has two sides."""

@@ -15,6 +15,7 @@ from daemon.core.state.players import Players
 
 MAX_WATCHERS = 16
 _MAX_LOOKUPS = 3
+_MAX_SHARED_SNAPSHOTS = 65536
 _LONGEST_DAY = 25 * 3600
 _NO_OPPONENTS: dict[str, float] = {}
 """Shared, which is safe since a profile's opponents are replaced and never changed."""
@@ -27,6 +28,7 @@ class ProfileCache:
         """To be loaded when the store is back, or when they reach a server."""
         self._watchers: dict[Player, list[Callable[[], None]]] = {}
         self._lookups: Counter[Player] = Counter()
+        self._snapshots: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._delivered: set[str] = set()
         """Notices whose deletion is not committed yet."""
 
@@ -34,11 +36,22 @@ class ProfileCache:
         if profile:
             # Each profile comes with its own copy of every kit's id: a tenth of all memory.
             profile.standings = {intern(kit): each for kit, each in profile.standings.items()}
-            profile.snapshot = tuple(map(intern, profile.snapshot))
+            profile.snapshot = self._shared(profile.snapshot)
             profile.opponents = profile.opponents or _NO_OPPONENTS
             profile.notices = ()
         player.profile = profile
         self._players.touch(player)
+
+    def set_snapshot(self, player: Player, kits: tuple[str, ...]) -> None:
+        if player.profile:
+            player.profile.snapshot = self._shared(kits)
+
+    def _shared(self, kits: tuple[str, ...]) -> tuple[str, ...]:
+        """One tuple serves all the players who last queued for the same kits."""
+        if len(self._snapshots) >= _MAX_SHARED_SNAPSHOTS:
+            self._snapshots.clear()
+        kits = tuple(map(intern, kits))
+        return self._snapshots.setdefault(kits, kits)
 
     def set_standing(self, player: Player, kit: str, standing: Standing) -> None:
         if player.profile:

@@ -66,10 +66,10 @@ class Queues:
     ) -> None:
         self._clock, self._settings, self._servers = clock, settings, servers
         self._players, self._parties = players, parties
-        self._sequence = self._turns = 0
+        self._sequence = self._round = 0
         self.by_kit = {kit.id: self._new_queue(kit) for kit in settings.kits.values()}
         self.waiting: dict[Player, int] = {}
-        """Everyone in any queue, in the order in which they began to wait, and its number."""
+        """Everyone in any queue, in the order in which they began to wait, and in which round."""
         self.pending: dict[str, PendingJoin] = {}
         """By the leader's UUID."""
         self._pairing = False
@@ -100,7 +100,7 @@ class Queues:
         for member in ticket.members:
             if not member.tickets:
                 self._players.set_activity(member, Activity.QUEUED)
-                self._turns = self.waiting[member] = self._turns + 1
+                self.waiting[member] = self._round
             member.tickets[ticket.kit] = ticket
             self._players.changed[member] = None
 
@@ -120,6 +120,11 @@ class Queues:
         for ticket in tickets:
             self.remove(ticket)
         return tickets
+
+    def end_round(self) -> int:
+        """Whoever begins to wait from now on has a higher round than the one returned."""
+        self._round += 1
+        return self._round - 1
 
     def note_wait(self, queue: KitQueue, seconds: float) -> None:
         earlier = seconds if queue.estimate is None else queue.estimate

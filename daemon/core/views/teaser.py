@@ -42,8 +42,10 @@ class TeaserView:
         self._changed: dict[_Bar, None] = {}
         self._texts: dict[Voice, str | None] = {}
         self._featured: Player | None = None
-        self._turn = 0
-        """The featured player's number in the order of joining."""
+        self._round = 0
+        """That in which the featured player began to wait."""
+        self._last_round = 0
+        """The latest that `_upcoming` has drawn on."""
         self._rotate_at = 0.0
         self._upcoming: deque[tuple[Player, int]] = deque()
 
@@ -72,7 +74,7 @@ class TeaserView:
 
     def flush(self) -> None:
         waiting = self._queues.waiting
-        if waiting.get(self._featured) != self._turn if self._featured else waiting:
+        if waiting.get(self._featured) != self._round if self._featured else waiting:
             self._feature_next()
         changed, self._changed = self._changed, {}
         for bar in changed:
@@ -87,9 +89,10 @@ class TeaserView:
         while self._upcoming and waiting.get(self._upcoming[0][0]) != self._upcoming[0][1]:
             self._upcoming.popleft()
         if not self._upcoming:
-            later = takewhile(lambda entry: entry[1] > self._turn, reversed(waiting.items()))
+            later = takewhile(lambda it: it[1] > self._last_round, reversed(waiting.items()))
             self._upcoming = deque(list(later)[::-1] or waiting.items())
-        self._featured, self._turn = self._upcoming.popleft() if self._upcoming else (None, 0)
+            self._last_round = self._queues.end_round()
+        self._featured, self._round = self._upcoming.popleft() if self._upcoming else (None, 0)
         self._rotate_at = self._clock.now + self._settings.config.queue.teaser_rotation_seconds
         if self._featured is not earlier:
             self._redraw()
