@@ -22,8 +22,10 @@ class Styled(str):
 
     def join(self, parts: Iterable[object], /) -> "Styled":
         """As for any text, but the result stays Styled and no part's style runs into the next."""
-        separator = self + RESET if "§" in self else str(self)
         texts = [part if type(part) is Styled else inert(part) for part in parts]
+        if len(texts) == 1:
+            return Styled(texts[0])
+        separator = self + RESET if "§" in self else str(self)
         closed = [text + RESET if "§" in text else text for text in texts[:-1]]
         return Styled(separator.join(closed + texts[-1:]))
 

@@ -180,8 +180,6 @@ class Core:
             self._changed |= changed
             for player in changed:
                 self.part(Joining).admit(player)
-        elif self.players.changed:
-            self._changed |= self.players.take_changed()
 
     def _show_changes(self) -> None:
         changed, self._changed = self._changed | self.players.take_changed(), {}

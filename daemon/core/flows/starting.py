@@ -5,10 +5,11 @@ server shows that it heard of it, and one that it never hears of is undone.
 """
 
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
+from daemon.config import Voice
 from daemon.core.flows.cancelling import Cancelling
 from daemon.core.flows.profiles import Profiles
 from daemon.core.flows.suspending import Suspending
@@ -29,12 +30,19 @@ from plugin_protocol.messages import ArenaFailed, ArenaOrder, ArenaReady, Fighte
 
 _GAME_TICKS_PER_SECOND = 20
 _MAX_SERVERS_TRIED = 3
+_CACHED_COUNTDOWNS = 256
 _LEASE_MARGIN_SECONDS = 10
 """So that the daemon always gives up on an arena before its server does."""
 
 
 def _totals(one: dict[str, int], other: dict[str, int]) -> dict[str, int]:
     return {player: one.get(player, 0) + other.get(player, 0) for player in one | other}
+
+
+@lru_cache(_CACHED_COUNTDOWNS)
+def _countdown(voice: Voice, seconds: int) -> tuple[str, ...]:
+    numbers = [voice.say("match.countdown", seconds=left) for left in range(seconds, 0, -1)]
+    return tuple(map(str, [*numbers, voice.say("match.fight")]))
 
 
 def _started(claim: Claim, now: float) -> MatchRecord:
@@ -201,7 +209,8 @@ class Starting:
             if is_still_due() and not self.servers.is_current(server):
                 self.suspending.undo_start(match)
             elif is_still_due():
-                countdown = {player.id: self._countdown(player) for player in claim.players}
+                seconds = int(self.settings.config.queue.countdown_seconds)
+                countdown = {it.id: list(_countdown(it.voice, seconds)) for it in claim.players}
                 start = MatchStart(match=record.id, attempt=record.attempt, countdown=countdown)
                 self.out.send(server.name, start)
                 self.out.emit(MatchStarted(self.clock.now, record))
@@ -211,8 +220,3 @@ class Starting:
                 self.suspending.undo_start(match, before)
 
         self.store.ask(SaveMatch(record), committed, failed=failed, also=also)
-
-    def _countdown(self, player: Player) -> list[str]:
-        seconds = range(int(self.settings.config.queue.countdown_seconds), 0, -1)
-        numbers: list[str] = [player.voice.say("match.countdown", seconds=n) for n in seconds]
-        return [*numbers, player.voice.say("match.fight")]

@@ -36,6 +36,12 @@ def kit_text(voice: Voice, key: str, kit_name: str) -> str:
     return voice.say(key, kit=voice.paint(kit_name))
 
 
+@lru_cache(_CACHED_TEXTS)
+def fixed_text(voice: Voice, key: str) -> str:
+    """A text with no values. A plain `str` also packs several times faster than a `Styled`."""
+    return str(voice.say(key))
+
+
 def painted(owner_text: str) -> Phrase:
     return lambda voice: voice.paint(owner_text)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from daemon.core.model.admin import AdminReply
 from daemon.core.model.events import Event
-from daemon.core.model.phrases import Phrase, say
+from daemon.core.model.phrases import Phrase, fixed_text, say
 from daemon.core.model.player import Player
 from daemon.core.model.storage import Request
 from daemon.core.state.settings import LiveSettings
@@ -62,7 +62,7 @@ class Outbox:
             self.send(player.server, Chat(player=player.id, text=line, link=link, command=command))
 
     def title(self, player: Player, key: str, subtitle: Phrase) -> None:
-        title, below = player.voice.say(key), subtitle(player.voice)
+        title, below = fixed_text(player.voice, key), str(subtitle(player.voice))
         self.send(player.server, Title(player=player.id, title=title, subtitle=below))
 
     def emit(self, event: Event) -> None:

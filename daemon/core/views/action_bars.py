@@ -7,7 +7,7 @@ from itertools import islice
 from sys import intern
 
 from daemon.config import Styled, Voice
-from daemon.core.model.phrases import clock, listing
+from daemon.core.model.phrases import clock, fixed_text, listing
 from daemon.core.model.player import Player
 from daemon.core.pairing.pool import Reach
 from daemon.core.rating.ranks import Division
@@ -71,7 +71,7 @@ class ActionBarView:
             self._stale[player] = None
         elif claim := self._claims.of.get(player):
             asked = claim.stage is Stage.READY_CHECK and player not in claim.accepted
-            text = player.voice.say("bar.ready-check" if asked else "bar.loading")
+            text = fixed_text(player.voice, "bar.ready-check" if asked else "bar.loading")
             self._lines.setdefault(player.server, {})[player.id] = (text, None, "")
             self._urgent.setdefault(player.server, {})[player.id] = text
         elif self.forget(player):

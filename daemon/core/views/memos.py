@@ -57,12 +57,14 @@ class MemoView:
             self.out.send(player.server, Remember(player=player.id, memo=memo))
 
     def _write(self, player: Player) -> bytes | None:
-        party = self.parties.of(player.id)
+        party, pending = self.parties.of(player.id), self.queues.pending.get(player.id)
+        if not (player.tickets or player.held or party or pending or player.is_guest):
+            return None
         kits = {kit: ticket.since for kit, ticket in player.tickets.items()}
         if player.held:
             # A claim does not outlive the daemon, so the places from before it must.
             kits |= {ticket.kit: ticket.since for ticket in player.held}
-        if pending := self.queues.pending.get(player.id):
+        if pending:
             kits |= {kit: place.since for kit, place in pending.kits.items() if place}
         if not (kits or party or player.is_guest):
             return None

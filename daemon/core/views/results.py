@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from daemon.config import plain
-from daemon.core.model.phrases import Phrase, listing, painted, phrase, signed
+from daemon.core.model.phrases import Phrase, fixed_text, listing, painted, signed
 from daemon.core.model.player import Player
 from daemon.core.model.records import Change, MatchRecord, Notice, Participant, Profile, shown
 from daemon.core.model.storage import Settle, Settlement
@@ -16,8 +16,8 @@ _MAX_NAMED = 3
 
 
 def opponents_of(match: MatchRecord, player: str) -> Phrase:
-    side = next(each.side for each in match.participants if each.player == player)
-    return listing((each.name for each in match.participants if each.side != side), _MAX_NAMED)
+    [side] = [each.side for each in match.participants if each.player == player]
+    return listing([each.name for each in match.participants if each.side != side], _MAX_NAMED)
 
 
 def _summary(
@@ -63,7 +63,8 @@ class ResultView:
         offers = {"requeue": not match.challenge, "rematch": len(match.participants) == 2}
         for command, is_apt in offers.items():
             if is_apt and self.settings.config.names_of(command):
-                self.out.chat(player, phrase(f"result.{command}"), command=f"/{command}")
+                text = fixed_text(player.voice, f"result.{command}")
+                self.out.chat(player, text, command=f"/{command}")
 
     def _tell_rating(self, player: Player, match: MatchRecord, change: Change) -> None:
         if change.after is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from daemon.core.model.phrases import Phrase
+from daemon.core.model.phrases import Phrase, fixed_text
 from daemon.core.model.player import Player
 from daemon.core.state.outbox import Outbox
 from daemon.core.state.players import Players
@@ -60,7 +60,7 @@ class Screens:
         rules, item = self.settings.config.queue, None
         names = self.settings.config.names_of("queue")
         if rules.hotbar_item and names:
-            name = player.voice.say("hotbar.name")
+            name = fixed_text(player.voice, "hotbar.name")
             item = Item(slot=rules.hotbar_slot, icon=rules.hotbar_item, name=name)
         command = f"/{names[0]}" if names else ""
         self.out.send(player.server, Hotbar(player=player.id, item=item, command=command))

@@ -111,10 +111,11 @@ class TeaserView:
             shown.append(voice.say("teaser.kit", icon=icon, kit=voice.paint(kit.name)))
         kits, more = listing(shown, most)(voice), len(player.tickets) - most
         if more <= 0:
-            return voice.say("teaser.text", player=player.name, kits=kits)
+            return str(voice.say("teaser.text", player=player.name, kits=kits))
         rating = global_rating(player.profile, self._settings.config)
         rank = voice.paint(self._settings.ladder.division(rating).label)
-        return voice.say("teaser.text-more", player=player.name, kits=kits, count=more, rank=rank)
+        text = voice.say("teaser.text-more", player=player.name, kits=kits, count=more, rank=rank)
+        return str(text)
 
     def _send(self, bar: _Bar, text: str | None) -> None:
         featured = self._featured.id if self._featured else None
