@@ -12,6 +12,8 @@ FIRST = 1000
 """Allowed however quiet it has been. Only ticks that use it up raise it."""
 FEWEST = 50
 _GROWTH, _DECAY = 1.125, 0.97
+_RISE = 0.25
+"""Of the ceiling, from one tick to the next."""
 _USUAL_LAG_SECONDS, _WORST_LAG_SECONDS = 0.25, 1.0
 _SLOWEST_STORE = 1000
 """Requests a second. A store that was asked for fewer has not shown what it can do."""
@@ -19,7 +21,7 @@ _SLOWEST_STORE = 1000
 
 class Pace:
     def __init__(self) -> None:
-        self._ceiling = float(FIRST)
+        self._ceiling = self._allowed = float(FIRST)
         self._found = self._asked = 0
         """Since the last tick. Requests that were unanswered then count as asked again."""
 
@@ -34,4 +36,7 @@ class Pace:
         self._ceiling = max(FIRST, self._found * _GROWTH, self._ceiling * _DECAY)
         self._found, self._asked = 0, unanswered
         share = min(1.0, (_WORST_LAG_SECONDS - lag) / (_WORST_LAG_SECONDS - _USUAL_LAG_SECONDS))
-        return max(FEWEST, int(self._ceiling * share))
+        wanted = max(FEWEST, self._ceiling * share)
+        # A tick's own work makes the next one lag, so a full rise would swing between extremes.
+        self._allowed = min(wanted, self._allowed + self._ceiling * _RISE)
+        return int(self._allowed)

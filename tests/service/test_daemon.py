@@ -170,7 +170,7 @@ async def test_fewer_matches_are_found_while_the_store_is_far_behind(daemon, lob
     while await allowed.get() != FEWEST:
         pass
     released.set()
-    while await allowed.get() != FIRST:
+    while await allowed.get() == FEWEST:
         pass
 
 

@@ -47,4 +47,4 @@ def test_a_quiet_hour_saves_up_no_allowance():
 def test_some_are_matched_however_long_a_backlog_lasts_and_the_rest_once_it_ends():
     pace = Pace()
     assert {tick(pace, CROWD, input_seconds=30.0) for _ in range(100)} == {FEWEST}
-    assert tick(pace, CROWD) == FIRST
+    assert [tick(pace, CROWD) for _ in range(4)] == [300, 550, 800, FIRST]
