@@ -76,13 +76,12 @@ class Driver:
                 await self._tick()
             self._serve_slice()
             self._draw_if_there_is_time()
-            is_busy = self._has_inputs() or self._drawing is not None
-            self._carry_out_effects(is_busy)
-            if is_busy:
+            self._carry_out_effects()
+            if self._has_inputs() or self._drawing is not None:
                 await asyncio.sleep(0)
             elif not (self._finishing and self._settled()):
                 await self._rest()
-        self._carry_out_effects()
+        self._sending.flush()
 
     # What the gateway calls.
 
@@ -99,7 +98,8 @@ class Driver:
 
     def lost(self, server: str, silent_for: float) -> None:
         self._handle(api.ServerLost(server, silent_for))
-        self._carry_out_effects()  # Or its successor would get the replies that were meant for it.
+        self._sending.hurry(server)  # Or its successor would get the replies meant for it.
+        self._carry_out_effects()
 
     def _now(self) -> float:
         return min(self._clock.now(), self._next_tick)
@@ -133,7 +133,7 @@ class Driver:
         self._woken.clear()
         loop = asyncio.get_running_loop()
         seconds = 1.0 if self._finishing else self._next_tick - self._clock.now()
-        alarm = loop.call_later(seconds, self.wake)
+        alarm = loop.call_later(min(seconds, self._sending.seconds_left()), self.wake)
         await self._woken.wait()
         alarm.cancel()
 
@@ -150,7 +150,7 @@ class Driver:
             if time.perf_counter() >= pause_at:
                 await asyncio.sleep(0)
                 self._serve_turns()
-                self._carry_out_effects(is_busy=True)
+                self._carry_out_effects()
                 pause_at = time.perf_counter() + SLICE_SECONDS
         ended = self._clock.now()
         self._observers.timed("tick", ended - began)
@@ -178,13 +178,13 @@ class Driver:
             self._drawing = None
             self._observers.timed("draw", self._drawn_for)
 
-    def _carry_out_effects(self, is_busy: bool = False) -> None:
+    def _carry_out_effects(self) -> None:
         effects = self._core.take_effects()
         self._pace.note(effects)
         if effects.requests:
             self.commits.submit(effects.requests)
             self.submitted.set()
-        self._sending.send(effects.messages, is_busy)
+        self._sending.send(effects.messages)
         for event in effects.events:
             self._observers.happened(event)
         for reply in effects.replies:

@@ -87,7 +87,7 @@ class _Printer(QueueListener):
     def handle(self, record: logging.LogRecord) -> None:
         try:
             if self.format == "json":
-                print(_as_json(record), flush=self.waiting.empty())
+                print(f"{_as_json(record)}\n", end="", flush=self.waiting.empty())
             else:
                 self._console.print(_as_text(record))
         except Exception:

@@ -1,11 +1,17 @@
-"""Gathers a busy daemon's messages, since a write to a socket costs as much as a dozen of them."""
+"""Spaces out writes to sockets, since one costs as much as a dozen messages.
 
+After writing to some servers it pauses in proportion to their number. A small network never
+notices, and a large one gets many messages in each write.
+"""
+
+import math
 import time
 from collections.abc import Callable
 
 from plugin_protocol.messages import FromDaemon
 
-GATHER_SECONDS = 0.1
+SECONDS_PER_WRITE = 0.001
+LONGEST_PAUSE_SECONDS = 0.2
 
 Messages = dict[str, list[FromDaemon]]
 
@@ -21,14 +27,22 @@ class SendBuffer:
         """All that there is for that server goes with the next `send`."""
         self._hurried.add(server)
 
-    def send(self, messages: Messages, is_busy: bool) -> None:
-        """While busy, only for hurried servers, and for all every `GATHER_SECONDS`."""
-        held, now = self._held, time.perf_counter()
+    def send(self, messages: Messages) -> None:
+        held = self._held
         for server, more in messages.items():
             held.setdefault(server, []).extend(more)
-        if is_busy and now < self._due:
-            going = {server: held.pop(server) for server in self._hurried & held.keys()}
-        else:
-            going, self._held, self._due = held, {}, now + GATHER_SECONDS
+        if self.seconds_left() <= 0:
+            self.flush()
+        elif going := self._hurried & held.keys():
+            self._deliver({server: held.pop(server) for server in going})
         self._hurried.clear()
+
+    def seconds_left(self) -> float:
+        """Until a `send` would write what is held."""
+        return self._due - time.perf_counter() if self._held else math.inf
+
+    def flush(self) -> None:
+        going, self._held = self._held, {}
+        pause = min(LONGEST_PAUSE_SECONDS, len(going) * SECONDS_PER_WRITE)
+        self._due = time.perf_counter() + pause
         self._deliver(going)

@@ -1,15 +1,36 @@
+import math
+
+import pytest
+
 from daemon.service import send_buffer
+from daemon.service.send_buffer import LONGEST_PAUSE_SECONDS, SECONDS_PER_WRITE, SendBuffer
 
 
-def test_while_busy_only_a_hurried_server_is_written_to_at_once(monkeypatch):
-    now, writes = [0.0], []
+@pytest.fixture
+def now(monkeypatch):
+    now = [0.0]
     monkeypatch.setattr(send_buffer.time, "perf_counter", lambda: now[0])
-    buffer = send_buffer.SendBuffer(writes.append)
-    buffer.send({"a": [1]}, is_busy=False)
-    buffer.send({"a": [2], "b": [3]}, is_busy=True)
+    return now
+
+
+def test_in_the_pause_after_a_write_only_a_hurried_server_is_written_to(now):
+    writes = []
+    buffer = SendBuffer(writes.append)
+    buffer.send({"a": [1]})
+    buffer.send({"a": [2], "b": [3]})
     buffer.hurry("a")
-    buffer.send({"a": [4], "b": [5]}, is_busy=True)
-    now[0] = send_buffer.GATHER_SECONDS
-    buffer.send({"a": [6]}, is_busy=True)
-    buffer.send({"b": [7]}, is_busy=False)
-    assert writes == [{"a": [1]}, {}, {"a": [2, 4]}, {"b": [3, 5], "a": [6]}, {"b": [7]}]
+    buffer.send({"a": [4], "b": [5]})
+    now[0] += buffer.seconds_left()
+    buffer.send({"a": [6]})
+    assert writes == [{"a": [1]}, {"a": [2, 4]}, {"b": [3, 5], "a": [6]}]
+    assert buffer.seconds_left() == math.inf
+
+
+@pytest.mark.parametrize(
+    ("servers", "pause"), [(3, 3 * SECONDS_PER_WRITE), (1024, LONGEST_PAUSE_SECONDS)]
+)
+def test_the_pause_grows_with_the_servers_written_to_up_to_a_bound(now, servers, pause):
+    buffer = SendBuffer(lambda _: None)
+    buffer.send({str(number): [1] for number in range(servers)})
+    buffer.send({"0": [2]})
+    assert buffer.seconds_left() == pytest.approx(pause)
