@@ -67,15 +67,15 @@ _CHECKS = {
     "A match counts twice, or counts without a result": f"""
         SELECT source || ' for ' || player FROM (
             SELECT source, player, sum(CASE WHEN cause = 'match' THEN 1 ELSE -1 END) AS times
-            FROM journal WHERE cause IN ('match', 'reversal') AND (
-                player IN (
+            FROM journal WHERE cause IN ('match', 'reversal') AND source IN (
+                SELECT source FROM journal WHERE player IN (
                     SELECT player FROM journal WHERE cause = 'match'
                     GROUP BY player HAVING count(*) > count(DISTINCT source)
-                ) OR source IN (
+                ) UNION ALL SELECT source FROM (
                     SELECT source FROM journal WHERE cause = 'match'
                     EXCEPT SELECT id FROM matches WHERE state IN ('finished', 'resolved')
                     ORDER BY 1 LIMIT {_ALL}
-                )
+                ) AS without_result
             ) GROUP BY source, player
         ) AS t LEFT JOIN matches ON id = source
         WHERE times > CASE WHEN state IN ('finished', 'resolved') THEN 1 ELSE 0 END""",
