@@ -79,6 +79,22 @@ def test_a_kit_paired_by_skill_follows_a_change_to_another_kit():
     assert as_a_champion > ticket.rating == pytest.approx(1000, abs=100)
 
 
+def test_a_kit_paired_by_skill_follows_another_that_is_removed_and_put_back():
+    kits = {"sumo": {"elo": {"pair-by": "skill"}}, "boxing": {}}
+    net = network(kits)
+    ann = net.join("Ann", standings={"boxing": Standing(rating=2000, experience=50)})
+    queue("sumo", ann)
+    queue("boxing", ann)
+    ticket = net.core.players.by_id[ann.id].tickets["sumo"]
+    as_a_champion = ticket.rating
+    net.reload(config({"sumo": kits["sumo"]}))
+    net.advance(1)
+    assert ticket.rating < as_a_champion
+    net.reload(config(kits))
+    net.advance(1)
+    assert ticket.rating == pytest.approx(as_a_champion)
+
+
 def test_a_tick_finds_no_more_matches_than_it_may_and_later_ones_find_the_rest():
     net = network()
     queue("sumo", *(net.join(f"P{number}") for number in range(CROWD)))

@@ -68,6 +68,8 @@ class Queues:
         self._players, self._parties = players, parties
         self._sequence = self._round = 0
         self.by_kit = {kit.id: self._new_queue(kit) for kit in settings.kits.values()}
+        self._configured = settings.kits
+        """The kits as of the last reload. `by_kit` may also hold some that it removed."""
         self.waiting: dict[Player, int] = {}
         """Everyone in any queue, in the order in which they began to wait, and in which round."""
         self.pending: dict[str, PendingJoin] = {}
@@ -228,7 +230,7 @@ class Queues:
         kit, so a kit that pairs by it changes with any other.
         """
         earlier, self.by_kit = self.by_kit, {}
-        any_changed = {kit: queue.kit for kit, queue in earlier.items()} != self._settings.kits
+        any_changed, self._configured = self._configured != self._settings.kits, self._settings.kits
         changed: dict[Pool, set[Ticket]] = {}
         for kit in self._settings.kits.values():
             queue = self.by_kit[kit.id] = earlier.get(kit.id) or self._new_queue(kit)
