@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from daemon.lab.network_server import GameServer
+from daemon.lab.network.server import GameServer
 from plugin_protocol import messages as wire
 from plugin_protocol.resync import Ending
 from tests.faults.shell import Link

@@ -4,7 +4,7 @@ from functools import partial
 
 from daemon.core import api
 from daemon.core.model.records import Standing
-from daemon.lab.network_player import FakePlayer
+from daemon.lab.network.player import FakePlayer
 from plugin_protocol import messages as wire
 from tests.faults.configs import EDITS, KITS
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from daemon.config import settings_from
 from daemon.lab.network import Network
-from daemon.lab.network_player import FakePlayer
+from daemon.lab.network.player import FakePlayer
 from daemon.store import SyncStore
 
 SAMPLES = 10

@@ -8,9 +8,9 @@ from daemon.core.model.storage import Request, Settle
 from daemon.core.rating.models import terms_of
 from daemon.core.rating.outcomes import entries_for
 from daemon.errors import KitqueueError
-from daemon.lab.backtest import backtest
-from daemon.lab.backtest_csv import Columns, csv_history
-from daemon.lab.backtest_history import own_history
+from daemon.lab.backtest.history import own_history
+from daemon.lab.backtest.results_file import Columns, csv_history
+from daemon.lab.backtest.scoring import backtest
 from daemon.store import SyncStore
 from daemon.store.reads import ReadProfile
 from tests.store.records import TERMS, claim, uuid

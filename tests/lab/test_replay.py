@@ -7,9 +7,9 @@ from typer.testing import CliRunner
 
 from daemon.cli.main import build_app
 from daemon.config import ConfigError
-from daemon.lab.replay import replay
-from daemon.lab.replay_view import describe
-from daemon.lab.scenario import load_scenario
+from daemon.lab.replay.runner import replay
+from daemon.lab.replay.scenario import load_scenario
+from daemon.lab.replay.view import describe
 
 ROOT = Path(__file__).parents[2]
 SCENARIOS = sorted((ROOT / "tests" / "scenarios").glob("*/*.yml"))

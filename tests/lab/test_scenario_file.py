@@ -1,7 +1,7 @@
 import pytest
 
 from daemon.config import ConfigError, settings_from
-from daemon.lab.scenario import load_scenario
+from daemon.lab.replay.scenario import load_scenario
 
 
 @pytest.fixture

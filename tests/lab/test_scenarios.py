@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from daemon.lab.replay import replay
-from daemon.lab.scenario import load_scenario
+from daemon.lab.replay.runner import replay
+from daemon.lab.replay.scenario import load_scenario
 from tests.lab.expectations import assert_holds
 
 FILES = sorted((Path(__file__).parents[1] / "scenarios").glob("*/*.yml"))

@@ -1,6 +1,6 @@
 """What a store holds, read from outside the daemon."""
 
-from daemon.lab.network_player import player_id
+from daemon.lab.network.player import player_id
 from daemon.store import open_reader
 from daemon.store.reads import ReadProfile
 

@@ -7,7 +7,7 @@ import time
 from collections import Counter
 
 from daemon.core.model.storage import LoadMatch
-from daemon.lab.network_player import player_id
+from daemon.lab.network.player import player_id
 from daemon.store import open_reader
 from daemon.store.reads import ReadProfile, Verify
 from plugin_protocol import messages as m

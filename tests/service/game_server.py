@@ -5,9 +5,9 @@ import re
 import uuid
 
 from daemon.config import plain
-from daemon.lab import network_server
-from daemon.lab.network_client import GameClient
-from daemon.lab.network_player import FakePlayer, player_id
+from daemon.lab.network import server as network_server
+from daemon.lab.network.client import GameClient
+from daemon.lab.network.player import FakePlayer, player_id
 from plugin_protocol import messages as m
 from tests.support.daemon_process import PATIENCE
 

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from daemon.lab.network_player import player_id
+from daemon.lab.network.player import player_id
 from plugin_protocol import messages as m
 from tests.service.game_server import QUICK, GameServer
 from tests.support.daemon_process import DaemonProcess

@@ -11,7 +11,7 @@ from daemon.core.engine import Core
 from daemon.core.model.events import Alert
 from daemon.core.model.storage import LoadShared, TransferCoins
 from daemon.errors import KitqueueError
-from daemon.lab.network_player import player_id
+from daemon.lab.network.player import player_id
 from daemon.service.daemon import Daemon
 from daemon.service.limits import Limits
 from daemon.service.pace import FEWEST, FIRST

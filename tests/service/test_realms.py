@@ -4,7 +4,7 @@ import aiohttp
 import pytest
 
 from daemon.core.model.storage import LoadShared
-from daemon.lab.network_player import player_id
+from daemon.lab.network.player import player_id
 from daemon.store.reads import Verify
 from plugin_protocol import messages as m
 from tests.service.books import query, standing

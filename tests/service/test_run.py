@@ -11,7 +11,7 @@ import pytest
 from msgspec.structs import replace
 
 from daemon.core.model.storage import LoadMatch
-from daemon.lab.network_player import player_id
+from daemon.lab.network.player import player_id
 from plugin_protocol import messages as m
 from tests.service.books import query, standing
 from tests.service.crowd import Crowd

@@ -7,7 +7,7 @@ import time
 from random import Random
 
 from daemon.core.model.records import Standing
-from daemon.lab.network_player import player_id
+from daemon.lab.network.player import player_id
 from daemon.store import SyncStore
 
 _FIRST = (

@@ -4,9 +4,9 @@ import asyncio
 import zlib
 from ipaddress import IPv4Address
 
-from daemon.lab.network_client import GameClient
-from daemon.lab.network_player import FakePlayer, player_id
-from daemon.lab.network_server import GameServer
+from daemon.lab.network.client import GameClient
+from daemon.lab.network.player import FakePlayer, player_id
+from daemon.lab.network.server import GameServer
 from plugin_protocol import messages as m
 
 PATIENCE = 30

@@ -1,7 +1,7 @@
 import pytest
 
 from daemon.core.model.events import SeasonBegan
-from daemon.lab.network_player import player_id
+from daemon.lab.network.player import player_id
 from daemon.store import StoreUnavailable
 
 

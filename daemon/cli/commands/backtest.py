@@ -54,9 +54,9 @@ def backtest(
     from daemon.config import load_settings, settings_from
     from daemon.config.problems import quoted
     from daemon.core.rating.models import terms_of
-    from daemon.lab import backtest as lab
-    from daemon.lab.backtest_csv import Columns, csv_history
-    from daemon.lab.backtest_history import own_history
+    from daemon.lab.backtest import scoring as lab
+    from daemon.lab.backtest.history import own_history
+    from daemon.lab.backtest.results_file import Columns, csv_history
     from daemon.store import store_url
     from daemon.store.drivers import read_once
 

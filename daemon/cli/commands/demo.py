@@ -12,7 +12,7 @@ from daemon.cli.options import PresetOption
 
 if TYPE_CHECKING:
     from daemon.config import Settings
-    from daemon.lab.demo import Lobby
+    from daemon.lab.demo.lobby import Lobby
 
 app = typer.Typer()
 
@@ -55,7 +55,7 @@ def demo(
 
     from daemon.config import load_settings
     from daemon.config.shipped_files import PRESETS
-    from daemon.lab.demo import ChatLog, Lobby
+    from daemon.lab.demo.lobby import ChatLog, Lobby
 
     if not re.fullmatch(r"\.?\w{1,16}", name, re.ASCII):
         raise typer.BadParameter("use up to 16 letters, digits and _.", param_hint="--name")
@@ -76,8 +76,8 @@ def demo(
 async def _serve(settings: "Settings", lobby: "Lobby") -> None:
     import asyncio
 
-    from daemon.lab.demo_pipe import play_from_pipe
-    from daemon.lab.demo_terminal import play_in_terminal
+    from daemon.lab.demo.pipe import play_from_pipe
+    from daemon.lab.demo.terminal import play_in_terminal
     from daemon.secret_files import read_secret
     from daemon.service.daemon import Daemon
     from daemon.service.process import signals

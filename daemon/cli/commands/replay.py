@@ -27,8 +27,8 @@ def replay(
     Example: `kitqueue replay --config config.yml rematch.yml`
     """
     from daemon.config import load_settings
-    from daemon.lab.replay import replay as run
-    from daemon.lab.scenario import load_scenario
+    from daemon.lab.replay.runner import replay as run
+    from daemon.lab.replay.scenario import load_scenario
 
     scenario = load_scenario(file, load_settings(config) if config else None)
     if as_json:
@@ -38,7 +38,7 @@ def replay(
 
     from rich.console import Console
 
-    from daemon.lab.replay_view import describe, without_repeats
+    from daemon.lab.replay.view import describe, without_repeats
 
     console = Console(soft_wrap=True)
     happenings = run(scenario, render=str)

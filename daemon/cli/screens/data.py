@@ -9,7 +9,7 @@ from rich.progress import Progress as ProgressBar
 
 from daemon.cli.screens.parts import NONE, Cell, count, date, duration, paged, table, text
 from daemon.core.model.records import shown
-from daemon.lab.backtest import Backtest, Score, SkillScore
+from daemon.lab.backtest.scoring import Backtest, Score, SkillScore
 from daemon.store.progress import Progress
 from daemon.store.reads import AuditEntry, Suspects
 from daemon.store.transfer.copying import Restored

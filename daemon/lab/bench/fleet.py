@@ -9,9 +9,9 @@ from functools import partial
 
 from daemon.lab.bench.daemon_run import LiveDaemon
 from daemon.lab.bench.workload import replies
-from daemon.lab.network_client import GameClient
-from daemon.lab.network_player import FakePlayer
-from daemon.lab.network_server import Fight, GameServer
+from daemon.lab.network.client import GameClient
+from daemon.lab.network.player import FakePlayer
+from daemon.lab.network.server import Fight, GameServer
 from plugin_protocol import messages as wire
 
 FIGHT_SECONDS = 10

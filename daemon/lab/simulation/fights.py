@@ -7,7 +7,7 @@ from statistics import fmean
 
 from daemon.config import Kit
 from daemon.core.rating.models import terms_of, win_chance
-from daemon.lab.network_server import Fight
+from daemon.lab.network.server import Fight
 
 _LEAST_CHANCE = 1e-9
 

@@ -16,7 +16,7 @@ from daemon.config.models import MAX_KITS
 from daemon.core.model.events import Event, JoinRefused, MatchFound, MatchStarted
 from daemon.core.rating.outcomes import sides_of
 from daemon.lab.network import Network
-from daemon.lab.network_player import FakePlayer
+from daemon.lab.network.player import FakePlayer
 from daemon.lab.simulation.fights import Odds
 from daemon.lab.simulation.population import MEAN_PAUSE_SECONDS, Cohort, Person, Population
 from daemon.lab.simulation.setup import for_trial

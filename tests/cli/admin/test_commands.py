@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from daemon.lab.network_player import player_id
+from daemon.lab.network.player import player_id
 
 DESTRUCTIVE = [
     "lock",

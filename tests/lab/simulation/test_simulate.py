@@ -10,7 +10,7 @@ import pytest
 
 from daemon.config import settings_from
 from daemon.errors import KitqueueError
-from daemon.lab.network_server import Fight
+from daemon.lab.network.server import Fight
 from daemon.lab.simulation.charts import Axis
 from daemon.lab.simulation.fights import Odds
 from daemon.lab.simulation.measures import Spread, spread

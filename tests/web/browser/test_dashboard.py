@@ -2,7 +2,7 @@ import re
 
 from playwright.async_api import expect
 
-from daemon.lab.network_player import player_id
+from daemon.lab.network.player import player_id
 from tests.web.lobby import Lobby
 
 HOSTILE = "<img src=x onerror=alert(1)>&amp;\"'</svg>#/?%" + "W" * 19

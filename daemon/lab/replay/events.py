@@ -7,7 +7,7 @@ from daemon.core.model import events
 from daemon.core.model.records import MatchRecord
 from daemon.core.rating.outcomes import sides_of
 from daemon.lab.network import Network
-from daemon.lab.network_server import Bar, GameServer
+from daemon.lab.network.server import Bar, GameServer
 from plugin_protocol import messages as wire
 
 Happening = dict[str, Any]

@@ -10,11 +10,11 @@ from random import Random
 
 from daemon.config import Settings
 from daemon.config.problems import printable
-from daemon.lab.demo_crowd import Crowd
-from daemon.lab.demo_fights import BEATS_PER_SECOND, Brawl
-from daemon.lab.network_client import GameClient
-from daemon.lab.network_player import FakePlayer, ImpossibleError
-from daemon.lab.network_server import GameServer
+from daemon.lab.demo.crowd import Crowd
+from daemon.lab.demo.fights import BEATS_PER_SECOND, Brawl
+from daemon.lab.network.client import GameClient
+from daemon.lab.network.player import FakePlayer, ImpossibleError
+from daemon.lab.network.server import GameServer
 from daemon.store import SyncStore, store_url
 from plugin_protocol import messages as wire
 from plugin_protocol.errors import ProtocolError

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from daemon.config import plain, to_rich
 from daemon.config.styled import RESET
-from daemon.lab.replay_events import Happening
+from daemon.lab.replay.events import Happening
 
 _CLOCK = re.compile(r"\d+(:\d\d)+")
 _STYLES = {

@@ -7,10 +7,10 @@ from daemon.core import api
 from daemon.core.model.events import MatchFound
 from daemon.core.model.records import COUNTS, Standing
 from daemon.lab.network import EPOCH, Network, fight_of
-from daemon.lab.network_player import FakePlayer, ImpossibleError
-from daemon.lab.replay_events import Happening, Recorder
-from daemon.lab.scenario import Cue, Scenario
-from daemon.lab.scenario_format import HERE, Link, PlayerSpec, State, Step
+from daemon.lab.network.player import FakePlayer, ImpossibleError
+from daemon.lab.replay.events import Happening, Recorder
+from daemon.lab.replay.scenario import Cue, Scenario
+from daemon.lab.replay.scenario_format import HERE, Link, PlayerSpec, State, Step
 
 
 def replay(scenario: Scenario, render: Callable[[str], str] = plain) -> Iterator[Happening]:

@@ -8,8 +8,8 @@ import asyncio
 import ssl
 from collections.abc import Iterable, Sequence
 
-from daemon.lab.network_player import player_id
-from daemon.lab.network_server import GameServer
+from daemon.lab.network.player import player_id
+from daemon.lab.network.server import GameServer
 from plugin_protocol import Client, ProtocolError
 from plugin_protocol import messages as wire
 from plugin_protocol.resync import Ending

@@ -17,8 +17,8 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.widgets import TextArea
 from rich.console import Console
 
-from daemon.lab.demo import Lobby
-from daemon.lab.demo_screen import screen
+from daemon.lab.demo.lobby import Lobby
+from daemon.lab.demo.screen import screen
 
 # The game's colours are chosen for a dark background, whatever the terminal's own is.
 _BACKGROUND = "bg:#121212 #ffffff"

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from daemon.lab.network_player import FakePlayer
+from daemon.lab.network.player import FakePlayer
 from plugin_protocol import messages as wire
 from plugin_protocol.resync import Ending
 

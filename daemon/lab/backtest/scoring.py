@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from daemon.core.model.records import Terms
 from daemon.core.rating import skill
 from daemon.core.rating.models import newcomer_factor, points_per_skill, rating_change, win_chance
-from daemon.lab.backtest_history import MatchLog, Seat
+from daemon.lab.backtest.history import MatchLog, Seat
 
 K_FACTORS = (8.0, 16.0, 24.0, 32.0, 40.0, 48.0, 64.0, 96.0)
 _LEAST_CHANCE = 1e-15

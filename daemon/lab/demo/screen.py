@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from daemon.config import plain, to_rich
-from daemon.lab.demo import Lobby
-from daemon.lab.network_server import Fight
+from daemon.lab.demo.lobby import Lobby
+from daemon.lab.network.server import Fight
 from plugin_protocol import messages as wire
 
 HEARTS = 10

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from daemon.lab.network_server import Fight
+from daemon.lab.network.server import Fight
 
 BEATS_PER_SECOND = 4
 _BLOW = (0.08, 0.2)

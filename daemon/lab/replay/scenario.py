@@ -9,7 +9,7 @@ from daemon.config.problems import quoted, suggest
 from daemon.config.tree import Node
 from daemon.config.validation import validate
 from daemon.config.yaml_reader import read_yaml
-from daemon.lab.scenario_format import (
+from daemon.lab.replay.scenario_format import (
     ACTIONS,
     ADMIN_ACTIONS,
     HERE,

@@ -26,8 +26,8 @@ from daemon.core.engine import Core
 from daemon.core.model.events import Event
 from daemon.core.model.records import Standing
 from daemon.core.model.storage import LoadProfile, Request
-from daemon.lab.network_player import FakePlayer, ImpossibleError
-from daemon.lab.network_server import Fight, GameServer
+from daemon.lab.network.player import FakePlayer, ImpossibleError
+from daemon.lab.network.server import Fight, GameServer
 from daemon.store import SyncStore
 from plugin_protocol import messages as wire
 

@@ -5,7 +5,7 @@ from random import Random
 
 from daemon.config import Config, Kit, owner_plain, plain
 from daemon.core.model.records import Standing
-from daemon.lab.network_player import FakePlayer
+from daemon.lab.network.player import FakePlayer
 from daemon.store import SyncStore
 
 REGULARS = (

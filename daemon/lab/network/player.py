@@ -10,7 +10,7 @@ from daemon.errors import KitqueueError
 from plugin_protocol import messages as wire
 
 if TYPE_CHECKING:
-    from daemon.lab.network_server import Fight, GameServer
+    from daemon.lab.network.server import Fight, GameServer
 
 MAX_CHAT_LINES = 200
 MODERN_CLIENT = 769

@@ -12,8 +12,8 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from daemon.config import to_rich
-from daemon.lab.demo import Lobby
-from daemon.lab.demo_screen import fight_panel, menu_panel
+from daemon.lab.demo.lobby import Lobby
+from daemon.lab.demo.screen import fight_panel, menu_panel
 
 _WAIT = re.compile(r"/wait +(\d{1,3}(\.\d+)?)")
 _MAX_LINE_BYTES = 4096

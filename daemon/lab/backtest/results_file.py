@@ -9,7 +9,7 @@ from typing import NamedTuple
 from daemon.config.problems import quoted
 from daemon.core.model.records import Terms
 from daemon.errors import KitqueueError
-from daemon.lab.backtest_history import LoggedMatch, MatchLog, Seat
+from daemon.lab.backtest.history import LoggedMatch, MatchLog, Seat
 from daemon.store.transfer.dates import date_reader
 from daemon.store.transfer.numbers import parse_number
 from daemon.store.transfer.problems import Problems

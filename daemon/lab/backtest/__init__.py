@@ -1,0 +1,1 @@
+"""`kitqueue backtest` measures how well ratings would have predicted past results."""

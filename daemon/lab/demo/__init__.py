@@ -1,0 +1,1 @@
+"""`kitqueue demo` lets an owner play in a simulated lobby, without a Minecraft server."""
