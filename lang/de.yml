@@ -91,13 +91,13 @@ why:
   same-ip: "Der nächste Spieler nutzt deinen Anschluss, daher könnt ihr keine Gegner sein."
   alone: "Sonst wartet niemand."
   no-server: "Kein Server hat dafür eine freie Arena."
-  pairing: "gerade werden Matches gebildet. Frag gleich noch einmal."
+  pairing: "Gerade werden Matches gebildet. Frag gleich noch einmal."
   paused: "Die Spielersuche pausiert, du behältst deinen Platz."
   party: "&7Es geht los, sobald diese Spieler frei sind: &f{players}"
   in-match: "&7Dein Match wurde gefunden."
   not-queued: "&7Du bist in keiner Warteschlange."
-  other-skill: "die anderen Wartenden sind viel stärker oder schwächer als du."
-  no-fit: "der nächste Spieler kann gerade nicht dein Gegner sein."
+  other-skill: "Die anderen Wartenden sind viel stärker oder schwächer als du."
+  no-fit: "Der nächste Spieler kann gerade nicht dein Gegner sein."
 
 ready:
   ask: "&aMatch gefunden! &eKlicke hier oder gib innerhalb von {time} /queue accept ein."
