@@ -1,15 +1,16 @@
-# A practice network: eight kits, each ranked and unranked, in monthly seasons.
+# A practice network: eight kits, each unranked, ranked and 2v2, in monthly seasons.
 # Every other key has its default: `kitqueue schema --markdown` lists them.
 # After an edit: `kitqueue check`, then `kitqueue reload`.
 
 queue-types:
   unranked: {name: Unranked, icon: iron_sword, rated: false}
   ranked: {name: Ranked, icon: diamond_sword}  # Add wins-for-rated: 10 to keep new accounts out.
+  2v2: {name: "2v2", icon: golden_sword, rated: false, players: 4, team-size: 2}
 
 kit-defaults:
-  types: [unranked, ranked]  # /queue sumo and /qq join the first.
+  types: [unranked, ranked, 2v2]  # /queue sumo and /qq join the first.
 
-# Each key must be a kit that a game server has.
+# Each key must be a kit that a game server has. The plugin's kits.yml has these eight.
 kits:
   nodebuff: {name: NoDebuff, icon: splash_potion}
   sumo: {name: Sumo, icon: lead}
