@@ -18,7 +18,7 @@ from daemon.service.pace import FEWEST, FIRST
 from daemon.store import StoreUnavailable
 from plugin_protocol import messages as m
 from tests.service.game_server import QUICK, GameServer
-from tests.support.daemon_process import DaemonProcess
+from tests.support.daemon_process import PATIENCE, DaemonProcess
 
 ANN = player_id("Ann")
 
@@ -29,8 +29,13 @@ async def files(tmp_path):
 
 
 @pytest.fixture
-async def daemon(files):
-    limits = Limits(slow_commit_seconds=1, shutdown_seconds=1)
+def limits():
+    """A busy machine's slow commit must not count as an outage, in which joins are refused."""
+    return Limits(slow_commit_seconds=PATIENCE)
+
+
+@pytest.fixture
+async def daemon(files, limits):
     async with Daemon.open(load_settings(files.config_file), limits) as opened:
         files.address = str(opened.addresses[0])
         opened.running = asyncio.create_task(opened.run())
@@ -227,6 +232,7 @@ async def test_a_request_that_breaks_the_store_holds_up_no_other(daemon, lobby, 
     assert await lobby.coins("Ann", 50) == 50
 
 
+@pytest.mark.parametrize("limits", [Limits(slow_commit_seconds=1, shutdown_seconds=1)])
 async def test_a_store_that_hangs_is_down_and_cannot_block_a_stop(daemon, lobby, monkeypatch):
     monkeypatch.setattr(daemon.store, "apply", lambda _: asyncio.Future())
     command = asyncio.create_task(daemon.admin("test", api.Lock()))
@@ -284,4 +290,4 @@ async def test_a_read_does_not_wait_for_ever_on_a_silent_store(files, monkeypatc
     async with Daemon.open(load_settings(files.config_file), Limits(admin_seconds=0.01)) as daemon:
         monkeypatch.setattr(daemon.store, "query", lambda _: asyncio.Future())
         with pytest.raises(KitqueueError, match="has not answered in time"):
-            await asyncio.wait_for(daemon.read(LoadShared()), 5)
+            await asyncio.wait_for(daemon.read(LoadShared()), PATIENCE)

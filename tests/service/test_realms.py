@@ -1,5 +1,7 @@
 """Two active daemons on one PostgreSQL."""
 
+import re
+
 import aiohttp
 import pytest
 
@@ -63,7 +65,7 @@ async def test_one_stake_is_not_spent_twice(daemons, lobbies):
     for lobby, opponent in zip(lobbies, ("Bob", "Cat"), strict=True):
         lobby.type("Ann", "/queue wager")
         lobby.type(opponent, "/queue wager")
-    # Each daemon has had its chance once its clock has shown a second, or its match has started.
+    # Each daemon has had its chance once its clock has shown two seconds, or its match has started.
     for lobby in lobbies:
         await lobby.expect(m.MatchStart | m.ActionBars, is_a_start_or_a_wait)
     assert await us.coins("Ann") == 0
@@ -73,7 +75,10 @@ async def test_one_stake_is_not_spent_twice(daemons, lobbies):
 
 
 def is_a_start_or_a_wait(message):
-    return isinstance(message, m.MatchStart) or any("00:02" in bar for bar in message.bars.values())
+    if isinstance(message, m.MatchStart):
+        return True
+    # A busy daemon skips draws, so any second from the second one on will do.
+    return any(re.search(r"00:(?!0[01])\d\d", bar) for bar in message.bars.values())
 
 
 async def test_a_lock_covers_both(daemons, lobbies):

@@ -89,7 +89,8 @@ async def test_a_claim_does_not_outlive_a_kill_9(daemon, lobby):
     lobby.game.arena = "silent"
     lobby.type("Ann", "/queue sumo")
     lobby.type("Bob", "/queue sumo")
-    await daemon.logged("match-found")
+    await lobby.expect(m.ArenaOrder)
+    await lobby.settle()  # Their queues are in memos, which must have left the daemon.
     await daemon.kill()
     lobby.game.arena = "ready"
     await daemon.start()

@@ -192,7 +192,8 @@ async def test_a_payment_without_an_answer_is_pending_and_made_once(admin, lobby
     await expect(dialog.get_by_label("Coins")).to_have_value("250")
     await admin.unroute_all(behavior="wait")
     await button(dialog, "Move coins").click()
-    await expect(admin.get_by_text("is pending")).to_be_hidden()
+    await expect(dialog).to_be_hidden()
+    await expect(admin.get_by_text("is pending")).to_have_count(0)
     await expect(admin.get_by_text("· 250 coins")).to_be_visible()
 
     await button(admin, "Move coins").click()
