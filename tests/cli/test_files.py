@@ -47,7 +47,7 @@ def test_check_lists_each_problem_as_text_and_as_json(kitqueue, tmp_path):
 def test_the_practice_preset_is_short_and_good(kitqueue, tmp_path):
     kitqueue("init", "--preset", "practice")
     report = json.loads(kitqueue("check", "--json").stdout)
-    assert (len(report["kits"]), report["warnings"]) == (16, [])
+    assert (len(report["kits"]), report["warnings"]) == (24, [])
     assert len((tmp_path / "config.yml").read_text(encoding="utf-8").splitlines()) < 40
 
 
