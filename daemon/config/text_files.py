@@ -8,13 +8,15 @@ from pathlib import Path
 from daemon.config.problems import ConfigError, Problem
 
 MAX_FILE_BYTES = 1024 * 1024
+STAND_INS = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdd5\ufdd6"
+"""Unicode reserves these for a program's own use. The YAML reader uses them, so no file may."""
 
 _MARKS = {
     (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
     (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",  # PowerShell's `>` writes this.
 }
 _LINE_END = re.compile("\r*\n|[\r\x85\u2028\u2029]")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+_CONTROL = re.compile(f"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff{STAND_INS}]")
 # Text pasted from a web page or a chat brings spaces that look ordinary, or cannot be seen at all.
 _ODD_SPACES = str.maketrans("\xa0\u2007\u202f", "   ", "\ufeff\u200b")
 

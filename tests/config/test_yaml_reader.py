@@ -59,6 +59,14 @@ def test_text_that_yaml_would_change_asks_for_quotes(problems, name):
     assert "quotes" in problem.fix
 
 
+def test_a_placeholder_inside_brackets_is_text_unless_it_stands_alone(load):
+    text = (
+        "%YAML 1.1\n---\n{kits: {sumo}, season: {rewards: [{places: 1, commands: [fly {player}]}]}}"
+    )
+    config = load(text).config
+    assert (list(config.kits), config.season.rewards[0].commands) == (["sumo"], ("fly {player}",))
+
+
 def test_comments_are_still_comments(load):
     config = load(named("Sumo # the best") + "elo:  #2 of 3\n  k-factor: 20 #32 before\n").config
     assert (config.kits["sumo"].name, config.elo.k_factor) == ("Sumo", 20)
@@ -136,6 +144,8 @@ def test_every_line_indented_with_a_tab_is_named(problems):
         ("```yaml\nlog: {}\n", 1, "Remove this line"),
         ("log: {}\n---\nelo: {}\n", 2, "second document"),
         ("log: {}\nlanguage: e\x07n\n", 2, "U+0007"),
+        ("log: {}\nlanguage: \ufdd0\n", 2, "U+FDD0"),
+        ("language: >&a\n", 1, "found '&'"),
         ("- a list\n", 1, "keys and values"),
     ],
 )
