@@ -35,6 +35,20 @@ def test_each_match_is_predicted_from_the_ratings_before_it(tmp_path, text):
     assert result.configured in result.candidates
 
 
+@pytest.mark.parametrize(
+    ("text", "columns", "outcomes"),
+    [
+        ("a,b,r\nAnn,Bob, ann \nAnn,Bob,BOB\nBob,Ann,Draw", "a,b,r", [1, 0, 0.5]),
+        ("a,b,r\n1,2,2\n3,1,1\n0,3,0", "a,b,r", [0, 0, 1]),
+        ("a,b,r\n2,1,1\n3,4,0", "a,b,r", [1, 0]),
+        ("a,b,r\nL,Ann,L\nAnn,Draw,Draw\nAnn,L,Ann", "a,b,r", [1, 0, 1]),
+        ("won,lost\n1,0\n0,1", "won,lost,won", [1, 1]),
+    ],
+)
+def test_a_column_may_name_the_winner(tmp_path, text, columns, outcomes):
+    assert [game.scores[0][2] for game in from_text(tmp_path, text, columns).games] == outcomes
+
+
 @pytest.mark.parametrize(("spread", "best"), [(0, 2), (400, 96)])
 def test_the_best_k_follows_the_players(tmp_path, spread, best):
     rng = random.Random(1)
@@ -55,6 +69,10 @@ def test_the_best_k_follows_the_players(tmp_path, spread, best):
         ("a,b,r\n\nX,,1", "a,b,r", "line 3: b is empty"),
         ("a,b,r\nX\0,Y,1", "a,b,r", "control character"),
         ("a,b,r\nX,x,1", "a,b,r", "on both sides"),
+        ("a,b,r\nX,Y,X\nX,Y,Z", "a,b,r", 'line 3: r is "Z". Write the winner: "X", "Y" or draw'),
+        ("a,b,r\nX,Y,X\nX,Y,Y\nX,Y,1", "a,b,r", 'line 4: r is "1". Write the winner'),
+        ("a,b,r\nX,Y,X\nX,Y,", "a,b,r", 'line 3: r is "". Write the winner'),
+        ("a,b,r\n1,2,1\n2,1,1", "a,b,r", "line 3: .* could be the winner's name or the result"),
         ("a,b,r\n", "a,b,r", "no results"),
         ("a,b,r\n", "a,b,result", "It begins: a,b,r"),
         ("a,b,r\n", "a,b", "three titles"),

@@ -25,7 +25,7 @@ def backtest(
         str,
         typer.Option(
             metavar="A,B,RESULT",
-            help="FILE's two players, then A's result (1, 0 or 0.5) or each one's score.",
+            help="FILE's two players, then the winner, A's result (1, 0 or 0.5), or both scores.",
         ),
     ] = "team1,team2,result1",
     kit_column: Annotated[

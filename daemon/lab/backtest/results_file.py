@@ -21,10 +21,14 @@ _WORDS = {
     **dict.fromkeys(("d", "draw", "tie", "½", "1/2"), 0.5),
 }
 
+Row = dict[str, str]
+Reader = Callable[[Row, list[str]], float]
+"""Gives the first player's score in a row, from 0 to 1. It raises ValueError for a bad row."""
+
 
 class Columns(NamedTuple):
     results: str
-    """Two players, and then the first one's result or each one's score."""
+    """The titles of two players, then of the winner, the first one's result, or both scores."""
     kit: str | None = None
     date: str | None = None
 
@@ -32,9 +36,12 @@ class Columns(NamedTuple):
 def csv_history(path: Path, columns: Columns, terms_in: Callable[[str], Terms]) -> MatchLog:
     """Rows are rated by date, if there is one, and else in the file's order."""
     titles = [title_of(title) for title in columns.results.split(",")]
-    if len(titles) not in (3, 4) or len(set(titles) - {""}) != len(titles):
+    # The third of three may repeat a player's title, for a file that lists the winner first.
+    distinct = titles[:2] if len(titles) == 3 else titles
+    if len(titles) not in (3, 4) or not all(titles) or len(set(distinct)) != len(distinct):
         raise KitqueueError(
-            "--columns takes three titles, such as team1,team2,result1, or four with two scores."
+            "--columns takes three titles, such as team1,team2,result1 or winner,loser,winner, "
+            "or four with two scores."
         )
     kit_title, date_title = title_of(columns.kit or ""), title_of(columns.date or "")
     needed = [title for title in (*titles, kit_title, date_title) if title]
@@ -48,6 +55,7 @@ def csv_history(path: Path, columns: Columns, terms_in: Callable[[str], Terms]) 
         for line, cells in sheet.rows(problems)
     ]
     time_of = date_reader(row[date_title] for _, row in rows if date_title)
+    outcome_of = _outcome_reader(sheet, rows, titles)
     for line, row in rows:
         with problems.at(sheet.place(line)):
             kit = _folded(row[kit_title], kit_title) if kit_title else ""
@@ -59,7 +67,7 @@ def csv_history(path: Path, columns: Columns, terms_in: Callable[[str], Terms]) 
             if one == other:
                 raise ValueError(f"{quoted(row[titles[0]])} is on both sides")
             at = time_of(row[date_title]) if date_title else 0.0
-            scores = [(0, 1, _outcome(row, titles[2:]))]
+            scores = [(0, 1, outcome_of(row, titles))]
             history.games.append(LoggedMatch(terms, kit, at, ((one,), (other,)), scores, scores))
     problems.raise_any("Nothing was rated.")
     if not history.games:
@@ -75,13 +83,51 @@ def _folded(name: str, title: str) -> str:
         raise ValueError(f"{title} is empty")
     if not name.isprintable() and any(unicodedata.category(char) == "Cc" for char in name):
         raise ValueError(f"{title} is {quoted(name)}, which has a control character")
+    return _fold(name)
+
+
+def _fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def _outcome(row: dict[str, str], titles: list[str]) -> float:
-    if len(titles) == 1:
-        return _result(row[titles[0]], titles[0])
-    own, theirs = (_points(row[title], title) for title in titles)
+def _outcome_reader(sheet: Sheet, rows: list[tuple[int, Row]], titles: list[str]) -> Reader:
+    """Decides once for the whole file, since a player may be called `1`, `W` or `Draw`."""
+    if len(titles) == 4:
+        return _by_scores
+    if titles[2] in titles[:2]:
+        return _by_winner
+    winners, results = (
+        [_attempt(reader, row, titles) for _, row in rows] for reader in (_by_winner, _by_result)
+    )
+    if None not in winners and None not in results:
+        for (line, row), winner, result in zip(rows, winners, results, strict=True):
+            if winner != result:
+                raise KitqueueError(
+                    f"{sheet.place(line)}: {titles[2]} is {quoted(row[titles[2]])}, which could "
+                    f"be the winner's name or the result of {titles[0]}. Write win, loss or draw."
+                )
+    return _by_winner if winners.count(None) < results.count(None) else _by_result
+
+
+def _attempt(reader: Reader, row: Row, titles: list[str]) -> float | None:
+    try:
+        return reader(row, titles)
+    except ValueError:
+        return None
+
+
+def _by_winner(row: Row, titles: list[str]) -> float:
+    first, second, winner = (row[title] for title in titles)
+    if winner and _fold(winner) in (_fold(first), _fold(second)):
+        return float(_fold(winner) == _fold(first))
+    if _attempt(_by_result, row, titles) == 0.5:
+        return 0.5
+    choices = f"{quoted(first)}, {quoted(second)} or draw"
+    raise ValueError(f"{titles[2]} is {quoted(winner)}. Write the winner: {choices}")
+
+
+def _by_scores(row: Row, titles: list[str]) -> float:
+    own, theirs = (_points(row[title], title) for title in titles[2:])
     return 0.5 if own == theirs else float(own > theirs)
 
 
@@ -92,7 +138,8 @@ def _points(text: str, title: str) -> float:
         raise ValueError(f"{title} is {quoted(text)}, which is not a score") from None
 
 
-def _result(text: str, title: str) -> float:
+def _by_result(row: Row, titles: list[str]) -> float:
+    title, text = titles[2], row[titles[2]]
     if text.casefold() in _WORDS:
         return _WORDS[text.casefold()]
     with suppress(ValueError):
@@ -100,4 +147,5 @@ def _result(text: str, title: str) -> float:
         score = parse_number(text.replace(",", ".").rstrip("% ")) / (100 if "%" in text else 1)
         if 0 <= score <= 1:
             return score
-    raise ValueError(f"{title} is {quoted(text)}. Write 1 for a win, 0 for a loss, 0.5 for a draw")
+    fix = "Write 1 for a win, 0 for a loss and 0.5 for a draw, or the winner's name in every row"
+    raise ValueError(f"{title} is {quoted(text)}. {fix}")
