@@ -23,7 +23,7 @@ import kitqueue.client.wire.Message;
  * {@link #close}, a reward and an exchange wait for the disk.
  */
 public final class Bridge implements AutoCloseable {
-  /** Whose placeholders are those that are the same for everyone. */
+  /** Stands for no player: the console in a command, and everyone in a placeholder. */
   public static final UUID NOBODY = new UUID(0, 0);
 
   private static final int MAX_MESSAGES_PER_TICK = 4096;
@@ -93,9 +93,16 @@ public final class Bridge implements AutoCloseable {
     session.reportStatus();
   }
 
-  /** What the player typed, such as {@code /queue sumo}. */
+  /**
+   * Passes on what a player typed, such as {@code /queue sumo}. For the console, pass {@link
+   * #NOBODY}: its answers go to the {@link BridgeConfig#logger}.
+   */
   public void command(UUID player, String line) {
-    roster.ifOnline(player, online -> session.command(online, line));
+    if (NOBODY.equals(player)) {
+      session.consoleCommand(line);
+    } else {
+      roster.ifOnline(player, online -> session.command(online, line));
+    }
   }
 
   /**
@@ -108,11 +115,22 @@ public final class Bridge implements AutoCloseable {
     return match.isPresent();
   }
 
+  /** The player used the main lobby item. */
   public void hotbarUsed(UUID player) {
-    OnlinePlayer online = roster.get(player);
-    if (online != null && online.heldItem != null) {
-      session.command(online, online.hotbarCommand);
-    }
+    roster.ifOnline(player, online -> session.useItem(online, online.drawnHotbar.item));
+  }
+
+  /** The player used the lobby item, main or extra, whose {@link Item#slot} is {@code slot}. */
+  public void hotbarUsed(UUID player, int slot) {
+    roster.ifOnline(player, online -> session.useItem(online, online.drawnHotbar.at(slot)));
+  }
+
+  /**
+   * Whether the server must keep the player from all harm. They came from another server for a
+   * match that is now over, and wait to be sent back.
+   */
+  public boolean isSheltered(UUID player) {
+    return session.stranded.isSheltered(player);
   }
 
   public void menuClicked(UUID player, long menu, int slot) {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import kitqueue.client.wire.Address;
@@ -13,12 +14,15 @@ public final class BridgeConfig {
   private static final int MAX_NAME = 64;
 
   final String server;
-  final Path secretFile;
   final Path outbox;
-  List<Address> addresses = Collections.singletonList(new Address("127.0.0.1:7477"));
+  Supplier<Path> secretFile;
+  Supplier<List<Address>> addresses = () -> only("127.0.0.1:7477");
   Path certificate;
   String software = "kitqueue-java";
   String unreachableText = "§cMatchmaking is unreachable right now. Please try again shortly.";
+  String wonText = "§e{winner} won. The result will count when matchmaking is back.";
+  String drawnText = "§eIt is a draw. The result will count when matchmaking is back.";
+  String region;
   Logger log = Logger.getLogger("kitqueue");
   LongSupplier nanoClock = System::nanoTime;
 
@@ -28,14 +32,8 @@ public final class BridgeConfig {
    * @param outbox a folder for what must outlast a crash: results, rewards and exchanges
    */
   public BridgeConfig(String server, Path secretFile, Path outbox) {
-    if (server.isEmpty()
-        || server.length() > MAX_NAME
-        || server.chars().anyMatch(Character::isISOControl)) {
-      throw new IllegalArgumentException(
-          "'" + server + "' is not a server's name: use 1 to " + MAX_NAME + " printable letters");
-    }
-    this.server = server;
-    this.secretFile = secretFile;
+    this.server = checkName(server, "server");
+    this.secretFile = () -> secretFile;
     this.outbox = outbox;
   }
 
@@ -44,7 +42,19 @@ public final class BridgeConfig {
     if (texts.isEmpty()) {
       throw new IllegalArgumentException("Name at least one daemon, such as 127.0.0.1:7477");
     }
-    addresses = texts.stream().map(Address::new).collect(Collectors.toList());
+    List<Address> parsed = texts.stream().map(Address::new).collect(Collectors.toList());
+    addresses = () -> parsed;
+    return this;
+  }
+
+  /**
+   * Names a daemon that this server starts, whose address and secret file are known only once it
+   * runs. Both are asked for before each attempt to connect, off the main thread. While {@code
+   * address} gives null, nothing is dialled or logged.
+   */
+  public BridgeConfig daemon(Supplier<String> address, Supplier<Path> secretFile) {
+    this.addresses = () -> only(address.get());
+    this.secretFile = secretFile;
     return this;
   }
 
@@ -60,14 +70,50 @@ public final class BridgeConfig {
     return this;
   }
 
-  /** The one text that the daemon cannot send. */
+  /**
+   * Where this server is, such as {@code eu}. Players pair in their region first. Empty is none.
+   */
+  public BridgeConfig region(String name) {
+    region = name.trim().isEmpty() ? null : checkName(name.trim(), "region");
+    return this;
+  }
+
+  /** What players read while the daemon is down. */
   public BridgeConfig unreachableText(String text) {
     unreachableText = text;
     return this;
   }
 
+  /**
+   * What fighters read if their match ends while the daemon is down.
+   *
+   * @param won has {@code {winner}} where the winning side's names go
+   */
+  public BridgeConfig resultTexts(String won, String drawn) {
+    wonText = won;
+    drawnText = drawn;
+    return this;
+  }
+
+  /** Receives the bridge's warnings, and the answers to the console's commands. */
   public BridgeConfig logger(Logger logger) {
     log = logger;
     return this;
+  }
+
+  private static List<Address> only(String address) {
+    return address == null
+        ? Collections.emptyList()
+        : Collections.singletonList(new Address(address));
+  }
+
+  private static String checkName(String name, String of) {
+    if (name.isEmpty()
+        || name.length() > MAX_NAME
+        || name.chars().anyMatch(Character::isISOControl)) {
+      throw new IllegalArgumentException(
+          "'" + name + "' is not a " + of + "'s name: use 1 to " + MAX_NAME + " printable letters");
+    }
+    return name;
   }
 }

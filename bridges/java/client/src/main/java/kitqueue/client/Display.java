@@ -1,5 +1,6 @@
 package kitqueue.client;
 
+import java.util.List;
 import java.util.UUID;
 
 /**
@@ -25,4 +26,7 @@ public interface Display {
 
   /** Gives the lobby item in place of any earlier one. Null takes it away. */
   void hotbar(UUID player, Item item);
+
+  /** Gives more lobby items, such as "leave the queue", in place of the earlier extras. */
+  default void hotbarExtras(UUID player, List<Item> items) {}
 }

@@ -30,6 +30,7 @@ public final class Match {
   private final List<List<UUID>> sides = new ArrayList<>();
   private final Map<UUID, Integer> sideOf = new HashMap<>();
   private final Map<UUID, String> names = new HashMap<>();
+  private final Map<UUID, String> homes = new HashMap<>();
   private final Map<UUID, List<String>> countdowns = new HashMap<>();
   final Scorecard card;
 
@@ -44,6 +45,11 @@ public final class Match {
   Fight fight;
   Stage stage = Stage.PREPARING;
   long nextProgress;
+
+  /**
+   * The placings of a match that is won but not yet reported, or null. An interruption uses them.
+   */
+  List<Integer> decided;
 
   enum Stage {
     PREPARING,
@@ -67,6 +73,7 @@ public final class Match {
         side.add(player);
         sideOf.put(player, sides.size());
         names.put(player, fighter.text("name"));
+        homes.put(player, fighter.text("home", null));
       }
       sides.add(Collections.unmodifiableList(side));
     }
@@ -196,7 +203,9 @@ public final class Match {
    * start, it withdraws the arena.
    */
   public void interrupt() {
-    if (isRunning()) {
+    if (decided != null) {
+      finish(decided);
+    } else if (isRunning()) {
       matches.end(this, message("match_interrupted").putAll(card.position()));
     } else if (stage != Stage.OVER) {
       context().send(message("arena_failed").put("reason", "The arena was withdrawn"));
@@ -217,6 +226,11 @@ public final class Match {
     for (UUID player : sideOf.keySet()) {
       countdowns.put(player, titles.list(player.toString(), String.class));
     }
+  }
+
+  /** The server that the player came from, or null if it is this one. */
+  String homeOf(UUID player) {
+    return homes.get(player);
   }
 
   Context context() {

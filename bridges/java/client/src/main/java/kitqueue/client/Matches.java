@@ -22,16 +22,18 @@ final class Matches {
   private final Roster roster;
   private final Screens screens;
   private final Outbox outbox;
+  private final Stranded stranded;
   private final Map<String, Match> open = new LinkedHashMap<>();
 
   /** Given up while still being built, so their arenas must be freed once they are ready. */
   private final List<CompletableFuture<Fight>> abandoned = new ArrayList<>();
 
-  Matches(Context context, Roster roster, Screens screens, Outbox outbox) {
+  Matches(Context context, Roster roster, Screens screens, Outbox outbox, Stranded stranded) {
     this.context = context;
     this.roster = roster;
     this.screens = screens;
     this.outbox = outbox;
+    this.stranded = stranded;
   }
 
   void order(Message order) {
@@ -44,13 +46,13 @@ final class Matches {
       end(earlier, null);
     }
     if (open.size() + abandoned.size() + outbox.size() >= MAX_OPEN) {
-      refuse(match, MAX_OPEN + " matches are already open or unacknowledged");
+      refuse(match, MAX_OPEN + " matches are already open or unacknowledged", false);
       return;
     }
     try {
       match.hosting = context.platform.host(match).toCompletableFuture();
     } catch (RuntimeException e) {
-      refuse(match, e.toString());
+      refuse(match, e);
       return;
     }
     open.put(match.id(), match);
@@ -119,7 +121,12 @@ final class Matches {
 
   /** Running fights go on without the daemon. The others would never hear their start. */
   void disconnected() {
-    all().stream().filter(match -> !match.isRunning()).forEach(match -> end(match, null));
+    for (Match match : all()) {
+      if (!match.isRunning()) {
+        stranded.beforeFight(match);
+        end(match, null);
+      }
+    }
   }
 
   void close() {
@@ -131,6 +138,9 @@ final class Matches {
   void eliminate(Match match, UUID player) {
     match.card.setHealth(player, 0);
     reportProgress(match);
+    if (!context.isConnected() && match.inside.contains(player)) {
+      stranded.afterFight(match, player);
+    }
     release(match, player);
   }
 
@@ -143,6 +153,7 @@ final class Matches {
     match.stage = Stage.OVER;
     if (ending != null) {
       outbox.add(ending);
+      match.inside.forEach(player -> stranded.afterFight(match, player));
     }
     match.players().forEach(player -> release(match, player));
     if (!closeIfBuilt(match.hosting)) {
@@ -182,15 +193,20 @@ final class Matches {
       context.send(match.message("arena_ready").put("cloned", match.fight.cloned()));
       match.stage = Stage.AWAITING_PLAYERS;
     } catch (RuntimeException e) {
-      Throwable cause = e instanceof CompletionException ? e.getCause() : e;
-      refuse(match, cause.getMessage() == null ? cause.toString() : cause.getMessage());
+      refuse(match, e instanceof CompletionException ? e.getCause() : e);
       end(match, null);
     }
   }
 
-  private void refuse(Match match, String reason) {
+  private void refuse(Match match, Throwable cause) {
+    String reason = cause.getMessage() == null ? cause.toString() : cause.getMessage();
+    refuse(match, reason, cause instanceof UnfitException);
+  }
+
+  private void refuse(Match match, String reason, boolean unfit) {
     context.log.warning("No arena for a " + match.kit() + " match: " + reason);
-    context.send(match.message("arena_failed").put("reason", Message.line(reason)));
+    context.send(
+        match.message("arena_failed").put("reason", Message.line(reason)).put("unfit", unfit));
   }
 
   private void takeIn(Match match) {
@@ -203,6 +219,7 @@ final class Matches {
         } else {
           player.match = match;
           match.inside.add(id);
+          stranded.forget(id);
           screens.closeMenu(player);
           roster.refresh(player);
         }

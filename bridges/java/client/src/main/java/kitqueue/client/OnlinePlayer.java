@@ -22,9 +22,12 @@ final class OnlinePlayer {
   long menu = NO_MENU;
   String teaser;
   String bossBar;
-  Item hotbarItem;
-  Item heldItem;
-  String hotbarCommand = "";
+
+  /** The lobby items that the daemon last sent. */
+  Hotbar hotbar = Hotbar.EMPTY;
+
+  /** The lobby items that the player holds now, which is none unless they are available. */
+  Hotbar drawnHotbar = Hotbar.EMPTY;
 
   OnlinePlayer(UUID id) {
     this.id = id;

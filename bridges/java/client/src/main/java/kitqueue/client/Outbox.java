@@ -11,6 +11,7 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kitqueue.client.wire.Frames;
@@ -24,6 +25,7 @@ final class Outbox {
 
   private final Context context;
   private final Path folder;
+  private final Consumer<String> onAnswered;
   private final Map<Long, Ending> endings = new LinkedHashMap<>();
 
   /** One thread, so a file's deletion cannot overtake its writing. Two tasks an ending at most. */
@@ -35,7 +37,9 @@ final class Outbox {
             return thread;
           });
 
-  Outbox(Context context, Path folder) throws IOException {
+  /** {@code onAnswered} is given the match of each ending that needs no more sending. */
+  Outbox(Context context, Path folder, Consumer<String> onAnswered) throws IOException {
+    this.onAnswered = onAnswered;
     this.context = context;
     this.folder = Files.createDirectories(folder);
     try (Stream<Path> files = Files.list(folder)) {
@@ -81,6 +85,7 @@ final class Outbox {
     Ending ending = endings.remove(id);
     if (ending != null) {
       disk.execute(() -> delete(ending.file));
+      onAnswered.accept(ending.report.text("match"));
     }
   }
 

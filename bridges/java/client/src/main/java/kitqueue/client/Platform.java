@@ -24,7 +24,8 @@ public interface Platform {
 
   /**
    * Finds or builds a place for a match; most servers answer with a {@link Referee}. The stage may
-   * complete on any thread. If it fails, the daemon hears the exception's message.
+   * complete on any thread. If it fails, the daemon hears the exception's message, and avoids this
+   * server for a while unless that is an {@link UnfitException}.
    */
   CompletionStage<Fight> host(Match match);
 

@@ -40,6 +40,11 @@ public final class Referee implements Fight {
   private long allowedMillis = Long.MAX_VALUE;
   private String lastMinuteText;
   private String timeUpText;
+  private long pauseMillis;
+  private long pauseEnds;
+
+  /** What follows the pause after a kill, or null if there is no pause now. */
+  private Runnable afterPause;
 
   public Referee(Match match, Arena arena) {
     this.match = match;
@@ -60,6 +65,19 @@ public final class Referee implements Fight {
     lastMinuteText = allowedMillis > WARNING_MILLIS ? lastMinute : null;
     timeUpText = timeUp;
     return this;
+  }
+
+  /**
+   * Waits that long after a kill that ends a round or the match, so that players see what happened.
+   * The fallen are benched meanwhile, and nobody is fighting.
+   */
+  public Referee pauseAfterKill(Duration pause) {
+    pauseMillis = pause.toMillis();
+    return this;
+  }
+
+  public Match match() {
+    return match;
   }
 
   public Arena arena() {
@@ -106,10 +124,17 @@ public final class Referee implements Fight {
 
   @Override
   public void tick() {
-    if (!fallen.isEmpty() || !quitters.isEmpty()) {
+    if (match.decided != null && !quitters.isEmpty()) {
+      match.finish(match.decided);
+    } else if (!fallen.isEmpty() || !quitters.isEmpty()) {
       judge();
     }
-    if (match.isRunning()) {
+    if (match.isRunning() && afterPause != null && context.now() >= pauseEnds) {
+      Runnable next = afterPause;
+      afterPause = null;
+      next.run();
+    }
+    if (match.isRunning() && afterPause == null) {
       countDown();
       standing.forEach(player -> match.reportHealth(player, arena.health(player)));
       watchClock();
@@ -190,14 +215,42 @@ public final class Referee implements Fight {
     }
 
     if (winner >= 0 && match.score(winner) >= match.roundsToWin()) {
-      match.finish(placings());
+      finish();
     } else if (suspended || match.players().isEmpty() && contending.isEmpty()) {
       match.interrupt();
     } else if (contending.size() <= 1) {
-      match.finish(placings());
+      finish();
     } else {
       carryOn(contending, roundOver);
     }
+    fallen.clear();
+    quitters.clear();
+  }
+
+  private void finish() {
+    match.decided = placings();
+    pauseThen(() -> match.finish(match.decided));
+  }
+
+  /** A quit is no kill, so nobody waits after one. */
+  private void pauseThen(Runnable next) {
+    if (pauseMillis == 0 || !quitters.isEmpty()) {
+      next.run();
+      return;
+    }
+    standing.clear();
+    benchFallen();
+    afterPause = next;
+    pauseEnds = context.now() + pauseMillis;
+  }
+
+  private void benchFallen() {
+    match.players().stream().filter(fallen::contains).forEach(arena::bench);
+  }
+
+  private void nextRound() {
+    arena.reset();
+    beginRound();
   }
 
   /** Returns the sides that can still win. In a match of one round, a beaten side cannot. */
@@ -220,13 +273,10 @@ public final class Referee implements Fight {
       }
     }
     if (roundOver) {
-      arena.reset();
-      beginRound();
+      pauseThen(this::nextRound);
     } else {
-      match.players().stream().filter(fallen::contains).forEach(arena::bench);
+      benchFallen();
     }
-    fallen.clear();
-    quitters.clear();
   }
 
   private List<Integer> placings() {

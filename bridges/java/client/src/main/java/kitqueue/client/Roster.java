@@ -116,10 +116,14 @@ final class Roster {
 
   void drawHotbar(OnlinePlayer player) {
     boolean available = player.match == null && player.info.state == PlayerState.AVAILABLE;
-    Item due = available && !player.leaving ? player.hotbarItem : null;
-    if (due != player.heldItem) {
-      player.heldItem = due;
-      context.display.hotbar(player.id, due);
+    Hotbar due = available && !player.leaving ? player.hotbar : Hotbar.EMPTY;
+    Hotbar drawn = player.drawnHotbar;
+    player.drawnHotbar = due;
+    if (due.item != drawn.item) {
+      context.display.hotbar(player.id, due.item);
+    }
+    if (!due.extras.equals(drawn.extras)) {
+      context.display.hotbarExtras(player.id, Collections.unmodifiableList(due.extras));
     }
   }
 

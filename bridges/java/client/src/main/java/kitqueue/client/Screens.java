@@ -19,8 +19,17 @@ final class Screens {
     this.roster = roster;
   }
 
-  void chat(OnlinePlayer to, Message chat) {
-    display.chat(to.id, chat.text("text"), chat.text("link", null), chat.text("command", null));
+  void chat(Message chat) {
+    UUID to = chat.uuid("player");
+    if (to.equals(Bridge.NOBODY)) {
+      console(chat.text("text"));
+    } else if (roster.get(to) != null) {
+      display.chat(to, chat.text("text"), chat.text("link", null), chat.text("command", null));
+    }
+  }
+
+  void console(String text) {
+    context.log.info(text.replaceAll("§.", ""));
   }
 
   void title(OnlinePlayer to, Message title) {
@@ -36,8 +45,7 @@ final class Screens {
   }
 
   void hotbar(OnlinePlayer to, Message hotbar) {
-    to.hotbarItem = hotbar.has("item") ? new Item(hotbar.struct("item")) : null;
-    to.hotbarCommand = hotbar.text("command", "");
+    to.hotbar = new Hotbar(hotbar);
     roster.drawHotbar(to);
   }
 

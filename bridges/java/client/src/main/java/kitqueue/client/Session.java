@@ -15,6 +15,7 @@ final class Session {
   final Roster roster;
   private final Matches matches;
   final Requests requests;
+  final Stranded stranded;
   private final Screens screens;
   private final Outbox outbox;
   private final Rewards rewards;
@@ -30,8 +31,9 @@ final class Session {
     context = new Context(config, platform, display);
     roster = new Roster(context);
     screens = new Screens(context, roster);
-    outbox = new Outbox(context, config.outbox);
-    matches = new Matches(context, roster, screens, outbox);
+    stranded = new Stranded(context, roster, config);
+    outbox = new Outbox(context, config.outbox, stranded::acknowledged);
+    matches = new Matches(context, roster, screens, outbox, stranded);
     requests = new Requests(context);
     rewards = new Rewards(context, config.outbox.resolve("rewards"));
     exchanges = new Exchanges(context, requests, config.outbox.resolve("exchanges"));
@@ -52,7 +54,7 @@ final class Session {
     handlers.put("match_cancel", matches::cancel);
     handlers.put("run_command", rewards::run);
     handlers.put("exchange", exchanges::begin);
-    routeToPlayer("chat", screens::chat);
+    handlers.put("chat", screens::chat);
     routeToPlayer("title", screens::title);
     routeToPlayer("menu", screens::menu);
     routeToPlayer("hotbar", screens::hotbar);
@@ -97,6 +99,7 @@ final class Session {
   void tick() {
     tick = (tick + 1) % TICKS_PER_LOOK;
     matches.tick();
+    stranded.tick();
     requests.tick();
     outbox.tick();
     exchanges.tick();
@@ -119,16 +122,34 @@ final class Session {
     }
   }
 
+  void consoleCommand(String line) {
+    if (context.isConnected()) {
+      context.send(
+          Message.of("command").put("player", Bridge.NOBODY).put("line", Message.line(line)));
+    } else {
+      screens.console(config.unreachableText);
+    }
+  }
+
+  /** Runs the command of a lobby item that the player holds. Null stands for any other item. */
+  void useItem(OnlinePlayer player, Item item) {
+    if (item != null) {
+      command(player, player.drawnHotbar.commandOf(item));
+    }
+  }
+
   void quit(OnlinePlayer player) {
     // Or their release from a match would report them available on the way out.
     player.leaving = true;
     matches.quit(player);
+    stranded.forget(player.id);
     screens.forget(player);
     roster.quit(player);
   }
 
   void reportStatus() {
     Message status = Message.struct().putAll(context.platform.status().message);
+    status.put("region", config.region);
     status.put("runs_commands", context.platform.console().isPresent());
     status.put("has_economy", context.platform.economy().isPresent());
     if (!status.fields().equals(reportedStatus.fields())) {
@@ -160,6 +181,7 @@ final class Session {
       daemon.accept(reportedStatus);
       daemon.accept(Message.of("sync").put("matches", matches.attempts()));
       context.connect(daemon);
+      stranded.clear();
       roster.resync();
       matches.resync();
     }

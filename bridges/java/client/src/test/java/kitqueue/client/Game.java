@@ -34,7 +34,7 @@ final class Game implements Platform, Display {
 
   /** Player 0 is called A, player 1 is B, and so on. */
   static UUID player(int number) {
-    return new UUID(0, number);
+    return new UUID(1, number);
   }
 
   static String name(UUID player) {
@@ -130,6 +130,11 @@ final class Game implements Platform, Display {
   @Override
   public void hotbar(UUID player, Item item) {
     note("hotbar", player, item == null ? null : item.icon);
+  }
+
+  @Override
+  public void hotbarExtras(UUID player, List<Item> items) {
+    note("extras", player, items.stream().map(item -> item.icon).toList());
   }
 
   private void note(String call, UUID player, Object detail) {

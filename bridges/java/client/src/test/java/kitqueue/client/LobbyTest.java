@@ -28,6 +28,31 @@ class LobbyTest extends Scripted {
     assertArrayEquals(new byte[] {7}, sent.get(2).bytes("memo"));
     assertLast("player_join", "permissions", List.of("play"));
     assertLast("set_party", "members", List.of(B));
+    assertLast("server_status", "region", "eu");
+  }
+
+  @Test
+  void theConsolesAnswersAreLoggedWithoutColours() {
+    session.consoleCommand("/kitqueue lock");
+    assertLast("command", "player", Bridge.NOBODY);
+    receive(to(Bridge.NOBODY, "chat").put("text", "§aQueues §x§1§2§3§4§5§6locked."));
+    session.lost();
+    session.consoleCommand("/kitqueue unlock");
+    assertEquals(List.of("INFO Queues locked.", "INFO down"), game.log);
+  }
+
+  @Test
+  void extraLobbyItemsRunTheirOwnCommandsAndAreReplaced() {
+    Message dye = Message.struct().put("slot", 8).put("icon", "dye").put("name", "Leave");
+    Message extra = Message.struct().put("item", dye).put("command", "/lq");
+    receive(to(A, "hotbar").put("item", null).put("extras", List.of(extra)));
+    OnlinePlayer player = session.roster.get(A);
+    session.useItem(player, player.drawnHotbar.at(7));
+    session.useItem(player, player.drawnHotbar.at(8));
+    assertEquals(List.of("command"), types());
+    assertLast("command", "line", "/lq");
+    receive(to(A, "hotbar").put("item", null));
+    assertEquals(List.of("extras A [dye]", "extras A []"), game.take());
   }
 
   @Test

@@ -40,6 +40,24 @@ class MatchesTest extends Scripted {
     receive(order("A B", 1));
     tick();
     assertLast("arena_failed", "reason", "x".repeat(512));
+    assertLast("arena_failed", "unfit", false);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true", "false"})
+  void anUnfitMatchIsRefusedAsSuch(boolean atOnce) {
+    UnfitException unfit = new UnfitException("Too few spawns.");
+    game.hosting =
+        match -> {
+          if (atOnce) {
+            throw unfit;
+          }
+          return CompletableFuture.<Fight>failedFuture(unfit).thenApply(fight -> fight);
+        };
+    receive(order("A B C", 1));
+    tick();
+    assertLast("arena_failed", "reason", "Too few spawns.");
+    assertLast("arena_failed", "unfit", true);
   }
 
   @Test

@@ -211,7 +211,7 @@ class PracticeTest extends Scripted {
   void anOrderThatCannotBeMetIsRefusedWithItsReason() {
     receive(order("A B C", 1));
     tick();
-    assertLast("arena_failed", "reason", "kitqueue gives It only matches of two sides");
+    assertLast("arena_failed", "reason", "It can host only matches of two sides.");
     freeArenas = 0;
     receive(order("A B", 1));
     tick();

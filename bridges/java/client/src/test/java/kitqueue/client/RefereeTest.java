@@ -4,11 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import kitqueue.client.wire.Message;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,6 +68,56 @@ class RefereeTest extends Scripted {
     kill(A, B);
     assertLast("match_result", "score", List.of(2, 3));
     assertLast("match_result", "placings", List.of(2, 1));
+  }
+
+  @Test
+  void aKillIsFollowedByAPauseInWhichNobodyFights() {
+    startWithPauses(2);
+    kill(B, A);
+    assertLast("match_progress", "score", List.of(1, 0));
+    pass(1950);
+    assertEquals(List.of("bench B"), game.take());
+    assertFalse(referee(A).isFighting(A));
+    tick();
+    assertEquals(List.of("reset", "enter A 0", "enter B 1"), game.take());
+    kill(B, A);
+    pass(1950);
+    assertEquals(List.of("bench B"), game.take());
+    tick();
+    assertEquals(List.of("leave A", "leave B", "close"), game.take());
+    assertLast("match_result", "score", List.of(2, 0));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"quit", "forfeit", "interrupt"})
+  void nothingInTheLastPauseCostsTheWinnerTheirWin(String event) {
+    startWithPauses(1);
+    kill(B, A);
+    switch (event) {
+      case "quit" -> quit(A);
+      case "forfeit" -> game.ordered.forfeits.add(A);
+      default -> game.ordered.interrupt();
+    }
+    tick();
+    assertLast("match_result", "placings", List.of(1, 2));
+  }
+
+  @Test
+  void aQuitInThePauseBetweenRoundsForfeits() {
+    startWithPauses(2);
+    kill(B, A);
+    quit(A);
+    tick();
+    assertLast("match_result", "placings", List.of(2, 1));
+  }
+
+  private void startWithPauses(int roundsToWin) {
+    game.hosting =
+        match ->
+            CompletableFuture.completedFuture(
+                new Referee(match, game.new Ring()).pauseAfterKill(Duration.ofSeconds(2)));
+    start(order("A B", roundsToWin));
+    forget();
   }
 
   @Test

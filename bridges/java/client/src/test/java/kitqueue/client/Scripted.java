@@ -50,6 +50,7 @@ abstract class Scripted {
   void boot() throws IOException {
     game = new Game();
     BridgeConfig config = new BridgeConfig("lobby", folder.resolve("secret"), folder);
+    config.region(" eu ").resultTexts("{winner} won", "drawn");
     config.logger(Logs.into(game.log)).unreachableText("down").nanoClock = () -> nanos;
     session = new Session(config, game, game);
   }
@@ -98,11 +99,11 @@ abstract class Scripted {
     return Message.of(type).put("match", "m").put("attempt", 1);
   }
 
-  /** Sides are written as {@code "AB CD"}. */
+  /** Sides are written as {@code "AB CD"}. A player in lower case came from the server "hub". */
   static Message order(String sides, int roundsToWin) {
     List<List<Message>> fighters =
         Stream.of(sides.split(" "))
-            .map(side -> side.chars().mapToObj(letter -> fighter(letter - 'A')).toList())
+            .map(side -> side.chars().mapToObj(letter -> fighter(letter)).toList())
             .toList();
     return about("arena_order")
         .put("kit", "sumo")
@@ -132,9 +133,10 @@ abstract class Scripted {
     session.quit(session.roster.get(player));
   }
 
-  private static Message fighter(int number) {
-    UUID player = Game.player(number);
-    return Message.struct().put("player", player).put("name", Game.name(player));
+  private static Message fighter(int letter) {
+    UUID player = Game.player(Character.toUpperCase(letter) - 'A');
+    String home = Character.isLowerCase(letter) ? "hub" : null;
+    return Message.struct().put("player", player).put("name", Game.name(player)).put("home", home);
   }
 
   private static Message overTheWire(Message message) {

@@ -9,6 +9,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import kitqueue.client.PlayerState;
+import kitqueue.client.UnfitException;
 import kitqueue.client.practice.Internals.Call;
 import kitqueue.client.practice.Internals.Maker;
 
@@ -102,7 +103,7 @@ final class DuelsAdapter implements Adapter {
   @Override
   public CompletableFuture<Bout> book(String kit, boolean teams) {
     if (teams) {
-      throw new Refusal("Duels has no team matches");
+      throw new UnfitException("Duels cannot host team matches.");
     }
     Duel duel = new Duel(kit);
     return CompletableFuture.completedFuture(duel.hold.renew() ? duel : null);

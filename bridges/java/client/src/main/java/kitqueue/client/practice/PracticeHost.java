@@ -19,6 +19,7 @@ import java.util.logging.Logger;
 import kitqueue.client.Fight;
 import kitqueue.client.Match;
 import kitqueue.client.PlayerState;
+import kitqueue.client.UnfitException;
 import kitqueue.client.practice.Adapter.Refusal;
 
 /** Offers a practice plugin's kits, gives it their matches, and claims those busy in it. */
@@ -81,7 +82,7 @@ public final class PracticeHost {
 
   CompletableFuture<Bout> book(Match match) {
     if (match.sides().size() != 2) {
-      throw new Refusal("kitqueue gives " + name + " only matches of two sides");
+      throw new UnfitException(name + " can host only matches of two sides.");
     }
     String kit = find(match.kit()).orElseThrow(() -> new Refusal(name + " has lost that kit"));
     return adapter.book(kit, hasTeams(match));

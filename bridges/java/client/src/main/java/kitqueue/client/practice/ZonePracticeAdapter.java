@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import kitqueue.client.PlayerState;
+import kitqueue.client.UnfitException;
 import kitqueue.client.practice.Internals.Call;
 import kitqueue.client.practice.Internals.Maker;
 
@@ -113,7 +114,7 @@ final class ZonePracticeAdapter implements Adapter {
     Object ladder = ladderNamed.on(ladders, kit);
     Object type = teams ? teamsType : duelType;
     if (!typesOf.on(ladder).contains(type)) {
-      throw new Refusal("ZonePractice's ladder " + kit + " lacks the match type " + type);
+      throw new UnfitException("The ladder " + kit + " lacks the match type " + type + ".");
     }
     List<Object> free = new ArrayList<>(freeArenas.on(ladder));
     Collections.shuffle(free);

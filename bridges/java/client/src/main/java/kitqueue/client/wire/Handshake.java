@@ -11,6 +11,7 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Collections;
+import java.util.function.Supplier;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -22,9 +23,9 @@ public final class Handshake {
 
   private final String server;
   private final String software;
-  private final Path secretFile;
+  private final Supplier<Path> secretFile;
 
-  public Handshake(String server, String software, Path secretFile) {
+  public Handshake(String server, String software, Supplier<Path> secretFile) {
     this.server = server;
     this.software = software;
     this.secretFile = secretFile;
@@ -38,7 +39,8 @@ public final class Handshake {
   }
 
   Message perform(DataInputStream in, OutputStream out, byte[] ours) throws IOException {
-    byte[] secret = readSecret();
+    Path file = secretFile.get();
+    byte[] secret = readSecret(file);
     Message hello =
         Message.of("hello")
             .put("versions", Collections.singletonList(VERSION))
@@ -50,7 +52,7 @@ public final class Handshake {
     Message welcome = exchange(in, out, auth, "welcome");
     byte[] expected = proof(secret, "daemon", ours, theirs);
     if (!MessageDigest.isEqual(expected, welcome.bytes("proof"))) {
-      throw new ProtocolException("it does not know the secret in " + secretFile);
+      throw new ProtocolException("it does not know the secret in " + file);
     }
     return welcome;
   }
@@ -69,7 +71,7 @@ public final class Handshake {
   }
 
   // Read at each attempt, so that an owner can put it right without a restart.
-  private byte[] readSecret() throws IOException {
+  private static byte[] readSecret(Path secretFile) throws IOException {
     if (!Files.isRegularFile(secretFile)) {
       throw new IOException(secretFile + " is missing: copy the daemon's bridge.secret there");
     }

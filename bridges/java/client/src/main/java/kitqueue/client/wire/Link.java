@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
 
 /** Keeps a connection open, on a thread of its own, trying each address in turn. */
 public final class Link implements AutoCloseable {
@@ -22,18 +24,19 @@ public final class Link implements AutoCloseable {
   private static final int LONGEST_PATIENCE_MILLIS = 8000;
   private static final long STEADY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private final List<Address> addresses;
+  private final Supplier<List<Address>> addresses;
   private final Path certificate;
   private final Handshake handshake;
   private final Logger log;
-  private final Map<Address, String> loggedFailures = new HashMap<>();
+  private final Map<String, String> loggedFailures = new HashMap<>();
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile Connection attempt;
   private volatile Connection welcomed;
   private long pauseMillis = FIRST_PAUSE_MILLIS;
   private int patienceMillis = FIRST_PATIENCE_MILLIS;
 
-  public Link(List<Address> addresses, Path certificate, Handshake handshake, Logger log) {
+  public Link(
+      Supplier<List<Address>> addresses, Path certificate, Handshake handshake, Logger log) {
     this.addresses = addresses;
     this.certificate = certificate;
     this.handshake = handshake;
@@ -72,8 +75,15 @@ public final class Link implements AutoCloseable {
   private void run() {
     try {
       while (isRunning()) {
-        for (Address address : addresses) {
+        List<Address> known = addresses.get();
+        loggedFailures
+            .keySet()
+            .retainAll(known.stream().map(Address::toString).collect(Collectors.toSet()));
+        for (Address address : known) {
           use(address);
+        }
+        if (known.isEmpty()) {
+          pauseMillis = FIRST_PAUSE_MILLIS;
         }
         // The jitter keeps a network's servers from all resyncing in the same instant.
         long pause = ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis);
@@ -94,7 +104,7 @@ public final class Link implements AutoCloseable {
         connection.open(address, certificate, handshake, patienceMillis);
         patienceMillis = FIRST_PATIENCE_MILLIS;
         log.info("Connected to the daemon at " + address);
-        loggedFailures.remove(address);
+        loggedFailures.remove(address.toString());
         welcomed = connection;
         connection.serve();
       }
@@ -112,7 +122,7 @@ public final class Link implements AutoCloseable {
   }
 
   private void report(Address address, String reason) {
-    if (isRunning() && !reason.equals(loggedFailures.put(address, reason))) {
+    if (isRunning() && !reason.equals(loggedFailures.put(address.toString(), reason))) {
       log.warning("No daemon at " + address + ": " + reason + ". Still trying.");
     }
   }

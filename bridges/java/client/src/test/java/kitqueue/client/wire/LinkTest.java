@@ -34,6 +34,7 @@ class LinkTest {
   @TempDir Path folder;
   private final List<String> logged = new CopyOnWriteArrayList<>();
   private ServerSocket listener;
+  private volatile List<Address> addresses;
   private Link link;
 
   @BeforeEach
@@ -60,6 +61,16 @@ class LinkTest {
         assertEquals("pong", read(peer).type());
         assertTrue(logged.get(1).contains(frozen.getLocalPort() + ": it does not answer"));
       }
+    }
+  }
+
+  @Test
+  void followsADaemonWhoseAddressIsKnownOnlyOnceItRuns() throws Exception {
+    dial();
+    nameDaemons(listener.getLocalPort());
+    try (Socket peer = welcome(60)) {
+      assertTrue(connection().isOpen() && peer.isConnected());
+      assertEquals(1, logged.size(), logged::toString);
     }
   }
 
@@ -115,11 +126,14 @@ class LinkTest {
     assertEquals(List.of(host, 1, tls), List.of(address.host, address.port, address.tls));
   }
 
+  private void nameDaemons(int... ports) {
+    addresses = Arrays.stream(ports).mapToObj(port -> new Address("127.0.0.1:" + port)).toList();
+  }
+
   private void dial(int... ports) {
-    List<Address> addresses =
-        Arrays.stream(ports).mapToObj(port -> new Address("127.0.0.1:" + port)).toList();
-    Handshake handshake = new Handshake("lobby", "", folder.resolve("secret"));
-    link = new Link(addresses, null, handshake, Logs.into(logged));
+    nameDaemons(ports);
+    Handshake handshake = new Handshake("lobby", "", () -> folder.resolve("secret"));
+    link = new Link(() -> addresses, null, handshake, Logs.into(logged));
     link.start();
   }
 

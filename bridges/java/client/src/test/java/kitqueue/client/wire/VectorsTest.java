@@ -115,7 +115,7 @@ class VectorsTest {
     JsonArray frames = vector.getAsJsonArray("frames");
     byte[] replies = HEX.parseHex(frames.get(1).getAsString() + frames.get(3).getAsString());
     ByteArrayOutputStream sent = new ByteArrayOutputStream();
-    new Handshake(text(vector, "server"), "", file)
+    new Handshake(text(vector, "server"), "", () -> file)
         .perform(
             new DataInputStream(new ByteArrayInputStream(replies)),
             sent,
