@@ -14,6 +14,7 @@ MAX_MEMO = 32768
 MAX_BATCH = 1000
 """Players in one `action_bars` or `teaser` message."""
 NOBODY = "00000000-0000-0000-0000-000000000000"
+"""Stands for the server's console in `command`, `complete` and `chat`."""
 
 _PRINTABLE = r"\A[^\x00-\x1f\x7f-\x9f]*\Z"
 
@@ -119,6 +120,8 @@ class ServerStatus(Message, frozen=True, kw_only=True):
     """Whether it acts on `run_command`."""
     has_economy: bool = False
     """Whether it acts on `exchange`."""
+    region: Name | None = None
+    """Where it runs, such as `eu`. Players are paired and hosted within their region first."""
 
 
 class Attempt(Struct, frozen=True, kw_only=True):
@@ -265,6 +268,8 @@ class ArenaFailed(Message, frozen=True, kw_only=True):
     match: Name
     attempt: Count
     reason: Line = ""
+    unfit: bool = False
+    """Only this match cannot be hosted, as for want of spawns. Its players are told `reason`."""
 
 
 class MatchReport(Message, frozen=True, kw_only=True):
@@ -411,12 +416,19 @@ class CloseMenu(Message, frozen=True, kw_only=True):
     player: PlayerId
 
 
+class HotbarExtra(Struct, frozen=True, kw_only=True):
+    item: Item
+    command: str
+
+
 class Hotbar(Message, frozen=True, kw_only=True):
     """The lobby item, held while the player is `available`. Using it sends `command`."""
 
     player: PlayerId
     item: Item | None
     command: str = ""
+    extras: list[HotbarExtra] = []
+    """More lobby items, such as the one that leaves the queues. They replace the earlier ones."""
 
 
 class Remember(Message, frozen=True, kw_only=True):
@@ -446,6 +458,11 @@ class Exchange(Message, frozen=True, kw_only=True):
 class Fighter(Struct, frozen=True, kw_only=True):
     player: PlayerId
     name: str
+    home: str | None = None
+    """The server that they come from, or null if it is the one that hosts the match.
+
+    If the match ends while the daemon is unreachable, the bridge sends them back there.
+    """
 
 
 class ArenaOrder(Message, frozen=True, kw_only=True):

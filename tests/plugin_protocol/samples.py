@@ -8,6 +8,7 @@ ATTEMPT = {"match": "m-7f3a", "attempt": 1}
 TALLY = {**ATTEMPT, "score": [2, 1], "kills": {ALEX: 2, BEDROCK: 1}, "deaths": {ALEX: 1}}
 POSITION = {**TALLY, "health": {ALEX: 0.75, BEDROCK: 0.1}, "chance": 0.8}
 SWORD = m.Item(slot=4, icon="iron_sword", name="§aSumo", lore=["§73 waiting"], count=3, glow=True)
+LEAVE = m.HotbarExtra(item=m.Item(slot=8, icon="barrier", name="§cLeave"), command="/leavequeue")
 
 FROM_BRIDGE = [
     m.Hello(versions=[1], server="lobby-1", nonce=bytes(range(32)), software="example/1.0"),
@@ -20,6 +21,7 @@ FROM_BRIDGE = [
         kits=["sumo", "boxing"],
         runs_commands=True,
         has_economy=True,
+        region="eu",
     ),
     m.Sync(matches=[m.Attempt(**ATTEMPT)]),
     m.PlayerJoin(
@@ -50,7 +52,7 @@ FROM_BRIDGE = [
     m.CommandDone(key="000003-00000-9f2c-0"),
     m.OrderMatch(id=8, kit="sumo", sides=[[ALEX], [BEDROCK]]),
     m.ArenaReady(**ATTEMPT, cloned=True),
-    m.ArenaFailed(**ATTEMPT, reason="no free arena"),
+    m.ArenaFailed(**ATTEMPT, reason="The arena has only 2 spawns.", unfit=True),
     m.MatchProgress(**POSITION, out=[BEDROCK]),
     m.MatchInterrupted(**POSITION, id=4),
     m.MatchResult(**TALLY, id=5, placings=[1, 2]),
@@ -80,7 +82,7 @@ FROM_DAEMON = [
     m.Teaser(bar="en/rgb", text="Alex waits", featured=ALEX, add=[BEDROCK], remove=[ALEX]),
     m.Menu(player=ALEX, menu=7, title="Duels", rows=3, items=[SWORD], refresh=True),
     m.CloseMenu(player=ALEX),
-    m.Hotbar(player=ALEX, item=SWORD, command="/queue"),
+    m.Hotbar(player=ALEX, item=SWORD, command="/queue", extras=[LEAVE]),
     m.Remember(player=ALEX, memo=b"\x00\xff\xc1"),
     m.RunCommand(key="000003-00000-9f2c-0", line="give Alex diamond 3"),
     m.Exchange(player=ALEX, amount=-200),
@@ -88,7 +90,7 @@ FROM_DAEMON = [
         **ATTEMPT,
         kit="sumo",
         sides=[
-            [m.Fighter(player=ALEX, name="Alex")],
+            [m.Fighter(player=ALEX, name="Alex", home="lobby-1")],
             [m.Fighter(player=BEDROCK, name=".Bed_Rock")],
         ],
         rounds_to_win=3,
