@@ -265,9 +265,13 @@ season:
   every-months:
   # Rated matches that a player needs in a season to be on a leaderboard.
   placement-matches: 1
+  # Days without a rated match after which a player is off the leaderboards until they play again.
+  # Empty: never.
+  inactive-days:
   # Prizes for `places` or a `rank`, on the leaderboards in `kits`: global, each, or kits by name.
   #   - {places: 1-3, kits: [each], coins: 500, message: "&6You placed {place} in {kit}!"}
   #   - {rank: Nova, commands: ["lp user {player} parent add nova"]}
+  #   - {places: 1, commands: ["give {player} diamond 3"], wait-for-login: true}
   rewards: []
   # The share of a rating's distance from the start that a new season keeps: 0 resets fully.
   keep: 0

@@ -291,6 +291,10 @@ class Reward(Section):
         tuple[Annotated[str, template(256, "player", "uuid", "place", "kit", "season")], ...],
         list_of(10),
     ] = Field(default=(), description="For a console. They may also use {player} and {uuid}.")
+    wait_for_login: Flag = Field(
+        default=False,
+        description="Run the commands only while the winner is online, as `give` needs.",
+    )
 
     @field_validator("rank")
     @classmethod
@@ -307,6 +311,7 @@ class SeasonConfig(Section):
     every_days: Annotated[float, number(1, 3650)] | None
     every_months: Annotated[int, whole(1, 120)] | None
     placement_matches: Annotated[int, whole(1, 100)]
+    inactive_days: Annotated[float, number(1, 3650)] | None
     rewards: Annotated[tuple[Reward, ...], list_of(50)]
     keep: Annotated[float, number(0, 1)]
     notice_minutes: Annotated[tuple[Minutes, ...], list_of(100)]

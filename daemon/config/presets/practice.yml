@@ -33,5 +33,6 @@ season:
   every-months: 1
   time-zone: UTC
   placement-matches: 5
+  inactive-days: 7
   rewards:
     - {places: 1-3, kits: [global], message: "&6You placed #{place} in season {season}!"}

@@ -215,6 +215,8 @@ class Prize(Struct, frozen=True):
     coins: int
     message: str | None
     commands: tuple[str, ...]
+    needs_login: bool = False
+    """Its commands wait until the winner is online."""
 
 
 class Award(Struct, frozen=True):
@@ -239,17 +241,51 @@ class Rotation(Struct, frozen=True):
     prizes: tuple[Prize, ...] = ()
     carried: str | None = None
     """The last player whose ratings are in the next season, once that step has begun."""
+    ends: tuple[str, ...] = ()
+    """The names of the scheduled ends that this rotation carries out."""
+
+
+class Occurrence(Struct, frozen=True):
+    """One date of a schedule."""
+
+    name: str
+    """The date as the owner would write it. It stays the same when the time zone changes."""
+    at: float
+
+
+class RealmRules(Struct, frozen=True):
+    """What one realm's config says about a season."""
+
+    season: int
+    """The last season in which this realm ran."""
+    total_from: float | None
+    unrated: tuple[str, ...]
+    starts: dict[str, float]
+    placement_matches: int
+    inactive_days: float | None
+    prizes: tuple[Prize, ...]
+    end: Occurrence | None
+    """The scheduled end that it awaits, kept so that one missed in an outage still happens."""
 
 
 class SeasonRules(Struct, frozen=True):
-    """What the store must know of the config, to follow it for every realm and command."""
+    """What the store must know of all realms' configs, to follow them for every command."""
 
     total_from: float | None = None
     """The global rating's start, if it is a total and not a mean."""
     unrated: tuple[str, ...] = ()
     """Kits that stay out of the global rating, sorted."""
     due: float | None = None
-    """The next scheduled rotation. It is kept so that one missed in an outage still happens."""
+    """The end that a store of format 2 awaited, until a realm has saved its rules."""
+    end_unknown: bool = False
+    """True for a store of format 1, which noted no awaited end, until a realm saves its rules."""
+    starts: dict[str, float] = {}
+    """The starting rating of every realm's rated queues."""
+    placement_matches: int = 1
+    inactive_days: float | None = None
+    realms: dict[str, RealmRules] = {}
+    ended: tuple[str, ...] = ()
+    """The names of the latest scheduled ends that were carried out. None of them comes again."""
 
 
 class Shared(Struct, frozen=True):
