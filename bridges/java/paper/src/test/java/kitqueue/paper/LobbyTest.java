@@ -112,7 +112,7 @@ class LobbyTest extends OnMockServer {
 
   @Test
   void aTransferGoesToTheProxyOrSaysThatThereIsNone() {
-    new PaperPlatform(plugin, 0, null, null, null, null).transfer(bob.getUniqueId(), "arena");
+    new PaperPlatform(plugin, null, null, null, null, null).transfer(bob.getUniqueId(), "arena");
     assertEquals(List.of("BungeeCord \0\7Connect\0\5arena"), bob.toProxy);
     assertTrue(log.getLast().contains("No proxy listens"));
   }
