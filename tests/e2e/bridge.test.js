@@ -17,6 +17,7 @@ before(async () => {
   fs.writeFileSync(path.join(folder, "secret"), `${SECRET}\r\n`);
   daemon = await ScriptedDaemon.start();
   const flags = ["--daemon", daemon.address, "--secret-file", "secret", "--damage", "10"];
+  flags.push("--region", "eu");
   server = await new GameServer(folder, flags).start();
   await server.connected();
 });
@@ -70,6 +71,31 @@ async function ending(type, attempt) {
   daemon.send({ type: "ack", id: message.id });
   return message;
 }
+
+test("the server names its region", async () => {
+  assert.equal((await daemon.next("server_status")).region, "eu");
+});
+
+test("the console uses the daemon's commands, and reads the answers", async () => {
+  server.program.type("lock sumo");
+  const { player, line } = await daemon.next("command");
+  assert.deepEqual([player, line], ["00000000-0000-0000-0000-000000000000", "/lock sumo"]);
+  daemon.send({ type: "chat", player, text: "§aSumo is §llocked." });
+  await server.program.prints(/Sumo is locked\./);
+  server.program.type("ping");
+  await server.program.prints(/pong!/);
+});
+
+test("an extra lobby item runs its own command, until the next hotbar replaces it", async () => {
+  const eve = await join("Extra");
+  const hotbar = { type: "hotbar", player: eve.id, item: ITEM, command: "/queue" };
+  const item = { slot: 8, icon: "red_dye", name: "Leave" };
+  daemon.send({ ...hotbar, extras: [{ item, command: "/leavequeue" }] });
+  eve.use(await eve.until("the extra", () => eve.screen.hotbar[1]));
+  assert.equal((await daemon.next("command")).line, "/leavequeue");
+  daemon.send(hotbar);
+  await eve.until("the extra to go", () => eve.screen.hotbar.length === 1 && eve.lobbyItem);
+});
 
 test("chat is clickable, and an item that the game lacks is drawn as paper", async () => {
   const ann = await join("Ann");

@@ -6,6 +6,7 @@ import { Link } from "./link/link.js";
 import { Outbox } from "./link/outbox.js";
 import { Lobby } from "./lobby/lobby.js";
 import { Matches } from "./match/matches.js";
+import { Stranded } from "./match/stranded.js";
 import { Rewards } from "./rewards.js";
 import { intercept } from "./squid/intercept.js";
 
@@ -25,6 +26,7 @@ export class Bridge {
   #rewards;
   #lobby;
   #matches;
+  #stranded;
   #reportedLoad = 0;
   /** @type {NodeJS.Timeout[]} */
   #timers = [];
@@ -44,10 +46,12 @@ export class Bridge {
     this.#outbox = new Outbox(path.join(settings.data, settings.name, "outbox"), this.#log);
     this.#rewards = new Rewards(path.join(settings.data, settings.name, "rewards"), this.#log);
     this.#lobby = new Lobby(server, this.#link, settings);
+    this.#stranded = new Stranded(this.#lobby.members, settings, this.#link);
     this.#matches = new Matches(server, this.#lobby.members, settings.arenas, {
       send: (message) => this.#link.send(message),
       deliver: (ending) => this.#deliver(ending),
       backlogged: () => this.#outbox.full,
+      stranded: this.#stranded,
     });
   }
 
@@ -57,6 +61,7 @@ export class Bridge {
     this.#link.on("down", () => {
       this.#matches.freeHeld();
       this.#lobby.daemonLost();
+      this.#stranded.attend();
     });
     this.#timers = [
       setInterval(() => this.#report(), REPORT_MS),
@@ -87,6 +92,7 @@ export class Bridge {
     });
     player.once("disconnected", () => {
       this.#matches.of(member.id)?.quit(member.id);
+      this.#stranded.forget(member.id);
       this.#lobby.quit(member);
     });
   }
@@ -104,7 +110,7 @@ export class Bridge {
   #route(message) {
     switch (message.type) {
       case "ack":
-        return this.#outbox.remove(message.id);
+        return this.#answered(message.id);
       case "error":
         return this.#refused(message);
       case "arena_order":
@@ -124,10 +130,18 @@ export class Bridge {
   /** @param {ErrorReply} error */
   #refused({ code, message, id, retry }) {
     this.#log.warn(`The daemon says: ${message} (${code})`);
-    if (typeof id === "number" && !retry) this.#outbox.remove(id);
+    if (typeof id === "number" && !retry) this.#answered(id);
+  }
+
+  /** @param {number} id */
+  #answered(id) {
+    const ending = this.#outbox.pending.find((each) => each.id === id);
+    if (ending) this.#stranded.acknowledged(ending.match);
+    this.#outbox.remove(id);
   }
 
   #resync() {
+    this.#stranded.clear();
     const { running } = this.#matches;
     const ended = this.#outbox.pending.map(({ match, attempt }) => ({ match, attempt }));
     this.#sendStatus();
@@ -144,6 +158,7 @@ export class Bridge {
     if (this.#matches.load !== this.#reportedLoad) this.#sendStatus();
     for (const member of this.#lobby.members.values()) member.report();
     for (const match of this.#matches.running) match.reportIfChanged();
+    this.#stranded.attend();
   }
 
   #sendStatus() {
@@ -153,6 +168,7 @@ export class Bridge {
       type: "server_status",
       lobby_spawn: true,
       runs_commands: true,
+      region: this.#settings.region,
       load,
       capacity: this.#settings.arenas,
     });

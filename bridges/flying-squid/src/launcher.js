@@ -11,6 +11,7 @@ const HELP = `Runs a flying-squid server (Minecraft ${MINECRAFT_VERSION}) with k
   --online-mode            check players' accounts with Mojang
   --view-distance CHUNKS   from 2 to 32 (4)
   --name NAME              this server's name at the proxy (${DEFAULTS.name})
+  --region NAME            where this server is, such as eu; players pair in their region first
   --daemon ADDRESS         host:port, tls://host:port or unix:/path; repeat for standbys (${DEFAULTS.daemon})
   --secret-file FILE       the daemon's secret (${DEFAULTS["secret-file"]})
   --tls-ca FILE            a certificate to trust for tls://
@@ -21,6 +22,8 @@ const HELP = `Runs a flying-squid server (Minecraft ${MINECRAFT_VERSION}) with k
   --grant NAME=PERMISSION  give a player one permission; repeatable
   --bungeecord             take addresses and UUIDs from a proxy
   --unreachable-text TEXT  what players read while the daemon is down
+  --won-text TEXT          what fighters read if {winner} wins meanwhile
+  --drawn-text TEXT        what they read if it is a draw
 
 Example: node bridges/flying-squid/bin/server.js --op Steve`;
 

@@ -2,6 +2,7 @@ import { parseAddress } from "./link/address.js";
 
 export const DEFAULTS = {
   name: "lobby",
+  region: "",
   daemon: ["127.0.0.1:7477"],
   "secret-file": "data/bridge.secret",
   "tls-ca": "",
@@ -12,6 +13,8 @@ export const DEFAULTS = {
   grant: /** @type {string[]} */ ([]),
   bungeecord: false,
   "unreachable-text": "§cMatchmaking is unavailable right now. Running fights go on and count.",
+  "won-text": "§e{winner} won. The result will count when matchmaking is back.",
+  "drawn-text": "§eIt is a draw. The result will count when matchmaking is back.",
 };
 
 /** @typedef {ReturnType<typeof readSettings>} Settings */
@@ -24,6 +27,7 @@ export function readSettings(given) {
   for (const [key, value] of Object.entries(given)) checkType(key, value);
   const all = { ...DEFAULTS, .../** @type {Partial<typeof DEFAULTS>} */ (given) };
   demand(/^[\w.-]{1,64}$/.test(all.name), "name: use 1 to 64 letters, digits, dots and dashes");
+  demand(/^\P{Cc}{0,64}$/u.test(all.region), "region: use at most 64 printable letters");
   demand(all.daemon.length > 0, "daemon: give at least one address");
   demand(
     Number.isInteger(all.arenas) && all.arenas >= 0 && all.arenas <= 1000,
@@ -32,6 +36,7 @@ export function readSettings(given) {
   demand(all.damage > 0, "damage: give a number above 0");
   return {
     name: all.name,
+    region: all.region.trim() || null,
     daemon: all.daemon.map(parseAddress),
     secretFile: all["secret-file"],
     tlsCa: all["tls-ca"] || null,
@@ -42,6 +47,8 @@ export function readSettings(given) {
     grants: all.grant.map(parseGrant),
     bungeecord: all.bungeecord,
     unreachableText: all["unreachable-text"],
+    wonText: all["won-text"],
+    drawnText: all["drawn-text"],
   };
 }
 

@@ -43,10 +43,18 @@ export interface Menu {
   refresh?: boolean;
 }
 
+export interface Hotbar {
+  type: "hotbar";
+  player: PlayerId;
+  item: Item | null;
+  command?: string;
+  extras?: { item: Item; command: string }[];
+}
+
 export interface ArenaOrder extends Attempt {
   type: "arena_order";
   kit: string;
-  sides: { player: PlayerId; name: string }[][];
+  sides: { player: PlayerId; name: string; home?: string | null }[][];
   rounds_to_win: number;
   score: number[];
   on_quit: "forfeit" | "suspend";
@@ -78,7 +86,6 @@ export type Incoming =
   | { type: "title"; player: PlayerId; title: string; subtitle?: string }
   | { type: "action_bars"; bars: Record<PlayerId, string> }
   | { type: "close_menu"; player: PlayerId }
-  | { type: "hotbar"; player: PlayerId; item: Item | null; command?: string }
   | { type: "remember"; player: PlayerId; memo: Uint8Array | null }
   | { type: "run_command"; key: string; line: string }
   | { type: "transfer"; player: PlayerId; server: string }
@@ -87,6 +94,7 @@ export type Incoming =
   | Setup
   | Teaser
   | Menu
+  | Hotbar
   | ArenaOrder
   | MatchStart;
 
@@ -96,7 +104,7 @@ export interface Outgoing {
 }
 
 /** A `match_result` or a `match_interrupted`. */
-export type Ending = Outgoing & Attempt;
+export type Ending = Outgoing & Attempt & { placings?: number[] };
 
 export type Send = (message: Outgoing) => void;
 

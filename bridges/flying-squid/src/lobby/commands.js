@@ -5,6 +5,8 @@
 import { intercept } from "../squid/intercept.js";
 import { showChat } from "./screen.js";
 
+/** The player id that stands for the console. */
+export const NOBODY = "00000000-0000-0000-0000-000000000000";
 const MAX_LINE = 512;
 const NODE = { root: 0, literal: 1, argument: 2 };
 
@@ -37,14 +39,27 @@ export class Commands {
     }
   }
 
+  /** Lets the console use the daemon's commands, with or without a slash. */
+  listenToConsole() {
+    const { handleCommand } = this.#server;
+    this.#server.handleCommand = async (typed) => {
+      const command = typed.trim().replace(/^\//, "");
+      if (!this.#isOurs(command)) return handleCommand(typed);
+      if (!this.#link.up) return this.tellConsole(this.#unreachable);
+      this.#link.send({ type: "command", player: NOBODY, line: clip(`/${command}`) });
+    };
+  }
+
+  /** @param {{ text: string }} chat */
+  tellConsole({ text }) {
+    this.#server.info(`[kitqueue] ${text.replace(/§./g, "")}`);
+  }
+
   /** @param {Member} member */
   listen(member) {
     const { player } = member;
     intercept(player, "chat_command", ({ command }) => {
-      const word = firstWord(command);
-      // Before the first setup, any command that flying-squid lacks may be the daemon's.
-      const mayBeOurs = this.#permissions.size === 0 && !(word in this.#server.commands.hash);
-      const ours = mayBeOurs || this.#permissions.has(word);
+      const ours = this.#isOurs(command);
       if (ours) this.run(member, `/${command}`);
       return ours;
     });
@@ -101,6 +116,14 @@ export class Commands {
       this.#completing.delete(member);
       suggest(member, pending.request, options);
     }
+  }
+
+  /** @param {string} command */
+  #isOurs(command) {
+    const word = firstWord(command);
+    // Before the first setup, any command that flying-squid lacks may be the daemon's.
+    const mayBeOurs = this.#permissions.size === 0 && !(word in this.#server.commands.hash);
+    return mayBeOurs || this.#permissions.has(word);
   }
 
   /** @param {Member} member */

@@ -1,4 +1,4 @@
-/** @import { Item } from "../link/messages.js" */
+/** @import { Hotbar, Item } from "../link/messages.js" */
 /** @import { Player, Server } from "../squid/server.js" */
 import loadItem from "prismarine-item";
 import { intercept } from "../squid/intercept.js";
@@ -17,15 +17,15 @@ const SAME_CLICK_MS = 200;
 const WEAPON = { slot: 0, icon: "iron_sword", name: "" };
 
 /**
- * What a player sees in their inventory. The lobby item and the arena's weapon are only drawn
- * over the real one, so that neither can be dropped, copied or saved, and nothing is lost.
+ * What a player sees in their inventory. The lobby items and the arena's weapon are only drawn
+ * over the real one, so that none can be dropped, copied or saved, and nothing is lost.
  */
 export class InventoryView {
   #server;
   #player;
   #fighting = false;
-  /** @type {{ item: Item | null, command?: string }} */
-  #hotbar = { item: null };
+  /** The lobby items, by hotbar slot. @type {Map<number, { item: Item, command?: string }>} */
+  #hotbar = new Map();
   #lastUse = -Infinity;
 
   /**
@@ -47,9 +47,10 @@ export class InventoryView {
     );
   }
 
-  /** @param {{ item: Item | null, command?: string }} hotbar */
-  setHotbar(hotbar) {
-    this.#hotbar = hotbar;
+  /** @param {Hotbar} hotbar */
+  setHotbar({ item, command, extras = [] }) {
+    const entries = item ? [...extras, { item, command }] : extras;
+    this.#hotbar = new Map(entries.map((entry) => [entry.item.slot, entry]));
     this.draw();
   }
 
@@ -75,14 +76,14 @@ export class InventoryView {
     const slots = Array.from(real, (item) =>
       item && !this.#fighting ? toNotch(item) : EMPTY_SLOT,
     );
-    const drawn = this.#fighting ? WEAPON : this.#hotbar.item;
-    if (drawn) slots[FIRST_HOTBAR_SLOT + drawn.slot] = toSlot(this.#server, drawn);
+    const drawn = this.#fighting ? [WEAPON] : [...this.#hotbar.values()].map(({ item }) => item);
+    for (const item of drawn) slots[FIRST_HOTBAR_SLOT + item.slot] = toSlot(this.#server, item);
     return slots;
   }
 
   /** @param {number} slot */
   #covers(slot) {
-    return this.#fighting || slot - FIRST_HOTBAR_SLOT === this.#hotbar.item?.slot;
+    return this.#fighting || this.#hotbar.has(slot - FIRST_HOTBAR_SLOT);
   }
 
   #holdsIt() {
@@ -104,7 +105,7 @@ export class InventoryView {
    */
   #use(hand, runCommand) {
     if (!this.#undoIf(this.#holdsIt())) return false;
-    const { command } = this.#hotbar;
+    const command = this.#hotbar.get(this.#player.heldItemSlot)?.command;
     const now = performance.now();
     if (command && hand === MAIN_HAND && !this.#fighting && now - this.#lastUse > SAME_CLICK_MS) {
       this.#lastUse = now;

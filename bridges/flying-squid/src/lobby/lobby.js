@@ -3,7 +3,7 @@
 /** @import { Settings } from "../settings.js" */
 /** @import { Player, Server } from "../squid/server.js" */
 import { transfer } from "../squid/proxy.js";
-import { Commands } from "./commands.js";
+import { Commands, NOBODY } from "./commands.js";
 import { InventoryView } from "./inventory.js";
 import { Member } from "./member.js";
 import { ChestMenu } from "./menu.js";
@@ -35,6 +35,7 @@ export class Lobby {
     this.#settings = settings;
     this.#send = (message) => link.send(message);
     this.#commands = new Commands(server, link, settings.unreachableText);
+    this.#commands.listenToConsole();
     this.#permissions = new Permissions(settings.grants);
   }
 
@@ -75,6 +76,8 @@ export class Lobby {
 
   /** @param {Incoming} message */
   receive(message) {
+    if (message.type === "chat" && message.player === NOBODY)
+      return this.#commands.tellConsole(message);
     switch (message.type) {
       case "setup":
         return this.#setUp(message);

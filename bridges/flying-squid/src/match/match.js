@@ -8,6 +8,7 @@ const COUNTDOWN_STEP_MS = 1000;
 /**
  * @typedef {object} Host
  * @property {Send} send
+ * @property {(player: PlayerId) => void} eliminated One is out, and the others fight on.
  * @property {(ending: Ending | null) => void} ended Null when the daemon cancelled it.
  */
 
@@ -104,7 +105,9 @@ export class Match {
       return this.#end({ type: "match_result", ...this.attempt, ...card.report(), placings });
     }
     this.report();
-    this.#release(card.out);
+    const out = card.out.filter((player) => this.fighters.has(player));
+    this.#release(out);
+    for (const player of out) this.#host.eliminated(player);
     if (roundOver) void this.#startRound();
   }
 

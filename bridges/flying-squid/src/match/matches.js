@@ -1,6 +1,7 @@
 /** @import { ArenaOrder, Attempt, Ending, MatchStart, PlayerId, Send } from "../link/messages.js" */
 /** @import { Member } from "../lobby/member.js" */
 /** @import { Server } from "../squid/server.js" */
+/** @import { Stranded } from "./stranded.js" */
 import { ArenaBuilder } from "./arena.js";
 import { Fighter } from "./fighter.js";
 import { Match } from "./match.js";
@@ -10,6 +11,7 @@ import { Match } from "./match.js";
  * @property {Send} send
  * @property {(ending: Ending) => void} deliver Sends until acknowledged.
  * @property {() => boolean} backlogged
+ * @property {Stranded} stranded Stands in for it while it is down.
  */
 
 /** This server's arenas: those held for players on their way, and those in use. */
@@ -75,14 +77,20 @@ export class Matches {
       return;
     }
     this.#free(id);
+    const { stranded } = this.#daemon;
+    /** @type {Match} */
     const match = new Match(order, start, this.#seat(order), {
       send: this.#daemon.send,
+      eliminated: (player) => stranded.eliminated(order, player),
       ended: (ending) => {
         this.#running.delete(id);
-        if (ending) this.#daemon.deliver(ending);
+        if (!ending) return;
+        this.#daemon.deliver(ending);
+        stranded.afterFight(order, [...match.fighters.keys()], ending.placings);
       },
     });
     this.#running.set(id, match);
+    for (const player of match.fighters.keys()) stranded.forget(player);
     const expected = order.sides.flat().map(({ player }) => player);
     match.begin(expected.filter((player) => !match.fighters.has(player)));
   }
@@ -94,8 +102,12 @@ export class Matches {
     if (running?.attempt.attempt === attempt) running.cancel();
   }
 
+  /** Without the daemon, a match that has not started never will. */
   freeHeld() {
-    for (const match of this.#held.keys()) this.#free(match);
+    for (const { order } of this.#held.values()) {
+      this.#daemon.stranded.beforeFight(order);
+      this.#free(order.match);
+    }
   }
 
   #refusal() {
