@@ -134,6 +134,9 @@ elo:
   matchmaking-expand-interval-seconds: 15
   # The radius stops growing here.
   matchmaking-max-radius: 600
+  # true sets each player's radius by how many players of their strength have queued lately: narrow
+  # when the queue is busy, wide when it is quiet. It replaces the base radius and its steps.
+  matchmaking-follow-traffic: false
   # true pairs any gap.
   matchmaking-ignore-elo: false
   # Whose radius a pair must fit: the wider or the narrower.
@@ -203,6 +206,15 @@ groups:
   min-players: 2
   # Seconds for which a party, in any mode, awaits a member who is not free.
   party-wait-seconds: 30
+
+# For a network whose servers report a region. If none does, these keys change nothing.
+regions:
+  # Seconds that two players of different regions must both have waited before they may meet.
+  cross-seconds: 45
+  # The ping that is added between two regions, in milliseconds, unless `distances` has a figure.
+  distance-ms: 100
+  # That ping for single pairs of regions, in either order, such as {eu: {na: 90, asia: 220}}.
+  distances: {}
 
 # Friends who queue together, with /party.
 party:

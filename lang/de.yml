@@ -98,6 +98,7 @@ why:
   not-queued: "&7Du bist in keiner Warteschlange."
   other-skill: "Die anderen Wartenden sind viel stärker oder schwächer als du."
   no-fit: "Der nächste Spieler kann gerade nicht dein Gegner sein."
+  region: "Es wird ein Gegner in deiner Region gesucht. Andere Regionen kommen in {time} dazu."
 
 ready:
   ask: "&aMatch gefunden! &eKlicke hier oder gib innerhalb von {time} /queue accept ein."

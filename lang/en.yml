@@ -99,6 +99,7 @@ why:
   not-queued: "&7You are not in any queue."
   other-skill: "the others waiting are much stronger or weaker than you."
   no-fit: "the nearest player cannot be your opponent just now."
+  region: "looking for an opponent in your region. Other regions open to you in {time}."
 
 ready:
   ask: "&aMatch found! &eClick here or type /queue accept within {time}."

@@ -98,6 +98,7 @@ why:
   not-queued: "&7No estás en ninguna cola."
   other-skill: "los demás en cola son mucho más fuertes o más débiles que tú."
   no-fit: "el jugador más cercano no puede ser tu rival ahora mismo."
+  region: "buscando un rival en tu región. Las demás regiones se abren para ti en {time}."
 
 ready:
   ask: "&a¡Partida encontrada! &eHaz clic aquí o escribe /queue accept antes de {time}."

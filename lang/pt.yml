@@ -98,6 +98,7 @@ why:
   not-queued: "&7Você não está em nenhuma fila."
   other-skill: "os outros na fila são muito mais fortes ou mais fracos que você."
   no-fit: "o jogador mais próximo não pode ser seu oponente agora."
+  region: "procurando um adversário na sua região. As outras regiões abrem para você em {time}."
 
 ready:
   ask: "&aPartida encontrada! &eClique aqui ou digite /queue accept em até {time}."

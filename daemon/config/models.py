@@ -98,6 +98,7 @@ class Elo(Section):
     matchmaking_expand_rate: Distance
     matchmaking_expand_interval_seconds: Interval
     matchmaking_max_radius: Distance
+    matchmaking_follow_traffic: Flag
     matchmaking_ignore_elo: Flag
     matchmaking_radius_rule: Annotated[Literal["wider", "narrower"], choice("wider", "narrower")]
     matchmaking_look_past: Annotated[int, whole(0, 100)]
@@ -152,6 +153,18 @@ class Groups(Section):
     def _rise(cls, levels: tuple[float, ...]) -> tuple[float, ...]:
         _require_rising(list(levels), "the levels")
         return levels
+
+
+RegionName = Annotated[str, text(64)]
+AddedPing = Annotated[int, whole(0, 10_000)]
+
+
+class Regions(Section):
+    cross_seconds: Seconds
+    distance_ms: AddedPing
+    distances: Annotated[
+        dict[RegionName, Annotated[dict[RegionName, AddedPing], map_of(100)]], map_of(100)
+    ]
 
 
 class KitDefaults(Section):
@@ -423,6 +436,7 @@ class Config(Section):
     elo: Elo
     priority_score: PriorityScore
     groups: Groups
+    regions: Regions
     party: PartyConfig
     perks: Annotated[dict[Permission, Perk], map_of(50)]
     commands: Annotated[dict[Annotated[str, choice(*COMMANDS)], CommandNames], map_of(50)]

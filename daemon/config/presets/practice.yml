@@ -27,6 +27,7 @@ queue:
 elo:
   pair-by: skill
   global: total
+  matchmaking-follow-traffic: true
   matchmaking-look-past: 4
 
 season:

@@ -117,6 +117,8 @@ class Participant(Struct, frozen=True, gc=False):
     party: int | None = None
     """Equal for members of one party, within this match."""
     skill: Belief | None = None
+    household: int | None = None
+    """Equal for players on one address, within this match. The address itself is never stored."""
 
 
 class Position(Struct, frozen=True):
@@ -172,6 +174,9 @@ class MatchRecord(Struct, frozen=True):
     """Two of its opponents shared an address."""
     waits: tuple[float, ...] = ()
     """Seconds in the queue, for each participant."""
+    rematches: tuple[tuple[int, int, float], ...] = ()
+    """For each two sides that have met lately: their numbers, the lower first, and how much
+    this meeting counts, between 0 and 1. Any other two count in full."""
 
     @property
     def loadout(self) -> str:
