@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from daemon.core.model.records import Award, Identity, MatchRecord, Prize, Profile
+from daemon.core.model.records import Identity, MatchRecord, Profile
 from daemon.core.model.storage import Op
 
 MAX_PAGE = 1000
@@ -101,13 +101,6 @@ class ReadKits(Op[tuple[str, ...]], frozen=True):
     """The kits that have a leaderboard in that season."""
 
     season: int
-
-
-class ReadAwards(Op[tuple[Award, ...]], frozen=True):
-    """Who would get what, if that season ended now."""
-
-    season: int
-    prizes: tuple[Prize, ...]
 
 
 class FindBoosting(Op[tuple[Suspects, ...]], frozen=True):

@@ -11,12 +11,11 @@ from daemon.core.model.storage import Answer, Op, Request
 from daemon.store import ops
 from daemon.store.drivers.sqlite_file import open_file, open_memory, transact
 from daemon.store.fence import Fence
-from daemon.store.ops.coins import TRANSFER, CoinBook
+from daemon.store.ops.coins import TRANSFER, CoinBook, LedgerRow
 from daemon.store.ops.players import introduce
 from daemon.store.ops.ratings import Posting, RatingBook
 from daemon.store.ops.seasons import load_shared
 from daemon.store.reads import Verify
-from daemon.store.tables import LedgerRow
 from daemon.store.transaction import Transaction, Work
 
 A = TypeVar("A")

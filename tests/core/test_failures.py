@@ -3,15 +3,9 @@
 import pytest
 
 from daemon.core import api
+from daemon.core.features.season.requests import SaveLock
 from daemon.core.model.events import MatchClosed, MatchSuspended
-from daemon.core.model.storage import (
-    LoadProfile,
-    NoteOpponents,
-    ReserveStakes,
-    SaveLock,
-    SaveMatch,
-    Settle,
-)
+from daemon.core.model.storage import LoadProfile, NoteOpponents, ReserveStakes, SaveMatch, Settle
 from plugin_protocol import messages as wire
 from tests.core.networks import coins, fight, kits_of, network, queue, ratings, refusals, said
 

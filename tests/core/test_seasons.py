@@ -3,8 +3,8 @@ from contextlib import suppress
 import pytest
 
 from daemon.core import api
+from daemon.core.features.season.requests import ReadSeasons
 from daemon.core.model.events import SeasonBegan
-from daemon.core.model.storage import ReadSeasons
 from tests.core.networks import fight, kits_of, network, queue, ratings, refusals, said
 
 ADMIN = ["kitqueue.help", "kitqueue.admin.season", "kitqueue.admin.lock", "kitqueue.admin.reload"]

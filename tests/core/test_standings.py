@@ -6,9 +6,10 @@ import pytest
 
 from daemon.config import plain
 from daemon.core import api
+from daemon.core.features.season.requests import FinishCommand
 from daemon.core.model.events import SeasonBegan
 from daemon.core.model.records import Standing
-from daemon.core.model.storage import FinishCommand, ReadLeaderboard
+from daemon.core.model.storage import ReadLeaderboard
 from daemon.lab.network import EPOCH
 from plugin_protocol import messages as wire
 from tests.core.networks import NO_REMATCH_WAIT, coins, config, fight, network, said

@@ -3,6 +3,8 @@
 import json
 from contextlib import suppress
 
+from daemon.core.features.coins.requests import TransferCoins
+from daemon.core.features.season.requests import BeginRotation, FinishRotation
 from daemon.core.model import storage
 from daemon.store import SyncStore
 from tests.faults.violation import require
@@ -21,10 +23,10 @@ _PRIZES = "SELECT total(amount), count(*) FROM ledger WHERE source LIKE 'season:
 _NOTICES_WITHOUT_A_RESULT = """SELECT id FROM notices WHERE message LIKE 'result.%' AND NOT EXISTS (
     SELECT 1 FROM matches m WHERE closed_at IS NOT NULL AND notices.id LIKE m.id || ':%')"""
 _MOVE_COINS = {
-    *(storage.ReserveStakes, storage.Settle, storage.TransferCoins),
-    *(storage.ErasePlayer, storage.FinishRotation),
+    *(storage.ReserveStakes, storage.Settle, TransferCoins),
+    *(storage.ErasePlayer, FinishRotation),
 }
-_MOVE_RATINGS = {storage.Settle, storage.SaveRating, storage.FinishRotation}
+_MOVE_RATINGS = {storage.Settle, storage.SaveRating, FinishRotation}
 
 
 class _RolledBackError(Exception):
@@ -90,13 +92,13 @@ class Books:
         kinds = {type(op) for request in requests for op in (request.op, *request.also)}
         for request in requests:
             op = request.op
-            if type(op) is storage.TransferCoins and values[request.id].outcome == "moved":
+            if type(op) is TransferCoins and values[request.id].outcome == "moved":
                 self._deposits.setdefault(op.key, op.amount)
-            elif type(op) is storage.BeginRotation:
+            elif type(op) is BeginRotation:
                 self._rotated.add(op.season)
             elif type(op) is storage.ErasePlayer and values[request.id]:
                 self._erased[op.player] = op.at
-        if storage.FinishRotation in kinds:
+        if FinishRotation in kinds:
             self._note_prizes()
         if kinds & _MOVE_COINS:
             [(coins,)], deposited = self._store.rows(_COINS), sum(self._deposits.values())
@@ -109,7 +111,7 @@ class Books:
             require(not untrue, "a player is told only of a stored result", untrue)
         if storage.SaveMatch in kinds:
             self._check_running_matches()
-        if storage.FinishRotation in kinds:
+        if FinishRotation in kinds:
             self._check_seasons()
 
     def _note_prizes(self):

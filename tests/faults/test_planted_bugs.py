@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from daemon.core.engine import Core
+from daemon.core.features.season.requests import TakeCommands
 from daemon.core.flows import forming
 from daemon.core.flows.fighting import Fighting
 from daemon.core.flows.parties import PartyChanges
@@ -15,19 +16,13 @@ from daemon.core.flows.presence import Presence
 from daemon.core.flows.profiles import Profiles
 from daemon.core.flows.settling import Settling
 from daemon.core.flows.suspending import Suspending
-from daemon.core.model.storage import (
-    ReserveStakes,
-    SaveCooldown,
-    SaveDrain,
-    SaveMatch,
-    Settle,
-    TakeCommands,
-)
+from daemon.core.model.storage import ReserveStakes, SaveCooldown, SaveDrain, SaveMatch, Settle
 from daemon.core.pairing.boosting import Guard
 from daemon.core.state.matches import Matches
 from daemon.core.state.store_client import StoreClient, nothing
 from daemon.service.supervisor import Supervisor
 from daemon.store import ops
+from daemon.store.module import Stage, singly
 from daemon.store.ops import coins, settle
 from tests.faults.shell import PlantedError
 from tests.faults.simulation import run_seeds
@@ -191,7 +186,9 @@ def give_a_command_to_any_server(patch):
     async def take_all(db, _):
         return dict(await db.rows(tuple[str, str], "SELECT id, line FROM commands"))
 
-    patch(ops, "_HANDLERS", ops._HANDLERS | {TakeCommands: ops._singly(take_all)})
+    patch(
+        ops, "HANDLERS", ops.HANDLERS | {TakeCommands: singly(TakeCommands, Stage.SEASON, take_all)}
+    )
 
 
 def rate_a_challenge(patch):

@@ -8,8 +8,9 @@ import pytest
 from daemon.config import load_settings
 from daemon.core import api
 from daemon.core.engine import Core
+from daemon.core.features.coins.requests import TransferCoins
 from daemon.core.model.events import Alert
-from daemon.core.model.storage import LoadShared, TransferCoins
+from daemon.core.model.storage import LoadShared
 from daemon.errors import KitqueueError
 from daemon.lab.network.player import player_id
 from daemon.service.daemon import Daemon

@@ -5,7 +5,8 @@ import os
 import signal
 import sys
 
-from daemon.core.model.storage import Request, TransferCoins
+from daemon.core.features.coins.requests import TransferCoins
+from daemon.core.model.storage import Request
 from daemon.store import Deposed, StoreUnavailable, open_store, ops
 
 

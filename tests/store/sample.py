@@ -2,6 +2,8 @@
 
 from msgspec.structs import replace
 
+from daemon.core.features.coins.requests import TransferCoins
+from daemon.core.features.season.requests import BeginRotation, FinishRotation, SaveLock
 from daemon.core.model import storage
 from daemon.core.model.records import Notice, Position
 from tests.store.records import ANN, BOB, CAT, DAN, NAMES, claim, void, win
@@ -20,12 +22,12 @@ UNFINISHED = replace(
 )
 BATCHES = [
     [storage.LoadProfile(player, name, 1.0) for player, name in NAMES.items()],
-    [storage.TransferCoins(f"gift-{n}", player, 100, 2.0) for n, player in enumerate(NAMES)],
+    [TransferCoins(f"gift-{n}", player, 100, 2.0) for n, player in enumerate(NAMES)],
     [storage.ReserveStakes(claim("staked", stake=40)), win(claim("staked", stake=40), delta=15.1)],
     [win(claim("voided", (ANN, CAT)), at=70.0), void(claim("voided", (ANN, CAT)), at=80.0)],
     [win(claim("erased", (DAN, BOB), "archer"), delta=1 / 3, at=90.0)],
     [win(claim("casual", kit="classic"), delta=None, at=95.0), storage.ErasePlayer(DAN, 96.0)],
-    [storage.BeginRotation(1, 100.0, 0.5, STARTS), storage.FinishRotation(1, 200.0, False)],
+    [BeginRotation(1, 100.0, 0.5, STARTS), FinishRotation(1, 200.0, False)],
     [
         storage.ReserveStakes(replace(UNFINISHED, state="claimed")),
         storage.SaveMatch(UNFINISHED),
@@ -35,8 +37,8 @@ BATCHES = [
         storage.SaveBan(CAT, True),
         storage.SaveNotice(Notice("notice", BOB, 230.0, "unfinished.saved", {"kit": "Sumo ⌚"})),
         storage.SaveAudit("audit", 240.0, "console", "ban", CAT, {"name": "Catrin"}),
-        storage.SaveLock("archer", True),
-        storage.BeginRotation(2, 250.0, 0.0, STARTS),
+        SaveLock("archer", True),
+        BeginRotation(2, 250.0, 0.0, STARTS),
     ],
 ]
 

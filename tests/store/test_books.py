@@ -8,6 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
+from daemon.core.features.coins.requests import TransferCoins
 from daemon.core.model import storage
 from daemon.core.model.records import COUNTS, OPEN_STATES
 from daemon.store import SyncStore
@@ -56,7 +57,7 @@ class Books(RuleBasedStateMachine):
 
     @rule(key=st.sampled_from("abcdefgh"), player=players, amount=st.integers(-50, 150))
     def transfer(self, key, player, amount):
-        op = storage.TransferCoins(key, player, amount, 0.0)
+        op = TransferCoins(key, player, amount, 0.0)
         self.apply(op)
         if amount > 0 or 0 < -amount <= self.coins(player):
             self.transfers.setdefault(key, op)

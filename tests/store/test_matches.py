@@ -3,9 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
+from daemon.core.features.coins.requests import CoinsMoved, TransferCoins
 from daemon.core.model.records import Change, Standing
 from daemon.core.model.storage import (
-    CoinsMoved,
     LoadMatch,
     LoadProfile,
     ReadHistory,
@@ -15,7 +15,6 @@ from daemon.core.model.storage import (
     SaveMatch,
     SaveRating,
     Settlement,
-    TransferCoins,
 )
 from daemon.store.reads import RatingPoint, ReadMatches, ReadProfile, ReadRatingHistory
 from tests.store.records import ANN, BOB, CAT, claim, void, win

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from daemon.core.api import Refresh
+from daemon.core.features.season.requests import TakeCommands
 from daemon.core.model.records import (
     Cooldown,
     Identity,
@@ -28,7 +29,6 @@ from daemon.core.model.storage import (
     ReadLeaderboard,
     Request,
     SaveBan,
-    TakeCommands,
 )
 from daemon.core.rating.skill import unpack
 from daemon.errors import KitqueueError

@@ -1,42 +1,37 @@
 """The contract for profiles, the audit log, erasure, locks and seasons, on every driver."""
 
-from daemon.core.model import storage
+from daemon.core.features.coins.requests import TransferCoins
+from daemon.core.features.season.requests import (
+    BeginRotation,
+    FinishRotation,
+    ReadSeasons,
+    SaveLock,
+)
 from daemon.core.model.records import Identity, Notice, Profile, Rotation, Season, Shared, Standing
 from daemon.core.model.storage import (
     MAX_NOTICES,
     MAX_OPPONENTS,
-    BeginRotation,
     DeleteNotices,
     ErasePlayer,
     FindPlayer,
-    FinishRotation,
     LoadMatch,
     LoadProfile,
     NoteOpponents,
     ReadHistory,
     ReadLeaderboard,
-    ReadSeasons,
     ReadStats,
     ReserveStakes,
     SaveAudit,
     SaveBan,
-    SaveLock,
     SaveMatch,
     SaveNotice,
     SaveRating,
     SaveSnapshots,
-    TransferCoins,
 )
-from daemon.store import SyncStore, ops
-from daemon.store.ops import paging, seasons
+from daemon.store import SyncStore
+from daemon.store.ops import TABLES, paging, seasons
 from daemon.store.reads import AuditEntry, ReadAudit, ReadProfile, SearchPlayers
-from daemon.store.tables import TABLES
 from tests.store.records import ANN, BOB, CAT, claim, uuid, void, win
-
-
-def test_every_op_of_the_core_runs_in_the_order_of_its_definition():
-    kinds = [k for k in vars(storage).values() if k in storage.Op.__subclasses__()]
-    assert list(ops._HANDLERS)[: len(kinds)] == kinds
 
 
 async def test_a_stranger_has_an_empty_profile(db):

@@ -11,17 +11,9 @@ import asyncpg
 import pytest
 
 from daemon.core.api import Refresh
-from daemon.core.model.storage import (
-    BeginRotation,
-    ErasePlayer,
-    FinishRotation,
-    LoadShared,
-    Request,
-    ReserveStakes,
-    SaveLock,
-    SaveMatch,
-    TransferCoins,
-)
+from daemon.core.features.coins.requests import TransferCoins
+from daemon.core.features.season.requests import BeginRotation, FinishRotation, SaveLock
+from daemon.core.model.storage import ErasePlayer, LoadShared, Request, ReserveStakes, SaveMatch
 from daemon.errors import KitqueueError
 from daemon.store import Deposed, StoreUnavailable, open_reader
 from daemon.store.drivers import postgres_lease, postgres_link

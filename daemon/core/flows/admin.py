@@ -13,6 +13,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from daemon.config import plain
+from daemon.core.features.coins.requests import CoinsMoved, TransferCoins
+from daemon.core.features.season.requests import SaveLock
 from daemon.core.flows.cancelling import Cancelling
 from daemon.core.flows.challenging import Challenging
 from daemon.core.flows.coins import CoinTransfers
@@ -145,7 +147,7 @@ class Administering:
             self._done(caller, audit, key, kit=listing(map(self.settings.lock_label, names)))
 
         audit = self._audit(caller, action, kit=kit_id or "all")
-        op = storage.SaveLock(kit_id, locked)
+        op = SaveLock(kit_id, locked)
         self.store.ask(op, committed, failed=caller.not_stored, also=(audit,))
 
     def _rotate(self, caller: Caller, command: admin.RotateSeason) -> None:
@@ -324,7 +326,7 @@ class Administering:
             self.store.ask(op, committed, failed=caller.not_stored)
 
     def _adjust_coins(self, caller: Caller, command: admin.AdjustCoins, who: Identity) -> None:
-        def committed(moved: storage.CoinsMoved) -> None:
+        def committed(moved: CoinsMoved) -> None:
             if moved.outcome == "moved":
                 self._done(caller, audit, "balance", player=who.name, coins=moved.balance)
             else:
@@ -335,5 +337,5 @@ class Administering:
         if abs(amount) > _MAX_AMOUNT:
             caller.fail("invalid", "out-of-range", limit=_MAX_AMOUNT)
         else:
-            op = storage.TransferCoins(f"admin:{key}", who.player, amount, self.clock.now, audit)
+            op = TransferCoins(f"admin:{key}", who.player, amount, self.clock.now, audit)
             self.coins.move(op, committed, caller.not_stored)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from daemon.core.features.block.requests import MAX_BLOCKED, SaveBlock
 from daemon.core.flows.lookups import Lookups
 from daemon.core.model.names import best_fits, spellings
 from daemon.core.model.phrases import Phrase, listing, phrase
 from daemon.core.model.player import Player
 from daemon.core.model.records import Identity
-from daemon.core.model.storage import MAX_BLOCKED, SaveBlock
 from daemon.core.state.offers import Challenges, Invitations
 from daemon.core.state.outbox import Outbox
 from daemon.core.state.profiles import ProfileCache

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from daemon.core.features.coins.requests import CoinsMoved, TransferCoins
 from daemon.core.flows.profiles import Profiles
 from daemon.core.model.player import Player
-from daemon.core.model.storage import CoinsMoved, TransferCoins
 from daemon.core.state.clock import Clock
 from daemon.core.state.outbox import Outbox
 from daemon.core.state.servers import Server, Servers

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from daemon.core.features.season.requests import SaveRules
 from daemon.core.flows.leaving import Leaving
 from daemon.core.flows.profiles import Profiles
 from daemon.core.flows.rewarding import Rewarding
@@ -9,7 +10,7 @@ from daemon.core.model.events import LockChanged, RotationBegan, SeasonBegan
 from daemon.core.model.phrases import phrase
 from daemon.core.model.player import Player
 from daemon.core.model.records import Shared
-from daemon.core.model.storage import LoadShared, SaveRules
+from daemon.core.model.storage import LoadShared
 from daemon.core.state.boards import BoardCache
 from daemon.core.state.clock import Clock
 from daemon.core.state.outbox import Outbox

@@ -5,18 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from daemon.config import Kit
+from daemon.core.features.season.requests import ReadSeasons
 from daemon.core.model.phrases import Phrase, no_single_fit
 from daemon.core.model.player import Player
 from daemon.core.model.records import Identity
-from daemon.core.model.storage import (
-    A,
-    FindPlayer,
-    Op,
-    ReadHistory,
-    ReadLeaderboard,
-    ReadSeasons,
-    ReadStats,
-)
+from daemon.core.model.storage import A, FindPlayer, Op, ReadHistory, ReadLeaderboard, ReadStats
 from daemon.core.state.outbox import Outbox
 from daemon.core.state.players import Players
 from daemon.core.state.profiles import ProfileCache

@@ -7,7 +7,7 @@ notes each key on disk. So a command can be sent again after any crash, and stil
 from dataclasses import dataclass
 from functools import partial
 
-from daemon.core.model.storage import FinishCommand, TakeCommands
+from daemon.core.features.season.requests import FinishCommand, TakeCommands
 from daemon.core.state.servers import Server, Servers
 from daemon.core.state.store_client import StoreClient
 from plugin_protocol.messages import CommandDone, RunCommand

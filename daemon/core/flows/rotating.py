@@ -8,12 +8,13 @@ crash is simply done again.
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from daemon.core.features.season.requests import BeginRotation, FinishRotation
 from daemon.core.flows.cancelling import Cancelling
 from daemon.core.flows.locking import Locking
 from daemon.core.flows.suspending import RESYNC_SECONDS, Suspending
 from daemon.core.model.phrases import duration, phrase, say_plain
 from daemon.core.model.records import Rotation, Shared
-from daemon.core.model.storage import BeginRotation, FinishRotation, Op, SaveAudit
+from daemon.core.model.storage import Op, SaveAudit
 from daemon.core.rating.prizes import prizes_of
 from daemon.core.state.claims import Claims
 from daemon.core.state.clock import Clock

@@ -1,13 +1,13 @@
 """What the core asks of the store. `Op[A]` is answered with an `A`.
 
 A request is committed whole or not at all. The store applies a batch of them in one transaction,
-and the core hears the answers after the commit. The store groups a batch by kind of op, writes
-first, and returns the answers in the order in which it ran them. So an answer is never older
-than the one before it. A batch whose commit was in doubt is applied again: every write must then
+and the core hears the answers after the commit. The store runs a batch in stages, writes first,
+and returns the answers in the order in which it ran them. So an answer is never older than the
+one before it. A batch whose commit was in doubt is applied again: every write must then
 change nothing more, and answer as it did the first time.
 """
 
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -21,10 +21,7 @@ from daemon.core.model.records import (
     Notice,
     PastMatch,
     Placing,
-    Prize,
     Profile,
-    Season,
-    SeasonRules,
     Shared,
 )
 
@@ -34,7 +31,6 @@ MAX_NOTICES = 20
 """Kept for one player; the oldest go first."""
 MAX_OPPONENTS = 256
 """In a profile; the latest are loaded."""
-MAX_BLOCKED = 25
 
 
 class Op(Struct, Generic[A], frozen=True):
@@ -125,23 +121,6 @@ class Settle(Op[Settlement], frozen=True):
 # Players.
 
 
-class CoinsMoved(Struct, frozen=True):
-    outcome: Literal["moved", "insufficient", "key-reused"]
-    """A true repeat is `moved`. `key-reused` is the same key for another player or amount."""
-    balance: int
-
-
-class TransferCoins(Op[CoinsMoved], frozen=True):
-    """A deposit, or a withdrawal that cannot overdraw. An amount of 0 stores nothing."""
-
-    key: str
-    player: str
-    amount: int
-    at: float
-    audit: SaveAudit | None = None
-    """Stored if the transfer is made, and not for a repeat of it."""
-
-
 class SaveRating(Op[Change], frozen=True):
     """Journals the difference that makes the current season's rating `rating`."""
 
@@ -158,14 +137,6 @@ class SaveRating(Op[Change], frozen=True):
 class SaveBan(Op[None], frozen=True):
     player: str
     banned: bool
-
-
-class SaveBlock(Op[tuple[Identity, ...]], frozen=True):
-    """Answers with the player's whole list. A full one takes nobody more."""
-
-    player: str
-    other: str
-    blocked: bool
 
 
 class SaveCooldown(Op[None], frozen=True):
@@ -194,58 +165,12 @@ class ErasePlayer(Op[bool], frozen=True):
     """Stored if they are erased."""
 
 
-# Locks and seasons.
+# Servers.
 
 
 class SaveDrain(Op[None], frozen=True):
     server: str
     draining: bool
-
-
-class SaveLock(Op[Shared], frozen=True):
-    """No kit means all of them; unlocking all also lifts the locks on single kits."""
-
-    kit: str | None
-    locked: bool
-
-
-class SaveRules(Op[Shared], frozen=True):
-    """For the current season, whose global ratings then follow them."""
-
-    rules: SeasonRules
-
-
-class BeginRotation(Op[Shared], frozen=True):
-    """Does nothing unless `season` is the current one and no rotation is under way."""
-
-    season: int
-    at: float
-    keep: float
-    starts: dict[str, float]
-    prizes: tuple[Prize, ...] = ()
-
-
-class FinishRotation(Op[Shared], frozen=True):
-    """Archives `season`, gives its prizes, opens the next with its ratings reset, and ends the
-    rotation. With many ratings to keep it does only a share of them, and must be asked again.
-
-    Does nothing unless that season is rotating nor, without `force`, while any realm has an open
-    match. A rating becomes start + keep × (rating − start); with a keep of 0 nobody has one.
-    """
-
-    season: int
-    at: float
-    force: bool
-
-
-class FinishCommand(Op[None], frozen=True):
-    key: str
-
-
-class TakeCommands(Op[dict[str, str]], frozen=True):
-    """Rewards' console commands that this server is to run, by key. No other ever gets them."""
-
-    server: str
 
 
 # Reads.
@@ -302,7 +227,3 @@ class ReadHistory(Op[tuple[PastMatch, ...]], frozen=True):
     player: str
     offset: int
     limit: int
-
-
-class ReadSeasons(Op[tuple[Season, ...]], frozen=True):
-    """Newest first."""

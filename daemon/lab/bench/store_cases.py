@@ -21,10 +21,11 @@ from daemon.errors import KitqueueError
 from daemon.lab.bench.figures import Sample
 from daemon.store import SyncStore, open_store, ops
 from daemon.store.drivers.sqlite_file import SqliteTransaction, finish, open_file, open_memory
-from daemon.store.ops import boards
+from daemon.store.ops import TABLES, boards
+from daemon.store.ops.boards import RATINGS, RatingRow
 from daemon.store.ops.seasons import ensure_first_season
 from daemon.store.reads import SearchPlayers
-from daemon.store.tables import RATINGS, TABLES, RatingRow, Row
+from daemon.store.tables import Row
 from daemon.store.transaction import Parameter, Transaction
 
 _KITS = 20

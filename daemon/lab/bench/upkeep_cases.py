@@ -9,8 +9,9 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from daemon.core.features.season.requests import BeginRotation, FinishRotation
 from daemon.core.model.records import Entry
-from daemon.core.model.storage import BeginRotation, FinishRotation, LoadShared, Request
+from daemon.core.model.storage import LoadShared, Request
 from daemon.lab.bench import daemon_run, store_cases, workload
 from daemon.lab.bench.figures import Sample, seconds
 from daemon.store import SyncStore, open_store

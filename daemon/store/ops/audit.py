@@ -1,11 +1,32 @@
 """The log of what admins did."""
 
 from daemon.core.model.storage import SaveAudit
+from daemon.store.module import Module, Stage, singly, together
 from daemon.store.ops.boards import names_of
 from daemon.store.ops.paging import window
 from daemon.store.reads import AuditEntry, ReadAudit
-from daemon.store.tables import AUDIT, AuditRow
+from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Transaction, decode_detail, document
+
+
+class AuditRow(Row):
+    serial: int
+    id: str
+    at: float
+    actor: str
+    action: str
+    player: str | None
+    detail: str
+    actor_id: str | None = None
+
+
+AUDIT = Table(
+    "audit",
+    AuditRow,
+    1,
+    players={"player": OnErase.ALIAS, "actor_id": OnErase.ALIAS},
+    documents={"detail": dict[str, str]},
+)
 
 
 async def save_audit(db: Transaction, ops: list[SaveAudit]) -> None:
@@ -40,3 +61,12 @@ async def read_audit(db: Transaction, op: ReadAudit) -> tuple[AuditEntry, ...]:
         )
         for r in rows
     )
+
+
+MODULE = Module(
+    tables=[AUDIT],
+    handlers=[
+        together(SaveAudit, Stage.SAVE, save_audit),
+        singly(ReadAudit, Stage.READ, read_audit),
+    ],
+)

@@ -11,9 +11,10 @@ from zlib import crc32
 
 from daemon.core.model.records import Leaderboard, Placing, shown
 from daemon.core.model.storage import ReadLeaderboard, ReadStats, ReadStreak
+from daemon.store.module import Module, Stage, shared_read, singly
 from daemon.store.ops.paging import window
 from daemon.store.reads import ReadKits
-from daemon.store.tables import ALL_KITS, PLACES, RATINGS, TIERS, PlaceRow, RatingRow, TierRow
+from daemon.store.tables import ALL_KITS, CountedRow, OnErase, Row, Table
 from daemon.store.transaction import Transaction
 
 SPREAD = 256
@@ -22,6 +23,41 @@ _ADD_PLAYERS = "DO UPDATE SET players = {0}.players + excluded.players"
 
 Move = tuple[int, str, int | None, int | None]
 """A season, a kit, and the places that a player left and took."""
+
+
+class RatingRow(CountedRow):
+    player: str
+    kit: str
+    season: int
+    start: float | None = None
+    rating: float | None = None
+    place: int | None = None
+    entries: int = 0
+    owed: int | None = None
+
+    @property
+    def is_placed(self) -> bool:
+        return self.rating is not None and self.owed is not None and self.owed <= 0
+
+
+class TierRow(Row):
+    season: int
+    kit: str
+    shown: int
+    players: int
+    split: bool = False
+
+
+class PlaceRow(Row):
+    season: int
+    kit: str
+    place: int
+    players: int
+
+
+RATINGS = Table("ratings", RatingRow, 3, players={"player": OnErase.DELETE}, derived=["place"])
+TIERS = Table("tiers", TierRow, 3, players={}, archived=False)
+PLACES = Table("places", PlaceRow, 3, players={}, archived=False)
 
 
 def place_of(player: str, rating: float) -> int:
@@ -207,3 +243,14 @@ async def names_of(db: Transaction, players: Iterable[str]) -> dict[str, str]:
 def _placing(row: RatingRow, names: dict[str, str], position: int | None) -> Placing:
     name = names.get(row.player) or row.player
     return Placing(row.player, name, row.kit or None, row.rating, position, **row.counts())
+
+
+MODULE = Module(
+    tables=[RATINGS, TIERS, PLACES],
+    handlers=[
+        singly(ReadStats, Stage.READ, read_stats),
+        singly(ReadStreak, Stage.READ, read_streak),
+        shared_read(ReadLeaderboard, read_leaderboard),
+        singly(ReadKits, Stage.READ, read_kits),
+    ],
+)

@@ -16,6 +16,7 @@ from typing import Literal
 import msgspec
 
 from daemon.core.model.records import Identity
+from daemon.store.module import Module, Stage, singly
 from daemon.store.ops import matches, paging
 from daemon.store.ops.boards import names_of
 from daemon.store.ops.players import ERASED
@@ -182,3 +183,6 @@ async def find_boosting(
     return tuple(
         msgspec.structs.replace(it, winner=named(it.winner), loser=named(it.loser)) for it in page
     )
+
+
+MODULE = Module(handlers=[singly(FindBoosting, Stage.READ, find_boosting)])

@@ -5,13 +5,25 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from daemon.core.model.storage import CoinsMoved, TransferCoins
+from daemon.core.features.coins.requests import CoinsMoved, TransferCoins
+from daemon.store.module import Module, Stage, together
 from daemon.store.ops.audit import save_audit
-from daemon.store.tables import LEDGER, LedgerRow
+from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Transaction
 
 TRANSFER = "transfer"
 STAKE = "stake"
+
+
+class LedgerRow(Row):
+    source: str
+    cause: str
+    player: str
+    amount: int
+    at: float
+
+
+LEDGER = Table("ledger", LedgerRow, 3, players={"player": OnErase.ALIAS})
 
 
 class CoinBook:
@@ -87,3 +99,6 @@ def _transfer(book: CoinBook, op: TransferCoins) -> CoinsMoved:
         return CoinsMoved("insufficient", balance)
     book.post(LedgerRow(op.key, TRANSFER, op.player, op.amount, op.at))
     return CoinsMoved("moved", balance + op.amount)
+
+
+MODULE = Module(tables=[LEDGER], handlers=[together(TransferCoins, Stage.SAVE, transfer_coins)])

@@ -1,29 +1,34 @@
 """Erasing a player. What is theirs alone is deleted; in what they share, an alias replaces them."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
 from daemon.core.model.records import MatchRecord, Position
 from daemon.core.model.storage import ErasePlayer
+from daemon.store.module import Erasure, Module, Stage, singly
 from daemon.store.ops import boards
-from daemon.store.ops.audit import save_audit
-from daemon.store.ops.matches import decode_match, open_matches
+from daemon.store.ops.audit import AUDIT, AuditRow, save_audit
+from daemon.store.ops.matches import MATCHES, MatchRow, decode_match, open_matches
 from daemon.store.ops.paging import CHUNK, scan
-from daemon.store.ops.players import ERASED
-from daemon.store.tables import AUDIT, MATCHES, NOTICES, PLAYERS, AuditRow, MatchRow, PlayerRow
+from daemon.store.ops.players import ERASED, NOTICES, PLAYERS, PlayerRow
+from daemon.store.tables import OnErase, Table
 from daemon.store.transaction import Transaction, decode_detail, document
 
 NO_NAME = "?"
-_THEIRS_ALONE = (
-    *("players", "former_names", "ratings", "journal"),
-    *("skills", "notices", "cooldowns", "commands"),
-)
 _TYPED_BY_ADMINS = ("name", "key")
 """Details of a row about the player that may hold their name."""
 
 
-async def erase_player(db: Transaction, op: ErasePlayer) -> bool:
+def module_for(modules: Sequence[Module]) -> Module:
+    """The module that erases a player from all that `modules` store."""
+    return Module(handlers=[singly(ErasePlayer, Stage.ERASE, partial(_erase_player, modules))])
+
+
+async def _erase_player(modules: Sequence[Module], db: Transaction, op: ErasePlayer) -> bool:
     player = op.player
     if any(p.player == player for match in await open_matches(db) for p in match.participants):
         return False
@@ -31,19 +36,32 @@ async def erase_player(db: Transaction, op: ErasePlayer) -> bool:
     alias = await _new_alias(db, known[0].coins if known else 0)
     names = await _erase_from_matches(db, player, alias) | {row.name for row in known}
     await boards.delist(db, player)
-    for table in _THEIRS_ALONE:
-        await db.execute(f"DELETE FROM {table} WHERE player = $1", player)
-    await db.execute("DELETE FROM meetings WHERE player = $1 OR opponent = $1", player)
-    await db.execute("DELETE FROM blocks WHERE player = $1 OR other = $1", player)
     await db.execute(
-        "UPDATE ledger SET player = $2, source = replace(source, $1, $2) WHERE player = $1",
-        *(player, alias),
+        "UPDATE ledger SET source = replace(source, $1, $2) WHERE player = $1", player, alias
     )
     await _erase_from_audit(db, player, alias, names)
+    former = await db.rows(tuple[str], "SELECT folded FROM former_names WHERE player = $1", player)
+    folded = {name.casefold() for name in names} | {name for (name,) in former}
+    erasure = Erasure(player, alias, frozenset(folded - {""}))
+    for module in modules:
+        if module.erase:
+            await module.erase(db, erasure)
+    for module in modules:
+        for table in module.tables:
+            await _erase_columns(db, table, erasure)
     await save_audit(db, [op.audit] if op.audit else [])
     db.announce([player])
     db.has_erased = True
     return True
+
+
+async def _erase_columns(db: Transaction, table: Table[Any], erasure: Erasure) -> None:
+    for column, action in table.players.items():
+        if action is OnErase.DELETE:
+            await db.execute(f"DELETE FROM {table.name} WHERE {column} = $1", erasure.player)
+        else:
+            sql = f"UPDATE {table.name} SET {column} = $2 WHERE {column} = $1"
+            await db.execute(sql, erasure.player, erasure.alias)
 
 
 async def _new_alias(db: Transaction, coins: int) -> str:
@@ -72,7 +90,6 @@ async def _erase_from_matches(db: Transaction, player: str, alias: str) -> set[s
             named[match.id] = next(p.name for p in match.participants if p.player == player)
             row.record = document(_without(match, player, alias))
         await db.put(MATCHES, rows)
-    await db.execute("UPDATE appearances SET player = $2 WHERE player = $1", player, alias)
     await _erase_from_notices(db, named)
     return set(named.values())
 

@@ -2,8 +2,8 @@
 
 from daemon.core.model.records import SeasonRules
 from daemon.store.ops import boards
+from daemon.store.ops.boards import RATINGS
 from daemon.store.ops.paging import scan
-from daemon.store.tables import RATINGS
 from daemon.store.transaction import Transaction
 
 COUNTED = "rating IS NOT NULL AND kit <> '' AND season + 0 = $1 AND kit NOT IN each($2)"

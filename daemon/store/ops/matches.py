@@ -4,18 +4,41 @@ from collections.abc import AsyncIterator
 
 import msgspec
 
-from daemon.core.model.records import MatchRecord, PastMatch
+from daemon.core.model.records import MatchRecord, MatchState, PastMatch
 from daemon.core.model.storage import LoadMatch, ReadHistory, Reservation, ReserveStakes, SaveMatch
-from daemon.store.ops.coins import STAKE, CoinBook
+from daemon.store.module import Module, Stage, singly, together
+from daemon.store.ops.coins import STAKE, CoinBook, LedgerRow
 from daemon.store.ops.paging import scan, window
 from daemon.store.reads import MAX_RECENT, ReadMatches, ReadRecentMatches
-from daemon.store.tables import MATCHES, LedgerRow, MatchRow
+from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Transaction, document
 
 MAX_SURVEYED = 1_000_000
 """The latest closed matches that a survey of the history looks at."""
 
 decode_match = msgspec.json.Decoder(MatchRecord).decode
+
+
+class MatchRow(Row):
+    id: str
+    realm: str
+    kit: str
+    state: MatchState
+    closed_at: float | None
+    record: str
+
+
+class AppearanceRow(Row):
+    player: str
+    closed_at: float
+    match_id: str
+    state: MatchState
+    delta: float | None
+    coins: int
+
+
+MATCHES = Table("matches", MatchRow, 1, players={}, documents={"record": MatchRecord})
+APPEARANCES = Table("appearances", AppearanceRow, 3, players={"player": OnErase.ALIAS})
 
 
 def match_row(match: MatchRecord, realm: str, closed_at: float | None = None) -> MatchRow:
@@ -116,3 +139,16 @@ async def played_matches(db: Transaction) -> AsyncIterator[MatchRecord]:
     async for rows in scan(db, MATCHES, where, ("closed_at", "id")):
         for row in rows:
             yield decode_match(row.record)
+
+
+MODULE = Module(
+    tables=[MATCHES, APPEARANCES],
+    handlers=[
+        together(ReserveStakes, Stage.OPEN_MATCH, reserve_stakes),
+        together(SaveMatch, Stage.UPDATE_MATCH, save_matches),
+        together(LoadMatch, Stage.READ, load_matches),
+        singly(ReadHistory, Stage.READ, read_history),
+        singly(ReadMatches, Stage.READ, read_matches),
+        singly(ReadRecentMatches, Stage.READ, read_recent_matches),
+    ],
+)

@@ -1,13 +1,10 @@
-"""Profiles: names, bans, blocks, /requeue snapshots, recent opponents and kept messages."""
-
-from collections.abc import Collection
+"""Profiles: names, bans, /requeue snapshots, recent opponents and kept messages."""
 
 import msgspec
 
 from daemon.core.model.names import MAX_LISTED, as_uuid, best_fits, spellings
 from daemon.core.model.records import Identity, Notice, Profile, Standing
 from daemon.core.model.storage import (
-    MAX_BLOCKED,
     MAX_NOTICES,
     MAX_OPPONENTS,
     DeleteNotices,
@@ -15,15 +12,16 @@ from daemon.core.model.storage import (
     LoadProfile,
     NoteOpponents,
     SaveBan,
-    SaveBlock,
     SaveNotice,
     SaveSnapshots,
 )
+from daemon.core.rating.skill import Skill
+from daemon.store.module import Module, Stage, singly, together
 from daemon.store.ops import boards
 from daemon.store.ops.paging import window
 from daemon.store.ops.ratings import CURRENT_SEASON, Totals, each_count
-from daemon.store.reads import ReadProfile, SearchPlayers
-from daemon.store.tables import MEETINGS, NOTICES, SKILLS, MeetingRow, NoticeRow
+from daemon.store.reads import SearchPlayers
+from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Parameter, Transaction, decode_detail, document
 
 ERASED = "erased-"
@@ -36,9 +34,64 @@ _NAME = """INSERT INTO players (player, name, folded_name, seen_at)
     ON CONFLICT (player) DO UPDATE
     SET name = excluded.name, folded_name = excluded.folded_name, seen_at = excluded.seen_at"""
 
-_BLOCKED = """SELECT blocks.player, other, coalesce(name, other)
-    FROM blocks LEFT JOIN players ON players.player = other
-    WHERE blocks.player IN each($1) ORDER BY other"""
+
+class PlayerRow(Row):
+    player: str
+    name: str = ""
+    folded_name: str = ""
+    seen_at: float = 0.0
+    coins: int = 0
+    banned: bool = False
+    snapshot: str = "[]"
+
+
+class FormerNameRow(Row):
+    folded: str
+    player: str
+
+
+class MeetingRow(Row):
+    player: str
+    opponent: str
+    at: float
+
+
+class NoticeRow(Row):
+    id: str
+    player: str
+    at: float
+    serial: int
+    message: str
+    detail: str
+
+
+class SkillRow(Row):
+    player: str
+    skill: str
+
+
+PLAYERS = Table(
+    "players",
+    PlayerRow,
+    1,
+    players={"player": OnErase.DELETE},
+    documents={"snapshot": tuple[str, ...]},
+    derived=["folded_name"],
+)
+FORMER_NAMES = Table("former_names", FormerNameRow, 2, players={"player": OnErase.DELETE})
+MEETINGS = Table(
+    "meetings", MeetingRow, 2, players={"player": OnErase.DELETE, "opponent": OnErase.DELETE}
+)
+NOTICES = Table(
+    "notices",
+    NoticeRow,
+    1,
+    players={"player": OnErase.DELETE},
+    documents={"detail": dict[str, str]},
+)
+SKILLS = Table(
+    "skills", SkillRow, 1, players={"player": OnErase.DELETE}, documents={"skill": Skill}
+)
 
 
 async def introduce(db: Transaction, names: dict[str, str]) -> None:
@@ -47,7 +100,8 @@ async def introduce(db: Transaction, names: dict[str, str]) -> None:
     await db.execute(f"{_NAME} WHERE players.name = ''", rows)
 
 
-async def load_profiles(db: Transaction, ops: list[LoadProfile]) -> list[Profile]:
+async def note_names(db: Transaction, ops: list[LoadProfile]) -> None:
+    """Stores the name under which each player has just logged in, and keeps their former one."""
     seen = {op.player: (op.player, op.name, op.name.casefold(), op.at) for op in ops}
     await db.execute(
         """INSERT INTO former_names SELECT folded_name, player
@@ -56,23 +110,9 @@ async def load_profiles(db: Transaction, ops: list[LoadProfile]) -> list[Profile
         [(player, folded) for player, _, folded, _ in seen.values()],
     )
     await db.execute(_NAME, list(seen.values()))
-    profiles = dict(zip((op.player for op in ops), await read_profiles(db, ops), strict=True))
-    if wanted := {op.player: op.rated_since for op in ops if op.rated_since is not None}:
-        for player, at in await db.rows(
-            tuple[str, float],
-            """SELECT player, closed_at FROM each($1: who TEXT, since FLOAT) AS t
-            CROSS JOIN appearances WHERE player = who AND closed_at >= since AND delta IS NOT NULL
-            ORDER BY closed_at""",
-            list(wanted.items()),
-        ):
-            profiles[player].rated_at += (at,)
-    return [profiles[op.player] for op in ops]
 
 
-async def read_profiles(
-    db: Transaction, ops: Collection[LoadProfile | ReadProfile]
-) -> list[Profile]:
-    profiles = {op.player: Profile() for op in ops}
+async def _add_to_profiles(db: Transaction, profiles: dict[str, Profile]) -> None:
     players = list(profiles)
     for player, coins, banned, snapshot in await db.rows(
         tuple[str, int, bool, str],
@@ -99,10 +139,7 @@ async def read_profiles(
     for kept in await _notices(db, players):
         notice = Notice(kept.id, kept.player, kept.at, kept.message, decode_detail(kept.detail))
         profiles[kept.player].notices += (notice,)
-    for player, other, name in await db.rows(tuple[str, str, str], _BLOCKED, players):
-        profiles[player].blocked += (Identity(other, name),)
     await _add_skills(db, profiles)
-    return [profiles[op.player] for op in ops]
 
 
 async def _add_skills(db: Transaction, profiles: dict[str, Profile]) -> None:
@@ -120,19 +157,6 @@ async def _add_skills(db: Transaction, profiles: dict[str, Profile]) -> None:
         WHERE player = who AND kit = what AND rating IS NOT NULL ORDER BY season"""
     for player, kit, rating in await db.rows(tuple[str, str, float], sql, lapsed) if lapsed else ():
         profiles[player].past_ratings = (profiles[player].past_ratings or {}) | {kit: rating}
-
-
-async def save_block(db: Transaction, op: SaveBlock) -> tuple[Identity, ...]:
-    if op.blocked:
-        sql = f"""INSERT INTO blocks SELECT $1, $2
-            WHERE (SELECT count(*) FROM blocks WHERE player = $1) < {MAX_BLOCKED}
-            ON CONFLICT DO NOTHING"""
-    else:
-        sql = "DELETE FROM blocks WHERE player = $1 AND other = $2"
-    await db.execute(sql, op.player, op.other)
-    db.announce([op.player])
-    rows = await db.rows(tuple[str, str, str], _BLOCKED, [op.player])
-    return tuple(Identity(other, name) for _, other, name in rows)
 
 
 async def save_snapshots(db: Transaction, ops: list[SaveSnapshots]) -> None:
@@ -222,3 +246,18 @@ async def search_players(db: Transaction, op: SearchPlayers) -> tuple[Identity, 
         *(prefix, prefix + "\U0010ffff", *window(op)),
     )
     return tuple(Identity(*row) for row in rows)
+
+
+MODULE = Module(
+    tables=[PLAYERS, FORMER_NAMES, MEETINGS, NOTICES, SKILLS],
+    handlers=[
+        together(SaveSnapshots, Stage.SAVE, save_snapshots),
+        together(NoteOpponents, Stage.SAVE, note_opponents),
+        singly(SaveBan, Stage.SAVE, save_ban),
+        together(SaveNotice, Stage.SAVE, save_notices),
+        together(DeleteNotices, Stage.DELETE, delete_notices),
+        singly(FindPlayer, Stage.READ, find_player),
+        singly(SearchPlayers, Stage.READ, search_players),
+    ],
+    add_to_profiles=_add_to_profiles,
+)

@@ -9,23 +9,32 @@ from msgspec.structs import replace
 
 from daemon.core.model.records import COUNTS, Change, Entry, SeasonRules, Standing
 from daemon.core.model.storage import SaveRating
+from daemon.store.module import Module, Stage, singly
 from daemon.store.ops import boards
 from daemon.store.ops.audit import save_audit
+from daemon.store.ops.boards import RATINGS, RatingRow
 from daemon.store.ops.paging import window
 from daemon.store.reads import Cause, RatingPoint, ReadRatingHistory
-from daemon.store.tables import (
-    ALL_KITS,
-    JOURNAL,
-    RATINGS,
-    VOUCHED,
-    CountedRow,
-    JournalRow,
-    RatingRow,
-)
+from daemon.store.tables import ALL_KITS, VOUCHED, CountedRow, OnErase, Table
 from daemon.store.transaction import Transaction
 
 CURRENT_SEASON = "SELECT coalesce(max(number), 1) FROM seasons"
 _PLAIN_RULES = SeasonRules()
+
+
+class JournalRow(CountedRow):
+    player: str
+    kit: str
+    season: int
+    serial: int
+    at: float
+    cause: Cause
+    source: str
+    delta: float | None
+    rating: float | None
+
+
+JOURNAL = Table("journal", JournalRow, 4, players={"player": OnErase.DELETE})
 
 
 def each_count(sql: str) -> str:
@@ -217,3 +226,12 @@ async def read_rating_history(db: Transaction, op: ReadRatingHistory) -> tuple[R
         *(op.player, op.kit, op.season, *window(op)),
     )
     return tuple(RatingPoint(*row) for row in rows)
+
+
+MODULE = Module(
+    tables=[JOURNAL],
+    handlers=[
+        singly(SaveRating, Stage.SAVE, save_rating),
+        singly(ReadRatingHistory, Stage.READ, read_rating_history),
+    ],
+)

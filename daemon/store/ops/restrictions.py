@@ -2,8 +2,25 @@
 
 from daemon.core.model.records import Cooldown
 from daemon.core.model.storage import SaveCooldown, SaveDrain
-from daemon.store.tables import COOLDOWNS, DRAINS, CooldownRow, DrainRow
+from daemon.store.module import Module, Stage, singly, together
+from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Transaction
+
+
+class CooldownRow(Row):
+    player: str
+    dodges: int
+    ends_at: float
+    forget_at: float
+
+
+class DrainRow(Row):
+    realm: str
+    server: str
+
+
+COOLDOWNS = Table("cooldowns", CooldownRow, 1, players={"player": OnErase.DELETE})
+DRAINS = Table("drains", DrainRow, 2, players={})
 
 
 async def save_cooldowns(db: Transaction, ops: list[SaveCooldown]) -> None:
@@ -33,3 +50,12 @@ async def save_drain(db: Transaction, op: SaveDrain) -> None:
 async def load_drains(db: Transaction, realm: str) -> frozenset[str]:
     rows = await db.rows(DrainRow, f"{DRAINS.select} WHERE realm = $1", realm)
     return frozenset(row.server for row in rows)
+
+
+MODULE = Module(
+    tables=[COOLDOWNS, DRAINS],
+    handlers=[
+        together(SaveCooldown, Stage.SAVE, save_cooldowns),
+        singly(SaveDrain, Stage.SAVE, save_drain),
+    ],
+)

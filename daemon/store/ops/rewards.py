@@ -4,17 +4,30 @@ from collections.abc import AsyncIterator, Sequence
 from hashlib import blake2b
 from itertools import count
 
+from daemon.core.features.season.requests import FinishCommand, ReadAwards, TakeCommands
 from daemon.core.model.records import Award, Notice, Prize
-from daemon.core.model.storage import FinishCommand, ReadLeaderboard, SaveNotice, TakeCommands
+from daemon.core.model.storage import ReadLeaderboard, SaveNotice
 from daemon.core.rating.prizes import award, is_past
+from daemon.store.module import Module, Stage, singly, together
 from daemon.store.ops.boards import read_leaderboard
-from daemon.store.ops.coins import TRANSFER, CoinBook
+from daemon.store.ops.coins import TRANSFER, CoinBook, LedgerRow
 from daemon.store.ops.players import save_notices
-from daemon.store.reads import MAX_PAGE, ReadAwards
-from daemon.store.tables import COMMANDS, CommandRow, LedgerRow
+from daemon.store.reads import MAX_PAGE
+from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Transaction
 
 _COMMANDS_AT_ONCE = 20
+
+
+class CommandRow(Row):
+    id: str
+    player: str
+    line: str
+    realm: str | None = None
+    server: str | None = None
+
+
+COMMANDS = Table("commands", CommandRow, 1, players={"player": OnErase.DELETE})
 
 
 async def _awards(db: Transaction, season: int, prize: Prize) -> AsyncIterator[Award]:
@@ -76,3 +89,13 @@ async def take_commands(db: Transaction, op: TakeCommands) -> dict[str, str]:
 
 async def finish_commands(db: Transaction, ops: list[FinishCommand]) -> None:
     await db.execute("DELETE FROM commands WHERE id IN each($1)", [op.key for op in ops])
+
+
+MODULE = Module(
+    tables=[COMMANDS],
+    handlers=[
+        together(FinishCommand, Stage.DELETE, finish_commands),
+        singly(TakeCommands, Stage.SEASON, take_commands),
+        singly(ReadAwards, Stage.READ, read_awards),
+    ],
+)

@@ -3,25 +3,44 @@
 import msgspec
 from msgspec.structs import replace
 
-from daemon.core.model.records import Rotation, Season, SeasonRules, Shared
-from daemon.core.model.storage import (
+from daemon.core.features.season.requests import (
     BeginRotation,
     FinishRotation,
-    LoadShared,
     ReadSeasons,
     SaveLock,
     SaveRules,
 )
+from daemon.core.model.records import Rotation, Season, SeasonRules, Shared
+from daemon.core.model.storage import LoadShared
+from daemon.store.module import Module, Stage, shared_read, singly
 from daemon.store.ops import global_board
 from daemon.store.ops.ratings import decode_rules, each_count
 from daemon.store.ops.rewards import give_prizes
-from daemon.store.tables import ALL_KITS, LOCKS, SEASONS, LockRow, SeasonRow
+from daemon.store.tables import ALL_KITS, Row, Table
 from daemon.store.transaction import Transaction, document
 
 CARRY_ROWS = 10_000
 """Of `ratings`, in one commit of a rotation, so that other writes get their turn."""
 
 decode_rotation = msgspec.json.Decoder(Rotation).decode
+
+
+class SeasonRow(Row):
+    number: int
+    started_at: float
+    ended_at: float | None = None
+    rotation: str | None = None
+    rules: str | None = None
+
+
+class LockRow(Row):
+    kit: str
+
+
+SEASONS = Table(
+    "seasons", SeasonRow, 1, players={}, documents={"rotation": Rotation, "rules": SeasonRules}
+)
+LOCKS = Table("locks", LockRow, 1, players={})
 
 
 async def ensure_first_season(db: Transaction, now: float) -> None:
@@ -132,3 +151,16 @@ async def _carry_over(
         *(op.season + 1, list(rules.unrated), *share),
     )
     return last
+
+
+MODULE = Module(
+    tables=[SEASONS, LOCKS],
+    handlers=[
+        singly(SaveLock, Stage.SEASON, save_lock),
+        singly(SaveRules, Stage.SEASON, save_rules),
+        singly(BeginRotation, Stage.SEASON, begin_rotation),
+        singly(FinishRotation, Stage.SEASON, finish_rotation),
+        shared_read(LoadShared, load_shared),
+        shared_read(ReadSeasons, read_seasons),
+    ],
+)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from daemon.core.model.records import OPEN_STATES, Change, Entry, MatchRecord
 from daemon.core.model.storage import Settle, Settlement
-from daemon.store.ops.coins import STAKE, TRANSFER, CoinBook
-from daemon.store.ops.matches import decode_match, match_row
+from daemon.store.module import Module, Stage, together
+from daemon.store.ops.coins import STAKE, TRANSFER, CoinBook, LedgerRow
+from daemon.store.ops.matches import APPEARANCES, MATCHES, AppearanceRow, decode_match, match_row
 from daemon.store.ops.players import ERASED, introduce
 from daemon.store.ops.ratings import Posting, RatingBook, reversals
 from daemon.store.ops.skills import learn
-from daemon.store.tables import APPEARANCES, MATCHES, AppearanceRow, LedgerRow
 from daemon.store.transaction import Transaction
 
 log = logging.getLogger(__name__)
@@ -138,3 +138,6 @@ def _appearances(op: Settle, at: float, winnings: dict[str, int]) -> list[Appear
         )
         for p in match.participants
     ]
+
+
+MODULE = Module(handlers=[together(Settle, Stage.CLOSE_MATCH, settle)])

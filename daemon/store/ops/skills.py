@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from daemon.core.model.records import MatchRecord
 from daemon.core.rating.skill import Skill, lessons_of, pack, unpack
-from daemon.store.ops.players import ERASED
-from daemon.store.tables import SKILLS, SkillRow
+from daemon.store.ops.players import ERASED, SKILLS, SkillRow
 from daemon.store.transaction import Transaction
 
 

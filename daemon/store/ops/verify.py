@@ -3,6 +3,7 @@
 from zlib import crc32
 
 from daemon.core.model.records import COUNTS
+from daemon.store.module import Module, Stage, singly
 from daemon.store.ops.boards import SPREAD
 from daemon.store.ops.global_board import COUNTED, formula
 from daemon.store.ops.matches import open_matches
@@ -117,3 +118,6 @@ async def verify(
         if rows := await db.rows(tuple[str], f"{sql} LIMIT {_EXAMPLES}", *parameters):
             problems.append(f"{problem}: {'; '.join(example for (example,) in rows)}.")
     return tuple(problems)
+
+
+MODULE = Module(handlers=[singly(Verify, Stage.READ, verify)])

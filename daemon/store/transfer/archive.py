@@ -4,64 +4,48 @@ The boards' counts and other columns that only speed up reads are left out, and 
 """
 
 import math
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Generator, Iterator
+from contextlib import closing, contextmanager
+from itertools import count as counting
 from itertools import groupby, islice
 from pathlib import Path
-from typing import Any, TextIO
+from types import NoneType
+from typing import Any, TextIO, get_args
 
 import msgspec
-from msgspec import NODEFAULT
 
 from daemon.config.problems import printable
 from daemon.config.text_files import declared_encoding, not_utf8
-from daemon.core.model.records import COUNTS, MatchRecord, Rotation, SeasonRules
-from daemon.core.rating.skill import Skill
+from daemon.core.model.records import COUNTS
 from daemon.errors import KitqueueError
 from daemon.store import migrations
-from daemon.store.ops import boards
+from daemon.store.ops import TABLES, boards
+from daemon.store.ops.boards import RatingRow
+from daemon.store.ops.matches import APPEARANCES
 from daemon.store.ops.paging import CHUNK, scan
+from daemon.store.ops.players import PlayerRow
 from daemon.store.progress import Progress
-from daemon.store.tables import (
-    APPEARANCES,
-    PLACES,
-    TABLES,
-    TIERS,
-    VOUCHED,
-    PlayerRow,
-    RatingRow,
-    Table,
-)
+from daemon.store.tables import Table
 from daemon.store.transaction import Transaction, document
 from daemon.store.transfer.problems import reading
 
 VERSION = migrations.latest()
 MAX_LINE = 2**20
-ARCHIVED = {table.name: table for table in TABLES if table not in (TIERS, PLACES)}
+ARCHIVED = {table.name: table for table in TABLES if table.archived}
 
-_DERIVED = ("folded_name", "place")
-_DOCUMENTS: dict[str, Any] = {
-    "rotation": Rotation | None,
-    "rules": SeasonRules | None,
-    "skill": Skill,
-    "snapshot": tuple[str, ...],
-    "record": MatchRecord,
-    "detail": dict[str, str],
-}
-_ADDED = {**dict.fromkeys(COUNTS, 0), "rules": None, "actor_id": None, "owed": VOUCHED}
-"""Columns that an older archive may lack, and what they then hold."""
-_LINES = {
-    name: msgspec.defstruct(
-        name,
-        [
-            (field.name, _DOCUMENTS.get(field.name, field.type), _ADDED.get(field.name, NODEFAULT))
-            for field in msgspec.structs.fields(table.row)
-            if field.name not in _DERIVED
-        ],
-        tag_field="table",
-        kw_only=True,
-    )
-    for name, table in ARCHIVED.items()
-}
+
+def _line_type(table: Table[Any]) -> type[msgspec.Struct]:
+    """A row as an archive spells it: without derived columns, and with JSON as objects."""
+    columns = []
+    for field in msgspec.structs.fields(table.row):
+        kind = table.documents.get(field.name, field.type)
+        if field.name not in table.derived:
+            kind = kind | None if NoneType in get_args(field.type) else kind
+            columns.append((field.name, kind, 0 if field.name in COUNTS else msgspec.NODEFAULT))
+    return msgspec.defstruct(table.name, columns, tag_field="table", tag=table.name, kw_only=True)
+
+
+_LINES = {name: _line_type(table) for name, table in ARCHIVED.items()}
 
 Archived = tuple[Table[Any], Any]
 """A row and its table."""
@@ -99,7 +83,7 @@ async def write_archive(db: Transaction, file: TextIO, progress: Progress) -> in
         line: dict[str, object] = {"table": table.name}
         for field in _LINES[table.name].__struct_fields__:
             value = getattr(row, field)
-            line[field] = msgspec.Raw(value) if value and field in _DOCUMENTS else value
+            line[field] = msgspec.Raw(value) if value and field in table.documents else value
         file.write(document(line) + "\n")
         count += 1
         if count % CHUNK == 0:
@@ -108,40 +92,65 @@ async def write_archive(db: Transaction, file: TextIO, progress: Progress) -> in
     return count
 
 
+def format_of(path: Path) -> int:
+    """The store format that the archive was written from."""
+    with closing(_objects(path)) as objects:
+        for number, heading in objects:
+            with at_line(path, number):
+                version = heading.get("kitqueue_archive")
+                if not isinstance(version, int | float) or version < 1:
+                    raise ValueError("this is not the start of a file from `kitqueue export`")
+                if version > VERSION:
+                    raise ValueError("this archive is from a newer kitqueue; upgrade to import it")
+                return int(version)
+    raise KitqueueError(f"{path} is not whole: it has 0 rows and no end line.")
+
+
 def read_archive(path: Path) -> Iterator[Archived]:
-    """Raises at the first bad line, and at the end if any row is missing."""
-    count, end, number = -1, None, 0
+    """The rows of an archive of today's format. Raises at the first bad line."""
     banned: set[str] = set()
+    for number, line in row_lines(path):
+        with at_line(path, number):
+            row = _row(line, banned)
+        yield row
+
+
+def row_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each row's line number and object. Raises at the end if any row is missing."""
+    count, end = 0, None
+    for number, line in islice(_objects(path), 1, None):
+        if "table" in line:
+            count += 1
+            yield number, line
+        else:
+            end = line.get("end")
+    if end != count:
+        stated = "no end line" if end is None else f"an end line that counts {end!r}"
+        raise KitqueueError(f"{path} is not whole: it has {count:,} rows and {stated}.")
+
+
+def _objects(path: Path) -> Generator[tuple[int, dict[str, Any]], None, None]:
     # A bad byte then fails as its line is parsed, and not as the block around it is read.
     with reading(path), _open(path, "surrogateescape") as file:
-        try:
-            for number, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):  # noqa: B007
+        for number in counting(1):
+            with at_line(path, number):
+                if not (text := file.readline(MAX_LINE)):
+                    return
                 if not (text := text.strip("\ufeff\x1a \t\n")):
                     continue
                 line = msgspec.json.decode(text, type=dict[str, Any])
-                if count < 0:
-                    _check_heading(line)
-                elif "table" in line:
-                    yield _row(line, banned)
-                else:
-                    end = line.get("end")
-                    continue
-                count += 1
-        except UnicodeError:
-            raise not_utf8(str(path), number) from None
-        except (ValueError, RecursionError) as error:
-            raise KitqueueError(printable(f"{path}, line {number}: {error}.")) from None
-    if end != count:
-        stated = "no end line" if end is None else f"an end line that counts {end!r}"
-        raise KitqueueError(f"{path} is not whole: it has {max(count, 0):,} rows and {stated}.")
+            yield number, line
 
 
-def _check_heading(line: dict[str, Any]) -> None:
-    version = line.get("kitqueue_archive")
-    if not isinstance(version, int | float):
-        raise ValueError("this is not the start of a file from `kitqueue export`")
-    if version > VERSION:
-        raise ValueError("this archive is from a newer kitqueue; upgrade to import it")
+@contextmanager
+def at_line(path: Path, number: int) -> Iterator[None]:
+    """Reports a bad value with its place in the archive."""
+    try:
+        yield
+    except UnicodeError:
+        raise not_utf8(str(path), number) from None
+    except (ValueError, RecursionError) as error:
+        raise KitqueueError(printable(f"{path}, line {number}: {error}.")) from None
 
 
 def _row(line: dict[str, Any], banned: set[str]) -> Archived:
@@ -151,7 +160,7 @@ def _row(line: dict[str, Any], banned: set[str]) -> Archived:
         raise ValueError(f"there is no table {line['table']!r}")
     cells = msgspec.structs.asdict(msgspec.convert(line, _LINES[table.name], strict=False))
     for field, value in cells.items():
-        if field in _DOCUMENTS and value is not None:
+        if field in table.documents and value is not None:
             cells[field] = document(value)
         elif isinstance(value, int | float) and not abs(value) < 2**53:
             raise ValueError(f"{field} is too large")
@@ -173,9 +182,9 @@ def in_chunks(rows: Iterator[Archived]) -> Iterator[tuple[Table[Any], list[Any]]
 async def holds_exactly(db: Transaction, path: Path, progress: Progress) -> bool:
     """Whether the database and the archive agree, row for row."""
     archived, count = read_archive(path), 0
-    async for _, stored in stored_rows(db):
+    async for table, stored in stored_rows(db):
         _, row = next(archived, (None, None))
-        if stored != row and not _alike(stored, row):
+        if stored != row and not _alike(table, stored, row):
             return False
         count += 1
         if count % CHUNK == 0:
@@ -183,13 +192,13 @@ async def holds_exactly(db: Transaction, path: Path, progress: Progress) -> bool
     return next(archived, None) is None
 
 
-def _alike(one: Any, other: Any) -> bool:
+def _alike(table: Table[Any], one: Any, other: Any) -> bool:
     """Some builds of SQLite read a float's last digit differently."""
 
     def same(field: str) -> bool:
         a, b = getattr(one, field), getattr(other, field)
-        if field in _DOCUMENTS and a and b:
-            a, b = (msgspec.json.decode(text, type=_DOCUMENTS[field]) for text in (a, b))
+        if field in table.documents and a and b:
+            a, b = (msgspec.json.decode(text, type=table.documents[field]) for text in (a, b))
         both_floats = isinstance(a, float) and isinstance(b, float)
         return math.isclose(a, b, rel_tol=1e-14) if both_floats else bool(a == b)
 

@@ -13,11 +13,12 @@ from daemon.store.drivers.base import Database
 from daemon.store.drivers.sqlite_file import back_up, open_file
 from daemon.store.errors import NoDatabaseError
 from daemon.store.ops import boards
+from daemon.store.ops.boards import RATINGS
+from daemon.store.ops.seasons import SEASONS
 from daemon.store.ops.verify import verify
 from daemon.store.progress import Progress, no_progress
-from daemon.store.tables import RATINGS, SEASONS
 from daemon.store.transaction import Transaction
-from daemon.store.transfer import archive
+from daemon.store.transfer import archive, older
 
 
 @dataclass
@@ -33,6 +34,13 @@ async def restore(
     url: str, path: Path, progress: Progress = no_progress, *, dry_run: bool = False
 ) -> Restored:
     """Fills an empty database from an archive, in one transaction, and checks its books."""
+    if archive.format_of(path) < archive.VERSION:
+        with TemporaryDirectory() as scratch:
+            upgraded, current = Path(scratch, "network.db"), Path(scratch, path.name + ".new")
+            older.upgrade_archive(path, upgraded)
+            async with connected(str(upgraded), "read") as source:
+                await _export(source, current, progress)
+            return await restore(url, current, progress, dry_run=dry_run)
     rows = Counter(table.name for table, _ in archive.read_archive(path))
     with suppress(NoDatabaseError):
         async with connected(url, "read") as database:

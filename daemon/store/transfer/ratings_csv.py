@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import TextIO
 
 from daemon.errors import KitqueueError
-from daemon.store.ops.boards import names_of
+from daemon.store.ops.boards import RATINGS, names_of
 from daemon.store.ops.paging import scan
 from daemon.store.ops.seasons import load_shared
-from daemon.store.tables import RATINGS
 from daemon.store.transaction import Transaction
 from daemon.store.transfer import found
 from daemon.store.transfer.found import COUNTS, Found

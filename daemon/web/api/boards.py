@@ -7,12 +7,13 @@ from msgspec import Meta
 
 from daemon.config import Settings
 from daemon.config.problems import quoted, suggest
+from daemon.core.features.season.requests import ReadAwards, ReadSeasons
 from daemon.core.model.phrases import say_plain
 from daemon.core.model.records import Award, Season
-from daemon.core.model.storage import LoadShared, ReadLeaderboard, ReadSeasons
+from daemon.core.model.storage import LoadShared, ReadLeaderboard
 from daemon.core.rating.prizes import prizes_of
 from daemon.errors import KitqueueError
-from daemon.store.reads import ReadAwards, ReadKits
+from daemon.store.reads import ReadKits
 from daemon.web.access import Privilege
 from daemon.web.api.fields import KitField, Paging, SeasonField
 from daemon.web.backend import Call

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from daemon.config import settings_from
+from daemon.core.features.season.requests import BeginRotation, FinishRotation
 from daemon.core.model.records import Standing
-from daemon.core.model.storage import BeginRotation, FindPlayer, FinishRotation
+from daemon.core.model.storage import FindPlayer
 from daemon.errors import KitqueueError
 from daemon.store import open_reader
 from daemon.store.reads import ReadAudit, ReadProfile, Verify

@@ -1,0 +1,1 @@
+"""Block lists: the players whom someone does not want to hear from."""

@@ -1,0 +1,14 @@
+"""What the block feature asks of the store."""
+
+from daemon.core.model.records import Identity
+from daemon.core.model.storage import Op
+
+MAX_BLOCKED = 25
+
+
+class SaveBlock(Op[tuple[Identity, ...]], frozen=True):
+    """Answers with the player's whole list. A full one takes nobody more."""
+
+    player: str
+    other: str
+    blocked: bool

@@ -1,0 +1,1 @@
+"""Coins: deposits and withdrawals that servers and admins make."""

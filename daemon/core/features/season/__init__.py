@@ -1,0 +1,1 @@
+"""Seasons: locking queues, ending a season and giving its rewards."""

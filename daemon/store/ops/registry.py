@@ -1,0 +1,34 @@
+"""The store's modules. A feature that stores something adds its own here."""
+
+from daemon.store.ops import (
+    audit,
+    blocks,
+    boards,
+    boosting,
+    coins,
+    matches,
+    players,
+    ratings,
+    restrictions,
+    rewards,
+    seasons,
+    settle,
+    verify,
+)
+
+MODULES = (
+    seasons.MODULE,
+    players.MODULE,
+    matches.MODULE,
+    settle.MODULE,
+    ratings.MODULE,
+    boards.MODULE,
+    coins.MODULE,
+    audit.MODULE,
+    restrictions.MODULE,
+    blocks.MODULE,
+    rewards.MODULE,
+    boosting.MODULE,
+    verify.MODULE,
+)
+"""Archives list tables in this order, and upgrade steps run in it."""
