@@ -1,4 +1,8 @@
-"""Feeds one core its inputs and carries out its effects. Nothing else touches the core."""
+"""Feeds one core its inputs and carries out its effects. Nothing else touches the core.
+
+The loop is the generator `Driver.work`, which does no I/O. `Driver.run` steps it on asyncio, and
+the fault simulator steps it in virtual time.
+"""
 
 import asyncio
 import logging
@@ -22,9 +26,9 @@ from plugin_protocol import messages as m
 log = logging.getLogger(__name__)
 
 SLICE_SECONDS = 0.005
-"""Work done before the sockets are looked at again."""
+"""How long the driver works before it lets the event loop look at the sockets again."""
 _TURNS_SECONDS = 2 * SLICE_SECONDS
-"""The servers' share. A command waits behind all else that its server sent, so that goes first."""
+"""Servers' messages get twice as long, since a command waits behind all that its server sent."""
 LATE_SECONDS = 0.1
 _PAUSE_BETWEEN_TICKS = 0.1
 _SLICES_PER_DRAW_WHEN_BUSY = 4
@@ -37,8 +41,15 @@ class Driver:
     """Under overload, ticks come first, then inputs, and drawing gets what is left."""
 
     def __init__(
-        self, core: Supervisor, gateway: Gateway, clock: SteadyClock, observers: Observers
+        self,
+        core: Supervisor,
+        gateway: Gateway,
+        clock: SteadyClock,
+        observers: Observers,
+        stopwatch: Callable[[], float] = time.perf_counter,
     ) -> None:
+        """`stopwatch` times the slices of work, for which `clock` is too coarse on Windows."""
+        self._stopwatch = stopwatch
         self.commits = CommitQueue(self.tell, gateway.limits.batch_requests, gateway.counters)
         self.submitted = asyncio.Event()
         self.on_reply: Callable[[api.AdminReply], None] = lambda _: None
@@ -47,12 +58,12 @@ class Driver:
         self._limits, self._counters = gateway.limits, gateway.counters
         self._jobs: deque[Callable[[], None]] = deque()
         self._woken = asyncio.Event()
-        self._next_tick = float(math.ceil(clock.now()))
+        self.next_tick = float(math.ceil(clock.now()))
         self._drawing: Iterator[object] | None = None
         self._drawn_for = 0.0
         self._slices_since_drawing = 0
         self._finishing = False
-        self._sending = SendBuffer(gateway.deliver)
+        self._sending = SendBuffer(gateway.deliver, stopwatch)
         self._pace = Pace()
 
     def tell(self, news: api.Input) -> None:
@@ -70,17 +81,23 @@ class Driver:
         self.wake()
 
     async def run(self) -> None:
+        for seconds in self.work():
+            await (self._rest(seconds) if seconds > 0 else asyncio.sleep(0))
+
+    def work(self) -> Iterator[float]:
+        """Works a slice at a time, and yields the seconds to rest for unless `wake` is called."""
         self._carry_out_effects()
         while not (self._finishing and self._settled()):
-            if self._clock.now() >= self._next_tick and not self._finishing:
-                await self._tick()
+            if self._clock.now() >= self.next_tick and not self._finishing:
+                yield from self._tick()
             self._serve_slice()
             self._draw_if_there_is_time()
             self._carry_out_effects()
             if self._has_inputs() or self._drawing is not None:
-                await asyncio.sleep(0)
+                yield 0
             elif not (self._finishing and self._settled()):
-                await self._rest()
+                until_tick = 1.0 if self._finishing else self.next_tick - self._clock.now()
+                yield min(until_tick, self._sending.seconds_left())
         self._sending.flush()
 
     # What the gateway calls.
@@ -102,7 +119,7 @@ class Driver:
         self._carry_out_effects()
 
     def _now(self) -> float:
-        return min(self._clock.now(), self._next_tick)
+        return min(self._clock.now(), self.next_tick)
 
     def _handle(self, news: api.Input) -> None:
         self._core.handle(news, self._now())
@@ -118,50 +135,50 @@ class Driver:
         return not self._has_inputs() and not self.commits.uncommitted
 
     def _serve_slice(self) -> None:
-        deadline = time.perf_counter() + SLICE_SECONDS
-        while self._jobs and time.perf_counter() < deadline:
+        deadline = self._stopwatch() + SLICE_SECONDS
+        while self._jobs and self._stopwatch() < deadline:
             self._jobs.popleft()()
         if len(self._jobs) < self._limits.uncommitted_requests:
             self._serve_turns()
 
     def _serve_turns(self) -> None:
-        deadline = time.perf_counter() + _TURNS_SECONDS
-        while self._has_turns() and time.perf_counter() < deadline:
+        deadline = self._stopwatch() + _TURNS_SECONDS
+        while self._has_turns() and self._stopwatch() < deadline:
             self._gateway.serve_turn()
 
-    async def _rest(self) -> None:
+    async def _rest(self, seconds: float) -> None:
         self._woken.clear()
-        loop = asyncio.get_running_loop()
-        seconds = 1.0 if self._finishing else self._next_tick - self._clock.now()
-        alarm = loop.call_later(min(seconds, self._sending.seconds_left()), self.wake)
+        alarm = asyncio.get_running_loop().call_later(seconds, self.wake)
         await self._woken.wait()
         alarm.cancel()
 
-    async def _tick(self) -> None:
+    def _tick(self) -> Iterator[float]:
         began = self._clock.now()
         now = float(math.floor(began))
-        if began - self._next_tick > LATE_SECONDS:
-            self._note_late(began - self._next_tick)
-        self._next_tick = now
-        pause_at = time.perf_counter() + SLICE_SECONDS
+        if began - self.next_tick > LATE_SECONDS:
+            self._note_late(began - self.next_tick)
+        self.next_tick = now
+        pause_at = self._stopwatch() + SLICE_SECONDS
         unanswered = self.commits.uncommitted + len(self._jobs)
         most = self._pace.next_tick(self._gateway.longest_wait(), unanswered)
         for _ in self._core.tick(now, most):
-            if time.perf_counter() >= pause_at:
-                await asyncio.sleep(0)
+            if self._stopwatch() >= pause_at:
+                self._carry_out_effects()
+                yield 0
                 self._serve_turns()
                 self._carry_out_effects()
-                pause_at = time.perf_counter() + SLICE_SECONDS
+                pause_at = self._stopwatch() + SLICE_SECONDS
+        self._carry_out_effects()
         ended = self._clock.now()
         self._observers.timed("tick", ended - began)
         # However long ticks take, inputs get some time between two.
-        self._next_tick = float(math.floor(ended + _PAUSE_BETWEEN_TICKS) + 1)
-        if self._next_tick > now + 1:
-            self._note_late(self._next_tick - now - 1)
+        self.next_tick = float(math.floor(ended + _PAUSE_BETWEEN_TICKS) + 1)
+        if self.next_tick > now + 1:
+            self._note_late(self.next_tick - now - 1)
         if self._drawing is None:
             self._drawing, self._drawn_for = self._core.draw(now), 0.0
         else:
-            # The last one goes on instead. Starting over would starve the same players each time.
+            # The unfinished draw goes on. Starting over would starve the same players each time.
             self._counters.skipped_draws += 1
 
     def _draw_if_there_is_time(self) -> None:
@@ -171,9 +188,9 @@ class Driver:
         if self._has_inputs() and self._slices_since_drawing < _SLICES_PER_DRAW_WHEN_BUSY:
             return
         self._slices_since_drawing = 0
-        began = time.perf_counter()
+        began = self._stopwatch()
         finished = next(self._drawing, _FINISHED) is _FINISHED
-        self._drawn_for += time.perf_counter() - began
+        self._drawn_for += self._stopwatch() - began
         if finished:
             self._drawing = None
             self._observers.timed("draw", self._drawn_for)

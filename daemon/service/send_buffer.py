@@ -5,7 +5,6 @@ notices, and a large one gets many messages in each write.
 """
 
 import math
-import time
 from collections.abc import Callable
 
 from plugin_protocol.messages import FromDaemon
@@ -17,14 +16,14 @@ Messages = dict[str, list[FromDaemon]]
 
 
 class SendBuffer:
-    def __init__(self, deliver: Callable[[Messages], None]) -> None:
-        self._deliver = deliver
+    def __init__(self, deliver: Callable[[Messages], None], now: Callable[[], float]) -> None:
+        self._deliver, self._now = deliver, now
         self._held: Messages = {}
         self._hurried: set[str] = set()
         self._due = 0.0
 
     def hurry(self, server: str) -> None:
-        """All that there is for that server goes with the next `send`."""
+        """Makes the next `send` write all that is held for that server."""
         self._hurried.add(server)
 
     def send(self, messages: Messages) -> None:
@@ -38,11 +37,11 @@ class SendBuffer:
         self._hurried.clear()
 
     def seconds_left(self) -> float:
-        """Until a `send` would write what is held."""
-        return self._due - time.perf_counter() if self._held else math.inf
+        """Returns how long it is until a `send` would write what is held."""
+        return self._due - self._now() if self._held else math.inf
 
     def flush(self) -> None:
         going, self._held = self._held, {}
         pause = min(LONGEST_PAUSE_SECONDS, len(going) * SECONDS_PER_WRITE)
-        self._due = time.perf_counter() + pause
+        self._due = self._now() + pause
         self._deliver(going)

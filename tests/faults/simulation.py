@@ -12,6 +12,7 @@ from unittest.mock import patch
 
 from daemon.core import api
 from daemon.lab.network import EPOCH
+from daemon.service import pace
 from daemon.service.supervisor import Quarantine
 from plugin_protocol.messages import ServerStatus
 from tests.faults import recovery
@@ -91,8 +92,8 @@ class Simulation:
             after(random.random(), self.admins.act)
         after(random.random(), self.weather.blow)
         self.crowd.read_chat()
-        self.tick_at(self.now)
-        if self.shell and random.random() < 0.2:
+        self.clock.run(self.now + 1)
+        if self.shell and not self.shell.is_ticking and random.random() < 0.2:
             check_pools(self.shell.core)
 
     def _recover(self):
@@ -126,7 +127,7 @@ class Simulation:
     def tick_at(self, earliest):
         """Lets time pass until the first whole second that is still to come and not too early."""
         self.clock.run(float(max(math.floor(self.now) + 1, math.ceil(earliest))))
-        if self.shell and self.now >= self.frozen_until:
+        if self.shell:
             self.shell.tick()
 
     # The daemon's life.
@@ -233,6 +234,8 @@ def laboratory():
         shell_logger = logging.getLogger("daemon.service")
         stack.callback(shell_logger.setLevel, shell_logger.level)
         shell_logger.setLevel(logging.CRITICAL)
+        # So few matches fit in a tick that some who could be paired are left waiting.
+        stack.enter_context(patch.multiple(pace, FIRST=2, FEWEST=1))
         for name, module in list(sys.modules.items()):
             for constant in list(vars(module)) if name.startswith("daemon.core") else ():
                 if constant.endswith("_PER_STEP"):

@@ -14,10 +14,10 @@ CHANCES = {
     "stalled link": 0.1,
     "repeated report": 0.3,
     "store outage": 0.04,
-    # For each pause in a tick or a draw.
+    # For each pause in the driver's work.
     "crash mid-tick": 0.02,
     "input mid-tick": 0.3,
-    "slow draw": 0.15,
+    "slow slice": 0.05,
     # For each commit.
     "slow commit": 0.1,
     "failed commit": 0.04,

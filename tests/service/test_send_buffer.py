@@ -2,20 +2,17 @@ import math
 
 import pytest
 
-from daemon.service import send_buffer
 from daemon.service.send_buffer import LONGEST_PAUSE_SECONDS, SECONDS_PER_WRITE, SendBuffer
 
 
 @pytest.fixture
-def now(monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(send_buffer.time, "perf_counter", lambda: now[0])
-    return now
+def now():
+    return [0.0]
 
 
 def test_in_the_pause_after_a_write_only_a_hurried_server_is_written_to(now):
     writes = []
-    buffer = SendBuffer(writes.append)
+    buffer = SendBuffer(writes.append, lambda: now[0])
     buffer.send({"a": [1]})
     buffer.send({"a": [2], "b": [3]})
     buffer.hurry("a")
@@ -30,7 +27,7 @@ def test_in_the_pause_after_a_write_only_a_hurried_server_is_written_to(now):
     ("servers", "pause"), [(3, 3 * SECONDS_PER_WRITE), (1024, LONGEST_PAUSE_SECONDS)]
 )
 def test_the_pause_grows_with_the_servers_written_to_up_to_a_bound(now, servers, pause):
-    buffer = SendBuffer(lambda _: None)
+    buffer = SendBuffer(lambda _: None, lambda: now[0])
     buffer.send({str(number): [1] for number in range(servers)})
     buffer.send({"0": [2]})
     assert buffer.seconds_left() == pytest.approx(pause)
