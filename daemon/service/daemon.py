@@ -51,7 +51,7 @@ class Daemon:
         self._counters = Counters()
         self._observers = Observers()
         self._observers.of_events.append(log_event)
-        self._gateway = Gateway(keyring, limits, self._counters)
+        self.gateway = Gateway(keyring, limits, self._counters)
         self._reloader = Reloader(settings, self._adopt)
         self._leadership: Leadership | None = None
         self._quarantine = Quarantine()
@@ -65,32 +65,32 @@ class Daemon:
         store = await open_store(store_url(settings), settings.config.store.realm)
         try:
             daemon = cls(settings, keyring, store, limits or Limits())
-            async with listening(settings, daemon._gateway) as daemon.addresses:
+            async with listening(settings, daemon.gateway) as daemon.addresses:
                 yield daemon
         finally:
             await store.close()
 
     async def run(self) -> None:
-        heartbeats = asyncio.create_task(self._gateway.keep_beating())
+        heartbeats = asyncio.create_task(self.gateway.keep_beating())
         leading = asyncio.create_task(self._lead_whenever_possible())
         leading.add_done_callback(lambda _: self.stop())
         try:
             await self._stopping.wait()
             if self._leadership is not None:
                 self._leadership.driver.finish()
-                await asyncio.wait([leading], timeout=self._gateway.limits.shutdown_seconds)
+                await asyncio.wait([leading], timeout=self.gateway.limits.shutdown_seconds)
         finally:
             heartbeats.cancel()
             leading.cancel()
             await asyncio.wait([heartbeats, leading])
-            self._gateway.dismiss(SHUTTING_DOWN)
-            await self._gateway.wait_dismissed()
+            self.gateway.dismiss(SHUTTING_DOWN)
+            await self.gateway.wait_dismissed()
         if not leading.cancelled():
             leading.result()
 
     def stop(self) -> None:
         """Makes `run` return, once what it has received is committed and answered."""
-        self._gateway.stop_reading()
+        self.gateway.stop_reading()
         self._stopping.set()
 
     @property
@@ -126,7 +126,7 @@ class Daemon:
     async def read(self, op: Op[T]) -> T:
         """Reads take turns, so behind a silent store they would otherwise pile up."""
         try:
-            return await asyncio.wait_for(self.store.query(op), self._gateway.limits.admin_seconds)
+            return await asyncio.wait_for(self.store.query(op), self.gateway.limits.admin_seconds)
         except TimeoutError:
             raise KitqueueError("The store has not answered in time.") from None
 
@@ -148,7 +148,7 @@ class Daemon:
         return dataclasses.asdict(self._counters)
 
     def gauges(self) -> dict[str, int]:
-        links = self._gateway.servers.values()
+        links = self.gateway.servers.values()
         return {
             "connections": len(links),
             "inbox": sum(len(link.unread) for link in links),
@@ -161,7 +161,7 @@ class Daemon:
         return self._leadership
 
     def _adopt(self, settings: Settings, keyring: Keyring) -> None:
-        self._gateway.rekey(keyring)
+        self.gateway.rekey(keyring)
         if self._leadership is not None:
             self._leadership.driver.tell(api.Reconfigure(settings))
         self.on_settings(settings)
@@ -176,9 +176,9 @@ class Daemon:
                 await self._lead(realm, stored)
             except Deposed as cause:
                 log.warning("No longer leading. %s", cause, extra={"event": "deposed"})
-                self._gateway.dismiss(STANDING_BY)
+                self.gateway.dismiss(STANDING_BY)
             except CoreFailedError:
-                self._gateway.dismiss(RECOVERING)
+                self.gateway.dismiss(RECOVERING)
                 if self.now() > began + _STEADY_SECONDS:
                     pauses = back_off()
                 await asyncio.sleep(next(pauses))
@@ -186,10 +186,10 @@ class Daemon:
     async def _lead(self, realm: str, stored: Stored) -> None:
         core = Core(self.settings, stored, self.now(), secrets.randbits(64))
         supervisor = Supervisor(core, self._quarantine, self._counters, self.now())
-        driver = Driver(supervisor, self._gateway, self._clock, self._observers)
+        driver = Driver(supervisor, self.gateway, self._clock, self._observers)
         driver.on_reload = self._reload_for
-        self._leadership = Leadership(driver, self.store, self._gateway.limits, self._observers)
-        self._gateway.open(driver)
+        self._leadership = Leadership(driver, self.store, self.gateway.limits, self._observers)
+        self.gateway.open(driver)
         text = "Ready: leading realm %s in season %d, with %d open matches"
         season = stored.shared.season.number
         log.info(text, realm, season, len(stored.matches), extra={"event": "leading"})
