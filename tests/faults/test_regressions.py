@@ -103,9 +103,9 @@ def test_a_lost_transfer_home_is_sent_again(net):
     lobby, arena = add_lobby_and_arena(net)
     ann, _ = find_match(net)
     net.advance(2)
-    arena.obeys_transfers = False
+    arena.transfers = "ignored"
     net.win(ann)
-    arena.obeys_transfers = True
+    arena.transfers = "obeyed"
     net.advance(40)
     assert ann.server is lobby
 

@@ -1,19 +1,35 @@
+import json
+import re
 from pathlib import Path
 
 import pytest
 import yaml
+from typer.testing import CliRunner
 
-from daemon.lab.replay.runner import replay
-from daemon.lab.replay.scenario import load_scenario
+from daemon.cli.commands.replay import app
 from tests.lab.expectations import assert_holds
 
 FILES = sorted((Path(__file__).parents[1] / "scenarios").glob("*/*.yml"))
+LINE = re.compile(r" *(?:\d+d )?[\d:]+  ([a-z-]+) ")
+REPEATED = {"action-bar", "teaser"}
+"""The plain output leaves out those of these that say nothing new."""
+
+
+def replayed(path, *options):
+    run = CliRunner().invoke(app, [str(path), *options], catch_exceptions=False)
+    assert run.exit_code == 0, run.output
+    return run.stdout.splitlines()
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_the_scenario_holds(path):
+def test_the_scenario_holds_and_both_outputs_tell_it(path):
     expect = yaml.safe_load(path.read_text(encoding="utf-8"))["expect"]
-    assert_holds(expect, list(replay(load_scenario(path))))
+    events = [json.loads(line) for line in replayed(path, "--json")]
+    assert_holds(expect, events)
+
+    shown = [found[1] for line in replayed(path) if (found := LINE.match(line))]
+    told = [event["event"] for event in events if event["event"] not in REPEATED]
+    assert [kind for kind in shown if kind not in REPEATED] == told
 
 
 @pytest.mark.parametrize(

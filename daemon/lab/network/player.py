@@ -1,8 +1,9 @@
 """A simulated player: what they can do, and what is on their screen."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 from uuid import UUID
 
 from daemon.config import plain
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 MAX_CHAT_LINES = 200
 MODERN_CLIENT = 769
 
+T = TypeVar("T")
+
 
 class ImpossibleError(KitqueueError):
     """Asks a simulated player or server for what a real one could not do."""
@@ -24,6 +27,15 @@ def player_id(name: str) -> str:
     """The UUID that a server in offline mode gives that name."""
     digest = hashlib.md5(f"OfflinePlayer:{name}".encode(), usedforsecurity=False).digest()
     return str(UUID(bytes=digest, version=3))
+
+
+def _named(wanted: str, items: Mapping[str, T], where: str) -> T:
+    """Prefers an item with exactly that name to one whose name only contains it."""
+    found = [item for name, item in items.items() if name.lower() == wanted.lower()]
+    found += [item for name, item in items.items() if wanted.lower() in name.lower()]
+    if not found:
+        raise ImpossibleError(f"{where} has no {wanted}, only {', '.join(items)}")
+    return found[0]
 
 
 @dataclass(eq=False)
@@ -83,11 +95,7 @@ class FakePlayer:
             raise ImpossibleError(f"{self.name} has no menu open")
         if isinstance(target, str):
             names = {plain(item.name): item.slot for item in self.menu.items}
-            slots = [slot for name, slot in names.items() if name.lower() == target.lower()]
-            slots += [slot for name, slot in names.items() if target.lower() in name.lower()]
-            if not slots:
-                raise ImpossibleError(f"the menu has no {target}, only {', '.join(names)}")
-            target = slots[0]
+            target = _named(target, names, "the menu")
         self.host.send(wire.MenuClick(player=self.id, menu=self.menu.menu, slot=target))
 
     def close_menu(self) -> None:
@@ -95,10 +103,19 @@ class FakePlayer:
             self.menu = None
             self.host.send(wire.MenuClosed(player=self.id, menu=menu.menu))
 
-    def use_hotbar(self) -> None:
-        if not (self.hotbar and self.hotbar.item and self.state == "available"):
+    @property
+    def lobby_items(self) -> dict[str, str]:
+        """The command of each item that they hold, by the item's name."""
+        if not (self.hotbar and self.state == "available"):
+            return {}
+        held: list[wire.Hotbar | wire.HotbarExtra] = [self.hotbar, *self.hotbar.extras]
+        return {plain(each.item.name): each.command for each in held if each.item}
+
+    def use_hotbar(self, name: str = "") -> None:
+        """Uses the lobby item with that name, or the first one."""
+        if not (items := self.lobby_items):
             raise ImpossibleError(f"{self.name} does not hold the lobby item")
-        self.type(self.hotbar.command)
+        self.type(_named(name, items, "the hotbar"))
 
     def quit(self) -> None:
         self.host.remove(self)

@@ -1,5 +1,6 @@
 """A simulated game server, which does what plugin_protocol.messages asks of a bridge. No I/O."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -10,6 +11,10 @@ from msgspec.structs import replace
 from daemon.lab.network.player import FakePlayer
 from plugin_protocol import messages as wire
 from plugin_protocol.resync import Ending
+
+Arena = Literal["ready", "cloned", "failed", "unfit", "silent"]
+Transfers = Literal["obeyed", "ignored", "lost"]
+MAX_CONSOLE_LINES = 200
 
 
 @dataclass(eq=False)
@@ -83,9 +88,12 @@ class GameServer:
         self.status = status
         self.link: Callable[[Sequence[wire.FromBridge]], None] | None = None
         """Carries messages to the daemon. None while disconnected."""
-        self.arena: Literal["ready", "cloned", "failed", "silent"] = "ready"
+        self.arena: Arena = "ready"
         """How it answers an arena order."""
-        self.obeys_transfers = True
+        self.transfers: Transfers = "obeyed"
+        """What becomes of a player whom it is told to send away. A lost one never arrives."""
+        self.reports_quits_late = False
+        """Whether the daemon hears of a player's arrival elsewhere before their quit here."""
         self.setup: wire.Setup | None = None
         self.players: dict[str, FakePlayer] = {}
         self.fights: dict[str, Fight] = {}
@@ -94,6 +102,7 @@ class GameServer:
         self.unacknowledged: dict[int, Ending] = {}
         self.console: dict[str, str] = {}
         """The rewards' commands that it ran, by key. They outlast a crash."""
+        self.console_chat: deque[wire.Chat] = deque(maxlen=MAX_CONSOLE_LINES)
         self.request_ids: Iterator[int] = count(1)
         self._proxy = proxy
         self._viewing: dict[str, Bar] = {}
@@ -133,6 +142,9 @@ class GameServer:
         self.status = replace(self.status, **changes)
         self.send(self.status)
 
+    def type_in_console(self, line: str) -> None:
+        self.send(wire.Command(player=wire.NOBODY, line=line))
+
     # Players.
 
     def admit(self, player: FakePlayer) -> None:
@@ -148,6 +160,17 @@ class GameServer:
         self.send(wire.PlayerQuit(player=player.id))
         if fight:
             self._quit_fight(fight, player.id)
+
+    def move(self, player: FakePlayer, target: "GameServer") -> None:
+        """Does as a proxy does: the player quits this server and joins the other."""
+        link, late = self.link, list[wire.FromBridge]()
+        if link and self.reports_quits_late:
+            self.link = late.extend
+        self.remove(player)
+        self.link = link
+        target.admit(player)
+        if late:
+            self.send(*late)
 
     def teaser_for(self, player: FakePlayer) -> str | None:
         bar = self._viewing.get(player.id)
@@ -193,7 +216,23 @@ class GameServer:
     def _end(self, fight: Fight, ending: Ending) -> Ending:
         self.unacknowledged[ending.id] = ending
         self.send(ending, *self._close(fight))
+        if self.link is None:
+            self._send_home(fight, ending)
         return ending
+
+    def _send_home(self, fight: Fight, ending: Ending) -> None:
+        """Without a daemon, the bridge itself says who won and returns the fighters."""
+        sides = fight.order.sides
+        if isinstance(ending, wire.MatchResult) and ending.placings.count(1) == 1:
+            text = ", ".join(each.name for each in sides[ending.placings.index(1)]) + " won."
+        else:
+            text = "Nobody won."
+        for fighter in (fighter for side in sides for fighter in side):
+            player = self.players.get(fighter.player)
+            if player and player.fight is None:
+                player.see(wire.Chat(player=player.id, text=text))
+                if fighter.home:
+                    self.receive(wire.Transfer(player=player.id, server=fighter.home))
 
     def _close(self, fight: Fight) -> list[wire.PlayerUpdate]:
         del self.fights[fight.order.match]
@@ -238,6 +277,8 @@ class GameServer:
             case wire.RunCommand():
                 self.console.setdefault(message.key, message.line)
                 self.send(wire.CommandDone(key=message.key))
+            case wire.Chat(player=wire.NOBODY):
+                self.console_chat.append(message)
             case wire.Setup():
                 self.setup = message
             case wire.Ack() | wire.Error():
@@ -264,8 +305,10 @@ class GameServer:
 
     def _provide_arena(self, order: wire.ArenaOrder) -> None:
         match, attempt = order.match, order.attempt
-        if self.arena == "failed":
-            self.send(wire.ArenaFailed(match=match, attempt=attempt, reason="no free arena"))
+        if self.arena in ("failed", "unfit"):
+            unfit = self.arena == "unfit"
+            reason = "too few spawns" if unfit else "no free arena"
+            self.send(wire.ArenaFailed(match=match, attempt=attempt, reason=reason, unfit=unfit))
             return
         self.arenas[match, attempt] = order
         if self.arena != "silent":
@@ -273,9 +316,12 @@ class GameServer:
 
     def _transfer(self, transfer: wire.Transfer) -> None:
         player, target = self.players.get(transfer.player), self._proxy.get(transfer.server)
-        if player and target and target is not self and self.obeys_transfers:
+        if not (player and target) or target is self:
+            return
+        if self.transfers == "obeyed":
+            self.move(player, target)
+        elif self.transfers == "lost":
             self.remove(player)
-            target.admit(player)
 
     def _start(self, start: wire.MatchStart) -> None:
         order = self.arenas.pop((start.match, start.attempt), None)

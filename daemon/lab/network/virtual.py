@@ -117,7 +117,7 @@ class Network:
     # Servers.
 
     def add_server(self, name: str, *, lobby_spawn: bool = True, **status: Any) -> GameServer:
-        """`status` is the rest of a ServerStatus: load, capacity and kits."""
+        """`status` is the rest of a ServerStatus, such as load, capacity, kits and region."""
         report = wire.ServerStatus(lobby_spawn=lobby_spawn, **status)
         server = self.servers[name] = GameServer(name, report, self.servers)
         self.connect(server)
@@ -199,6 +199,14 @@ class Network:
         (self._loading.add if loading else self._loading.discard)(player.id)
         self.servers[server or next(iter(self.servers))].admit(player)
         return player
+
+    def rename(self, player: FakePlayer, name: str) -> None:
+        """Changes an account's name, which takes a new login. `players` keeps the first name."""
+        if server := player.server:
+            player.quit()
+        player.name = name
+        if server:
+            server.admit(player)
 
     def finish_loading(self, player: FakePlayer) -> None:
         with self.at_once():

@@ -39,9 +39,14 @@ class Recorder:
         self._found.append({"at": int(at) if at == int(at) else at, "event": event, **fields})
 
     def _name(self, player: str) -> str:
+        """Returns the scenario's name for a player, which a rename does not change."""
         if player not in self._names:
             self._names = {each.id: name for name, each in self._net.players.items()}
         return self._names[player]
+
+    def _about(self, match: MatchRecord) -> Happening:
+        sides = [[self._name(each.player) for each in side] for side in sides_of(match)]
+        return {**_kit(match), "players": [name for side in sides for name in side], "sides": sides}
 
     def _queue(self, kit_id: str | None) -> Happening:
         kit = self._net.settings.config.kits.get(kit_id or "")
@@ -51,18 +56,18 @@ class Recorder:
         match event:
             case events.JoinRefused():
                 queue = self._queue(event.kit)
-                self._add("refused", player=event.name, reason=event.reason, **queue)
+                self._add("refused", player=self._name(event.player), reason=event.reason, **queue)
             case events.MatchFound():
                 waits = [round(wait, 3) for wait in event.waits]
-                about = _about(event.match)
+                about = self._about(event.match)
                 self._add("match", **about, server=event.server, gap=event.gap, waits=waits)
             case events.MatchStarted():
-                self._add("start", **_about(event.match), server=event.match.server)
+                self._add("start", **self._about(event.match), server=event.match.server)
             case events.ClaimCancelled():
-                self._add("cancelled", **_about(event.match), reason=event.reason)
+                self._add("cancelled", **self._about(event.match), reason=event.reason)
             case events.MatchSuspended():
                 deadline = round((event.match.deadline or event.at) - self._net.start, 3)
-                self._add("unfinished", **_about(event.match), deadline=deadline)
+                self._add("unfinished", **self._about(event.match), deadline=deadline)
             case events.MatchClosed():
                 self._note_closed(event)
             case events.CoinsChanged() if self._balances.get(event.player) != event.balance:
@@ -80,24 +85,28 @@ class Recorder:
         if match.state not in _CLOSED_AS:
             return
         first = [side for side, placing in enumerate(match.placings) if placing == 1]
-        winners = [each.name for each in match.participants if [each.side] == first]
+        winners = [self._name(each.player) for each in match.participants if [each.side] == first]
         outcome: dict[str, Happening] = {
             "finished": {"winners": winners},
             "resolved": {"chance": match.chance},
         }
-        self._add(_CLOSED_AS[match.state], **_about(match), **outcome.get(match.state, {}))
+        self._add(_CLOSED_AS[match.state], **self._about(match), **outcome.get(match.state, {}))
         for change in event.changes:
             if change.after is not None:
                 before = match.terms.starting_rating if change.before is None else change.before
                 name = self._name(change.player)
                 self._add("rating", player=name, **_kit(match), before=before, after=change.after)
 
-    def _note_message(self, _: GameServer, message: wire.FromDaemon) -> None:
+    def _note_message(self, server: GameServer, message: wire.FromDaemon) -> None:
         render = self._render
         match message:
             case wire.ActionBars():
                 for player, text in message.bars.items():
                     self._add("action-bar", player=self._name(player), text=render(text))
+            case wire.Chat(player=wire.NOBODY):
+                self._add("chat", player=None, server=server.name, text=render(message.text))
+            case wire.RunCommand() if message.key not in server.console:
+                self._add("command", server=server.name, text=message.line)
             case wire.Chat():
                 self._add("chat", player=self._name(message.player), text=render(message.text))
             case wire.Title():
@@ -139,12 +148,6 @@ class Recorder:
             "text": self._render(widest.text or ""),
             "viewers": sorted(map(self._name, viewers)),
         }
-
-
-def _about(match: MatchRecord) -> Happening:
-    sides = [[each.name for each in side] for side in sides_of(match)]
-    players = [name for side in sides for name in side]
-    return {**_kit(match), "players": players, "sides": sides}
 
 
 def _kit(match: MatchRecord) -> Happening:

@@ -7,7 +7,7 @@ from daemon.core import api
 from daemon.core.model.events import MatchFound
 from daemon.core.model.records import COUNTS, Standing
 from daemon.lab.network import EPOCH, Network, fight_of
-from daemon.lab.network.player import FakePlayer, ImpossibleError
+from daemon.lab.network.player import ImpossibleError
 from daemon.lab.replay.events import Happening, Recorder
 from daemon.lab.replay.scenario import Cue, Scenario
 from daemon.lab.replay.scenario_format import HERE, Link, PlayerSpec, State, Step
@@ -41,20 +41,21 @@ def replay(scenario: Scenario, render: Callable[[str], str] = plain) -> Iterator
 
 
 def _populate(net: Network, scenario: Scenario) -> None:
-    for name, server in scenario.servers.items():
-        net.add_server(
+    for name, given in scenario.servers.items():
+        server = net.add_server(
             name,
-            lobby_spawn=server.lobby_spawn,
-            load=server.load,
-            capacity=server.capacity,
-            kits=None if server.kits is None else [kit.lower() for kit in server.kits],
-        ).arena = server.arena
+            kits=None if given.kits is None else [kit.lower() for kit in given.kits],
+            **given.model_dump(exclude={"kits", "arena", "transfers"}),
+        )
+        server.arena, server.transfers = given.arena, given.transfers
+        server.reports_quits_late = scenario.reports_quits_late
     with net.at_once():
         for name, spec in scenario.players.items():
-            _set_state(net, _add_player(net, name, spec), spec.state, spec.server)
+            _add_player(net, name, spec)
+            _set_state(net, name, spec.state, spec.server)
 
 
-def _add_player(net: Network, name: str, spec: PlayerSpec) -> FakePlayer:
+def _add_player(net: Network, name: str, spec: PlayerSpec) -> None:
     kits = net.settings.config.kits
     ids = {kit.address: kit.id for kit in kits.values()}
     ratings = {ids.get(kit.lower(), kit.lower()): rating for kit, rating in spec.ratings.items()}
@@ -79,7 +80,6 @@ def _add_player(net: Network, name: str, spec: PlayerSpec) -> FakePlayer:
     )
     if "ip" in spec.model_fields_set:
         player.ip = spec.ip
-    return player
 
 
 def _take(net: Network, cue: Cue) -> None:
@@ -87,10 +87,13 @@ def _take(net: Network, cue: Cue) -> None:
     if step.admin:
         net.admin(_admin_command(net, step))
     elif step.player:
-        _act(net, net.players[step.player], step)
+        _act(net, step.player, step)
     elif step.server:
         server = net.servers[step.server]
         server.arena = step.arena or server.arena
+        server.transfers = step.transfers or server.transfers
+        if step.console:
+            server.type_in_console(step.console)
         if step.load is not None:
             server.set_status(load=step.load)
         if step.link:
@@ -113,19 +116,31 @@ def _take(net: Network, cue: Cue) -> None:
         net.reload(cue.settings)
 
 
-def _act(net: Network, player: FakePlayer, step: Step) -> None:
+def _act(net: Network, name: str, step: Step) -> None:
+    player = net.players[name]
     if step.type:
         player.type(step.type)
     elif step.click:
         player.click(step.click)
+    elif step.use:
+        player.use_hotbar(step.use)
+    elif step.rename:
+        net.rename(player, step.rename)
     elif step.state:
-        _set_state(net, player, step.state, step.server)
+        _set_state(net, name, step.state, step.server)
 
 
-def _set_state(net: Network, player: FakePlayer, state: State, server: str | None) -> None:
+def _set_state(net: Network, name: str, state: State, server: str | None) -> None:
+    player = net.players[name]
     current = player.server.name if player.server else None
+    if current and server and server != current and state not in ("offline", "loading"):
+        net.finish_loading(player)
+        player.host.move(player, net.servers[server])
+        if state != "available":
+            player.set_state(state)
+        return
     # Stats load at login, so that is the only way back to `loading`.
-    if current and (state in ("offline", "loading") or server not in (None, current)):
+    if current and state in ("offline", "loading"):
         player.quit()
     if state == "offline":
         return
@@ -134,7 +149,7 @@ def _set_state(net: Network, player: FakePlayer, state: State, server: str | Non
         player.set_state(state)
     else:
         player.state = "available" if state == "loading" else state
-        net.join(player.name, server or current, loading=state == "loading")
+        net.join(name, server or current, loading=state == "loading")
 
 
 def _set_link(net: Network, name: str, link: Link) -> None:
@@ -164,7 +179,7 @@ def _admin_command(net: Network, step: Step) -> api.AdminCommand:
             return api.SetRating(player, str(kit), step.rating or 0)
         case "adjust-coins":
             return api.AdjustCoins(player, step.coins or 0, key=f"step-{net.next_admin_id()}")
-    return api.RotateSeason()
+    return api.RotateSeason(step.keep)
 
 
 def _last_match(net: Network, player: str) -> str:

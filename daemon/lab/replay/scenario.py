@@ -42,6 +42,7 @@ class Scenario:
     until: float
     start: float | None
     seed: int
+    reports_quits_late: bool
 
 
 def load_scenario(path: Path, base: Settings | None = None) -> Scenario:
@@ -70,6 +71,7 @@ def load_scenario(path: Path, base: Settings | None = None) -> Scenario:
         until=last + SECONDS_AFTER_LAST_STEP if written.until is None else written.until,
         start=written.start.timestamp() // 1 if written.start else None,
         seed=written.seed,
+        reports_quits_late=written.proxy == "join-first",
     )
     # With a faulty config the kits are not known, so every name of one would seem wrong too.
     problems = problems or list(_name_problems(scenario, tree))

@@ -1,6 +1,6 @@
 """The keys of a scenario file. docs/replay.md describes them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -17,6 +17,7 @@ from daemon.config.values import (
     text,
     whole,
 )
+from daemon.lab.network import server as fake
 from plugin_protocol.messages import Platform
 
 MAX_SECONDS = 10 * 365 * 86_400
@@ -29,6 +30,9 @@ HERE = ""
 ACTIONS = {
     "type": (("player",), ()),
     "click": (("player",), ()),
+    "use": (("player",), ()),
+    "rename": (("player",), ()),
+    "console": (("server",), ()),
     "state": (("player",), ("server",)),
     "winner": ((), ()),
     "draw": ((), ()),
@@ -36,6 +40,7 @@ ACTIONS = {
     "link": (("server",), ()),
     "load": (("server",), ()),
     "arena": (("server",), ()),
+    "transfers": (("server",), ()),
     "reload": ((), ()),
     "restart": ((), ()),
 }
@@ -43,7 +48,7 @@ ACTIONS = {
 ADMIN_ACTIONS = {
     "lock": ((), ("kit",)),
     "unlock": ((), ("kit",)),
-    "rotate-season": ((), ()),
+    "rotate-season": ((), ("keep",)),
     "drain": (("server",), ()),
     "undrain": (("server",), ()),
     "release": (("player",), ()),
@@ -63,9 +68,8 @@ State = Annotated[
     Literal["available", "pvp-zone", "editing-kit", "spectating", "claimed", "loading", "offline"],
     choice("available", "pvp-zone", "editing-kit", "spectating", "claimed", "loading", "offline"),
 ]
-Arena = Annotated[
-    Literal["ready", "cloned", "failed", "silent"], choice("ready", "cloned", "failed", "silent")
-]
+Arena = Annotated[fake.Arena, choice(*get_args(fake.Arena))]
+Transfers = Annotated[fake.Transfers, choice(*get_args(fake.Transfers))]
 Link = Annotated[Literal["up", "down", "crashed"], choice("up", "down", "crashed")]
 _OR_EMPTY = BeforeValidator(lambda value: {} if value is None else value)
 _OR_ONE_PING = BeforeValidator(lambda value: value if isinstance(value, dict) else {HERE: value})
@@ -76,7 +80,10 @@ class ServerSpec(Section):
     lobby_spawn: Flag = True
     capacity: Count | None = None
     kits: Annotated[tuple[Name, ...], list_of(1000)] | None = None
+    region: Name | None = None
+    runs_commands: Flag = True
     arena: Arena = "ready"
+    transfers: Transfers = "obeyed"
 
 
 class PlayerSpec(Section):
@@ -104,6 +111,9 @@ class Step(Section):
     server: Name | None = None
     type: Annotated[str, text(512)] | None = None
     click: Name | None = None
+    use: Name | None = None
+    rename: Name | None = None
+    console: Annotated[str, text(512)] | None = None
     state: State | None = None
     winner: Name | None = None
     draw: Name | None = None
@@ -120,6 +130,8 @@ class Step(Section):
     link: Link | None = None
     load: Fraction | None = None
     arena: Arena | None = None
+    transfers: Transfers | None = None
+    keep: Fraction | None = None
     reload: Any = None
     restart: Time | None = None
 
@@ -131,6 +143,7 @@ class ScenarioFile(Section):
     )
     players: Annotated[dict[Name, Annotated[PlayerSpec, _OR_EMPTY]], map_of(MAX_PLAYERS)]
     steps: Annotated[tuple[Step, ...], list_of(MAX_STEPS)] = ()
+    proxy: Annotated[str, choice("quit-first", "join-first")] = "quit-first"
     until: Time | None = None
     start: Moment | None = None
     seed: Annotated[int, whole(0, 2**53)] = 0

@@ -25,6 +25,7 @@ _STYLES = {
     "admin": "magenta",
     "lock": "magenta",
     "season": "magenta",
+    "command": "magenta",
 }
 
 
@@ -66,8 +67,11 @@ def clock(seconds: float) -> str:
 
 
 def _detail(it: Happening) -> str:
-    fight = f"{it.get('kit')}: " + " vs ".join(" + ".join(side) for side in it.get("sides", ()))
+    queue = f"{it['kit']} ({it['queue-type']})" if "queue-type" in it else it.get("kit")
+    fight = f"{queue}: " + " vs ".join(" + ".join(side) for side in it.get("sides", ()))
     match it["event"]:
+        case "match" if not it["waits"]:  # Nobody queued for a challenge.
+            return f"{fight}, on {it['server']}"
         case "match":
             waited = f"longest wait {max(it['waits']):.0f} s"
             return f"{fight}, on {it['server']} (gap {it['gap']:.0f}, {waited})"
@@ -87,17 +91,19 @@ def _detail(it: Happening) -> str:
             return fight if it["chance"] is None else f"{fight}, at {it['chance']:.0%} to the first"
         case "rating":
             change = f"{it['before']:.1f} → {it['after']:.1f} ({it['after'] - it['before']:+.1f})"
-            return f"{it['player']} in {it['kit']}: {change}"
+            return f"{it['player']} in {queue}: {change}"
         case "coins":
             return f"{it['player']} has {it['balance']}"
         case "refused":
-            return f"{it['player']}: {it['reason']}" + (f" ({it['kit']})" if it["kit"] else "")
+            return f"{it['player']}: {it['reason']}" + (f" in {queue}" if queue else "")
         case "teaser":
             return f"{it['text']}{RESET} (seen by {len(it['viewers'])})" if it["text"] else "hidden"
         case "title":
             return f"{it['player']}: {it['text']}{RESET}  {it['subtitle']}"
         case "menu":
             return f"{it['player']}: {it['text']}{RESET} [{f'{RESET}, '.join(it['items'])}{RESET}]"
+        case "chat" | "command" if it.get("player") is None:
+            return f"console of {it['server']}: {it['text']}"
         case "transfer":
             return f"{it['player']} to {it['server']}"
         case "lock":
