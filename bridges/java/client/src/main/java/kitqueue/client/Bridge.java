@@ -13,6 +13,7 @@ import kitqueue.client.wire.Connection;
 import kitqueue.client.wire.Handshake;
 import kitqueue.client.wire.Link;
 import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /**
  * A game server's end of kitqueue. Call {@link #tick()} every game tick, and pass on the events.
@@ -137,7 +138,7 @@ public final class Bridge implements AutoCloseable {
     OnlinePlayer online = roster.get(player);
     if (online != null && online.menu == menu && slot >= 0) {
       roster.refresh(online);
-      session.context.send(online.message("menu_click").put("menu", menu).put("slot", slot));
+      session.context.send(new Messages.MenuClick(player, menu, slot));
     }
   }
 
@@ -145,7 +146,7 @@ public final class Bridge implements AutoCloseable {
     OnlinePlayer online = roster.get(player);
     if (online != null && online.menu == menu) {
       online.menu = OnlinePlayer.NO_MENU;
-      session.context.send(online.message("menu_closed").put("menu", menu));
+      session.context.send(new Messages.MenuClosed(player, menu));
     }
   }
 
@@ -167,27 +168,34 @@ public final class Bridge implements AutoCloseable {
 
   /** Completes once the player's stats have loaded. Until then, a join would be refused. */
   public CompletableFuture<Void> awaitLoaded(UUID player) {
-    return session.requests.ask(Message.of("await_loaded").put("player", player), reply -> null);
+    return session.requests.ask(
+        id -> new Messages.AwaitLoaded(id, player), Messages.Ack.class, ack -> null);
   }
 
   /** The Tab completions of the last word of {@code line}. */
   public CompletableFuture<List<String>> complete(UUID player, String line) {
     return session.requests.ask(
-        Message.of("complete").put("player", player).put("line", Message.line(line)),
-        reply -> reply.list("options", String.class));
+        id -> new Messages.Complete(id, player, Message.line(line)),
+        Messages.Completions.class,
+        reply -> reply.options);
   }
 
   /** A player's ratings, ranks and queues as text, by name. {@link #NOBODY} has the top tens. */
   public CompletableFuture<Map<String, String>> placeholders(UUID player) {
     return session.requests.ask(
-        Message.of("get_placeholders").put("player", player).put("boards", NOBODY.equals(player)),
-        reply -> reply.map("values", String.class));
+        id -> {
+          Messages.GetPlaceholders question = new Messages.GetPlaceholders(id, player);
+          question.boards = NOBODY.equals(player);
+          return question;
+        },
+        Messages.Placeholders.class,
+        reply -> reply.values);
   }
 
   /** Starts an unrated match among free players, unasked. It needs the {@code admin} scope. */
   public CompletableFuture<Void> orderMatch(String kit, List<List<UUID>> sides) {
     return session.requests.ask(
-        Message.of("order_match").put("kit", kit).put("sides", sides), reply -> null);
+        id -> new Messages.OrderMatch(id, kit, sides), Messages.Ack.class, ack -> null);
   }
 
   /**
@@ -197,8 +205,9 @@ public final class Bridge implements AutoCloseable {
    */
   public CompletableFuture<Long> moveCoins(String key, UUID player, long amount) {
     return session.requests.ask(
-        Message.of("move_coins").put("key", key).put("player", player).put("amount", amount),
-        reply -> reply.number("coins").longValue());
+        id -> new Messages.MoveCoins(id, key, player, amount),
+        Messages.Balance.class,
+        reply -> reply.coins);
   }
 
   /**
@@ -208,9 +217,9 @@ public final class Bridge implements AutoCloseable {
   public void await(Future<?> reply, Duration patience) throws InterruptedException {
     long deadline = System.nanoTime() + patience.toNanos();
     while (!reply.isDone() && connection != null && !closed && deadline - System.nanoTime() > 0) {
-      Message message = connection.poll(deadline - System.nanoTime());
-      if (message != null) {
-        session.receive(message);
+      Map<String, Object> frame = connection.poll(deadline - System.nanoTime());
+      if (frame != null) {
+        session.receive(frame);
       }
     }
   }
@@ -226,14 +235,14 @@ public final class Bridge implements AutoCloseable {
   }
 
   private void read() {
-    // Looked at first: what arrived before the end, such as an ack, still counts.
+    // This is checked before reading, so that an ack that arrived just before the end still counts.
     boolean ended = !connection.isOpen();
     for (int count = 0; count < MAX_MESSAGES_PER_TICK && !closed; count++) {
-      Message message = connection.poll();
-      if (message == null) {
+      Map<String, Object> frame = connection.poll();
+      if (frame == null) {
         break;
       }
-      session.receive(message);
+      session.receive(frame);
     }
     if (ended) {
       connection = null;

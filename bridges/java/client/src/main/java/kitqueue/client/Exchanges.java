@@ -11,10 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import kitqueue.client.wire.Frames;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
+import kitqueue.client.wire.Messages.Outcome;
+import kitqueue.client.wire.Struct;
 
 /**
- * Changes money into coins and back. Whatever is given up goes first, so a crash makes neither.
+ * Changes money into coins and back. The player pays before they are paid, so a crash never creates
+ * money or coins.
  *
  * <p>A file names the step that is under way. The daemon's step has a key, and is repeated until it
  * is answered. The economy's cannot be, so one that a crash cut short is left for the owner.
@@ -22,7 +25,7 @@ import kitqueue.client.wire.Message;
 final class Exchanges {
   private static final long RETRY_MILLIS = 5000;
 
-  /** Between one player's exchanges, each of which waits for the disk. */
+  /** The least time between one player's exchanges, since each one waits for the disk. */
   private static final long PAUSE_MILLIS = 2000;
 
   private static final int MAX_OPEN = 1000;
@@ -53,24 +56,22 @@ final class Exchanges {
     }
   }
 
-  void begin(Message order) {
-    Exchange it =
-        new Exchange(
-            UUID.randomUUID(), order.uuid("player"), order.number("amount").longValue(), false);
+  void begin(Messages.Exchange order) {
+    Exchange it = new Exchange(UUID.randomUUID(), order.player, order.amount, false);
     Economy economy = context.platform.economy().orElse(null);
     if (economy == null || open.size() >= MAX_OPEN || pausedUntil.containsKey(it.player)) {
-      tell(it, "failed");
+      tell(it, Outcome.FAILED);
       return;
     }
     pausedUntil.put(it.player, context.now() + PAUSE_MILLIS);
     if (it.amount > 0 && !economy.has(it.player, it.amount)) {
-      tell(it, "insufficient");
+      tell(it, Outcome.INSUFFICIENT);
       return;
     }
     if (it.amount > 0) {
       save(it, Step.TAKING_MONEY);
       if (!economy.take(it.player, it.amount)) {
-        end(it, "failed");
+        end(it, Outcome.FAILED);
         return;
       }
     }
@@ -84,9 +85,11 @@ final class Exchanges {
     for (Exchange it : new ArrayList<>(open)) {
       if (now >= it.askAt && context.isConnected() && context.platform.economy().isPresent()) {
         it.askAt = Long.MAX_VALUE;
-        Message move = Message.of("move_coins").put("key", it.key).put("player", it.player);
         requests
-            .ask(move.put("amount", it.amount), reply -> reply)
+            .ask(
+                id -> new Messages.MoveCoins(id, it.key.toString(), it.player, it.amount),
+                Messages.Balance.class,
+                reply -> reply)
             .whenComplete(
                 (reply, error) -> context.guard("ending " + it, () -> answered(it, error)));
       }
@@ -95,28 +98,28 @@ final class Exchanges {
 
   private void answered(Exchange it, Throwable error) {
     RequestException refusal = error == null ? null : (RequestException) error.getCause();
-    // The first try may have moved them before the scope was lost, so that is no answer either.
+    // An earlier try may have moved the coins, so only a lack of coins proves that none moved.
     if (refusal != null && !refusal.code.equals("insufficient-coins")) {
       it.askAt = context.now() + RETRY_MILLIS;
       return;
     }
     open.remove(it);
     if (refusal != null || it.amount > 0) {
-      end(it, refusal == null ? "done" : "insufficient");
+      end(it, refusal == null ? Outcome.DONE : Outcome.INSUFFICIENT);
       return;
     }
     save(it, Step.GIVING_MONEY);
     if (context.platform.economy().map(money -> money.give(it.player, -it.amount)).orElse(false)) {
-      end(it, "done");
+      end(it, Outcome.DONE);
     } else {
       Exchange refund = new Exchange(UUID.randomUUID(), it.player, -it.amount, true);
       save(refund, Step.MOVING_COINS);
       open.add(refund);
-      end(it, "failed");
+      end(it, Outcome.FAILED);
     }
   }
 
-  private void end(Exchange it, String outcome) {
+  private void end(Exchange it, Outcome outcome) {
     try {
       Files.delete(fileOf(it));
     } catch (IOException e) {
@@ -125,18 +128,17 @@ final class Exchanges {
     tell(it, outcome);
   }
 
-  private void tell(Exchange it, String outcome) {
-    if (!it.isRefund) {
-      context.send(it.describe(Message.of("exchanged")).put("outcome", outcome));
+  private void tell(Exchange it, Outcome outcome) {
+    if (!it.refund) {
+      context.send(new Messages.Exchanged(it.player, it.amount, outcome));
     }
   }
 
   private void save(Exchange it, Step step) {
-    Message state =
-        it.describe(Message.of(step.name())).put("key", it.key).put("refund", it.isRefund);
+    it.type = step.name();
     try {
       Files.createDirectories(folder);
-      DurableFiles.write(fileOf(it), Frames.encode(state));
+      DurableFiles.write(fileOf(it), Frames.encode(it));
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot note " + it, e);
     }
@@ -144,18 +146,15 @@ final class Exchanges {
 
   private void load(Path file) {
     try {
-      Message state = Frames.decode(Files.readAllBytes(file));
-      long amount = state.number("amount").longValue();
-      Exchange it =
-          new Exchange(state.uuid("key"), state.uuid("player"), amount, state.flag("refund"));
-      if (Step.valueOf(state.type()) == Step.MOVING_COINS) {
+      Exchange it = Struct.read(Exchange.class, Frames.decode(Files.readAllBytes(file)));
+      if (Step.valueOf(it.type) == Step.MOVING_COINS) {
         open.add(it);
       } else {
         context.log.severe(
             "A crash cut short "
                 + it
                 + ". They may be "
-                + Math.abs(amount)
+                + Math.abs(it.amount)
                 + " money short: check the economy's log, repay them if so, and delete "
                 + file);
       }
@@ -168,22 +167,24 @@ final class Exchanges {
     return folder.resolve(it.key + ".exchange");
   }
 
-  private static final class Exchange {
-    final UUID key;
-    final UUID player;
-    final long amount;
-    final boolean isRefund;
+  /** One exchange. Its public fields are what its file holds. */
+  private static final class Exchange extends Struct {
+    /** The name of the {@link Step} that is under way. */
+    @Required public String type;
+
+    @Required public UUID player;
+    @Required public long amount;
+    @Required public UUID key;
+    public boolean refund;
     long askAt = Long.MIN_VALUE;
 
-    Exchange(UUID key, UUID player, long amount, boolean isRefund) {
+    private Exchange() {}
+
+    Exchange(UUID key, UUID player, long amount, boolean refund) {
       this.key = key;
       this.player = player;
       this.amount = amount;
-      this.isRefund = isRefund;
-    }
-
-    Message describe(Message message) {
-      return message.put("player", player).put("amount", amount);
+      this.refund = refund;
     }
 
     @Override

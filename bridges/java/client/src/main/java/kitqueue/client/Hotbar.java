@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /** A player's lobby items, and the command that each one runs. */
 final class Hotbar {
-  static final Hotbar EMPTY = new Hotbar(Message.struct());
+  static final Hotbar EMPTY = new Hotbar(new Messages.Hotbar(null, null));
 
   /** The main item, or null. */
   final Item item;
@@ -16,9 +16,9 @@ final class Hotbar {
   final List<Item> extras = new ArrayList<>();
   private final Map<Item, String> commands = new LinkedHashMap<>();
 
-  Hotbar(Message hotbar) {
-    item = hotbar.has("item") ? add(hotbar) : null;
-    hotbar.list("extras", Message.class).forEach(extra -> extras.add(add(extra)));
+  Hotbar(Messages.Hotbar hotbar) {
+    item = hotbar.item == null ? null : add(hotbar.item, hotbar.command);
+    hotbar.extras.forEach(extra -> extras.add(add(extra.item, extra.command)));
   }
 
   /** The item in that slot, or null. */
@@ -30,9 +30,9 @@ final class Hotbar {
     return commands.get(used);
   }
 
-  private Item add(Message entry) {
-    Item added = new Item(entry.struct("item"));
-    commands.put(added, entry.text("command", ""));
+  private Item add(Messages.Item sent, String command) {
+    Item added = new Item(sent);
+    commands.put(added, command);
     return added;
   }
 }

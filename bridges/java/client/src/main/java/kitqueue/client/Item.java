@@ -1,7 +1,7 @@
 package kitqueue.client;
 
 import java.util.List;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /** An item in a menu or the hotbar. */
 public final class Item {
@@ -15,12 +15,12 @@ public final class Item {
   public final int count;
   public final boolean glow;
 
-  Item(Message item) {
-    slot = item.number("slot").intValue();
-    icon = item.text("icon");
-    name = item.text("name");
-    lore = item.list("lore", String.class);
-    count = item.has("count") ? item.number("count").intValue() : 1;
-    glow = item.flag("glow");
+  Item(Messages.Item item) {
+    slot = (int) item.slot;
+    icon = item.icon;
+    name = item.name;
+    lore = item.lore;
+    count = (int) item.count;
+    glow = item.glow;
   }
 }

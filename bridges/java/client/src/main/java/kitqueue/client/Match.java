@@ -10,7 +10,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import kitqueue.client.wire.Message;
+import java.util.stream.Collectors;
+import kitqueue.client.wire.Messages;
 
 /**
  * One attempt at a match: what the daemon ordered, and the {@link Fight}'s way to report on it.
@@ -20,18 +21,11 @@ public final class Match {
   static final int MAX_PLAYERS = 128;
 
   private final Matches matches;
-  private final String id;
-  private final int attempt;
-  private final String kit;
-  private final String queueType;
-  private final boolean rated;
-  private final int roundsToWin;
-  private final boolean suspendsOnQuit;
+  private final Messages.ArenaOrder order;
   private final List<List<UUID>> sides = new ArrayList<>();
   private final Map<UUID, Integer> sideOf = new HashMap<>();
-  private final Map<UUID, String> names = new HashMap<>();
-  private final Map<UUID, String> homes = new HashMap<>();
-  private final Map<UUID, List<String>> countdowns = new HashMap<>();
+  private final Map<UUID, Messages.Fighter> fighters = new HashMap<>();
+  Map<UUID, List<String>> countdowns = Collections.emptyMap();
   final Scorecard card;
 
   /** Those who were taken in and not yet released. */
@@ -58,63 +52,57 @@ public final class Match {
     OVER
   }
 
-  Match(Matches matches, Message order, long now) {
+  Match(Matches matches, Messages.ArenaOrder order, long now) {
     this.matches = matches;
-    id = order.text("match");
-    attempt = order.number("attempt").intValue();
-    kit = order.text("kit");
-    queueType = order.text("queue_type", null);
-    rated = order.flag("rated");
-    roundsToWin = order.number("rounds_to_win").intValue();
-    for (List<Message> fighters : order.lists("sides", Message.class)) {
-      List<UUID> side = new ArrayList<>();
-      for (Message fighter : fighters) {
-        UUID player = fighter.uuid("player");
-        side.add(player);
-        sideOf.put(player, sides.size());
-        names.put(player, fighter.text("name"));
-        homes.put(player, fighter.text("home", null));
+    this.order = order;
+    for (List<Messages.Fighter> side : order.sides) {
+      for (Messages.Fighter fighter : side) {
+        sideOf.put(fighter.player, sides.size());
+        fighters.put(fighter.player, fighter);
       }
-      sides.add(Collections.unmodifiableList(side));
+      sides.add(
+          Collections.unmodifiableList(
+              side.stream().map(each -> each.player).collect(Collectors.toList())));
     }
-    // The daemon voids an unfinished match of more sides, so one quitter could undo it for all.
-    suspendsOnQuit = order.text("on_quit").equals("suspend") && sides.size() == 2;
-    card = new Scorecard(sides.size(), order.list("score", Long.class));
-    leaseEnds = now + Math.round(order.number("lease_seconds").doubleValue() * 1000);
+    card = new Scorecard(sides.size(), order.score);
+    leaseEnds = now + Math.round(order.leaseSeconds * 1000);
   }
 
   public String id() {
-    return id;
+    return order.match;
   }
 
   public int attempt() {
-    return attempt;
+    return order.attempt;
   }
 
   public String kit() {
-    return kit;
+    return order.kit;
   }
 
-  /** Such as {@code ranked}. Empty in a challenge, and for a kit that has no types. */
+  /**
+   * The type of queue, such as {@code ranked}. It is empty in a challenge, and for a kit that has
+   * no types.
+   */
   public Optional<String> queueType() {
-    return Optional.ofNullable(queueType);
+    return Optional.ofNullable(order.queueType);
   }
 
   public boolean isRated() {
-    return rated;
+    return order.rated;
   }
 
   public List<List<UUID>> sides() {
     return Collections.unmodifiableList(sides);
   }
 
-  /** -1 for a player who is not in this match. */
+  /** The number of the player's side, or -1 if they are not in this match. */
   public int sideOf(UUID player) {
     return sideOf.getOrDefault(player, -1);
   }
 
   public String nameOf(UUID player) {
-    return names.get(player);
+    return fighters.containsKey(player) ? fighters.get(player).name : null;
   }
 
   /** Those who are in the match now: not before its start, and not once they are out or gone. */
@@ -123,7 +111,7 @@ public final class Match {
   }
 
   public int roundsToWin() {
-    return roundsToWin;
+    return (int) order.roundsToWin;
   }
 
   /** Rounds that a side has won. A resumed match does not begin at 0. */
@@ -131,9 +119,10 @@ public final class Match {
     return card.score.get(side);
   }
 
-  /** If so, answer a quit with {@link #interrupt()}; otherwise the player forfeits. */
+  /** Whether to answer a quit with {@link #interrupt()}. If not, the player forfeits. */
   public boolean suspendsOnQuit() {
-    return suspendsOnQuit && forfeits.isEmpty();
+    // The daemon voids an unfinished match of more sides, so one quitter could undo it for all.
+    return order.onQuit == Messages.OnQuit.SUSPEND && sides.size() == 2 && forfeits.isEmpty();
   }
 
   /** Titles to show before each round, a second apart. The round begins with the last. */
@@ -150,7 +139,10 @@ public final class Match {
     return card.placings;
   }
 
-  /** From 0 to 1. Call it as often as you like: the daemon hears at most once a second. */
+  /**
+   * Reports a fighter's health, from 0 to 1. Call it as often as you like: the daemon hears at most
+   * once a second.
+   */
   public void reportHealth(UUID player, double fraction) {
     if (isRunning()) {
       card.setHealth(fighter(player), fraction);
@@ -164,7 +156,9 @@ public final class Match {
     }
   }
 
-  /** The {@code killer} may be null. Only an opponent is credited. */
+  /**
+   * Counts a death and a kill. The {@code killer} may be null, and only an opponent is credited.
+   */
   public void reportDeath(UUID victim, UUID killer) {
     if (isRunning()) {
       boolean credited = sideOf(killer) >= 0 && sideOf(killer) != sideOf(victim);
@@ -194,7 +188,10 @@ public final class Match {
     }
     if (isRunning()) {
       card.placings = Collections.unmodifiableList(new ArrayList<>(placings));
-      matches.end(this, message("match_result").putAll(card.totals()).put("placings", placings));
+      matches.end(
+          this,
+          card.withTotals(
+              new Messages.MatchResult(id(), attempt(), context().nextId(), card.placings)));
     }
   }
 
@@ -206,31 +203,18 @@ public final class Match {
     if (decided != null) {
       finish(decided);
     } else if (isRunning()) {
-      matches.end(this, message("match_interrupted").putAll(card.position()));
+      matches.end(
+          this,
+          card.withPosition(new Messages.MatchInterrupted(id(), attempt(), context().nextId())));
     } else if (stage != Stage.OVER) {
-      context().send(message("arena_failed").put("reason", "The arena was withdrawn"));
+      matches.refuse(this, "The arena was withdrawn", false);
       matches.end(this, null);
-    }
-  }
-
-  static Message attempt(String id, int attempt) {
-    return Message.struct().put("match", id).put("attempt", attempt);
-  }
-
-  Message message(String type) {
-    return Message.of(type).putAll(attempt(id, attempt));
-  }
-
-  void readCountdowns(Message start) {
-    Message titles = start.struct("countdown");
-    for (UUID player : sideOf.keySet()) {
-      countdowns.put(player, titles.list(player.toString(), String.class));
     }
   }
 
   /** The server that the player came from, or null if it is this one. */
   String homeOf(UUID player) {
-    return homes.get(player);
+    return fighters.get(player).home;
   }
 
   Context context() {
@@ -239,7 +223,7 @@ public final class Match {
 
   private UUID fighter(UUID player) {
     if (sideOf(player) < 0) {
-      throw new IllegalArgumentException(player + " is not in match " + id);
+      throw new IllegalArgumentException(player + " is not in match " + id());
     }
     return player;
   }

@@ -10,10 +10,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import kitqueue.client.Match.Stage;
 import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /** Takes each match from the daemon's order to its ending, whatever {@link Fight} runs it. */
 final class Matches {
-  /** What one {@code sync} can name: running matches and unacknowledged endings together. */
+  /** The most running matches and unacknowledged endings, together, that a sync can name. */
   private static final int MAX_OPEN = 10_000;
 
   private static final long PROGRESS_MILLIS = 1000;
@@ -25,7 +26,7 @@ final class Matches {
   private final Stranded stranded;
   private final Map<String, Match> open = new LinkedHashMap<>();
 
-  /** Given up while still being built, so their arenas must be freed once they are ready. */
+  /** Arenas whose match ended while they were being built. Each is freed once it is ready. */
   private final List<CompletableFuture<Fight>> abandoned = new ArrayList<>();
 
   Matches(Context context, Roster roster, Screens screens, Outbox outbox, Stranded stranded) {
@@ -36,7 +37,7 @@ final class Matches {
     this.stranded = stranded;
   }
 
-  void order(Message order) {
+  void order(Messages.ArenaOrder order) {
     Match match = new Match(this, order, context.now());
     Match earlier = open.get(match.id());
     if (earlier != null && earlier.attempt() >= match.attempt() && earlier.isRunning()) {
@@ -58,21 +59,20 @@ final class Matches {
     open.put(match.id(), match);
   }
 
-  void start(Message start) {
-    Match match = find(start);
+  void start(Messages.MatchStart start) {
+    Match match = find(start.match, start.attempt);
     if (match == null) {
       // The lease ran out as the start was on its way. Silence would leave its players claimed.
-      Message attempt = Match.attempt(start.text("match"), start.number("attempt").intValue());
-      outbox.add(Message.of("match_interrupted").putAll(attempt));
+      outbox.add(new Messages.MatchInterrupted(start.match, start.attempt, context.nextId()));
     } else if (match.stage == Stage.AWAITING_PLAYERS) {
-      match.readCountdowns(start);
+      match.countdowns = start.countdown;
       match.stage = Stage.RUNNING;
       run(match, () -> takeIn(match));
     }
   }
 
-  void cancel(Message cancel) {
-    Match match = find(cancel);
+  void cancel(Messages.MatchCancel cancel) {
+    Match match = find(cancel.match, cancel.attempt);
     if (match != null) {
       end(match, null);
     }
@@ -103,15 +103,16 @@ final class Matches {
     abandoned.removeIf(this::closeIfBuilt);
   }
 
-  /** The attempts that a {@code sync} must name. */
-  List<Message> attempts() {
-    List<Message> attempts = new ArrayList<>(outbox.attempts());
+  /** Names every match that is running, or whose ending the daemon has not acknowledged. */
+  Messages.Sync sync() {
+    Messages.Sync sync = new Messages.Sync();
+    sync.matches = new ArrayList<>(outbox.attempts());
     for (Match match : all()) {
       if (match.isRunning()) {
-        attempts.add(Match.attempt(match.id(), match.attempt()));
+        sync.matches.add(new Messages.Attempt(match.id(), match.attempt()));
       }
     }
-    return attempts;
+    return sync;
   }
 
   void resync() {
@@ -145,7 +146,7 @@ final class Matches {
   }
 
   /** The daemon hears the {@code ending}, if any, before it hears that the players are free. */
-  void end(Match match, Message ending) {
+  void end(Match match, Messages.MatchReport ending) {
     if (!open.remove(match.id(), match)) {
       return;
     }
@@ -174,7 +175,7 @@ final class Matches {
     leaving.forEach(id -> dismiss(match, id));
   }
 
-  /** For a fight that does nothing until it sees a logout: a forfeit brings none. */
+  /** Takes out a player who has forfeited, in case their fight reacts only to a logout. */
   private void dismiss(Match match, UUID player) {
     int side = match.sideOf(player);
     boolean hasMates =
@@ -190,7 +191,9 @@ final class Matches {
   private void answer(Match match) {
     try {
       match.fight = match.hosting.join();
-      context.send(match.message("arena_ready").put("cloned", match.fight.cloned()));
+      Messages.ArenaReady ready = new Messages.ArenaReady(match.id(), match.attempt());
+      ready.cloned = match.fight.cloned();
+      context.send(ready);
       match.stage = Stage.AWAITING_PLAYERS;
     } catch (RuntimeException e) {
       refuse(match, e instanceof CompletionException ? e.getCause() : e);
@@ -203,10 +206,12 @@ final class Matches {
     refuse(match, reason, cause instanceof UnfitException);
   }
 
-  private void refuse(Match match, String reason, boolean unfit) {
+  void refuse(Match match, String reason, boolean unfit) {
     context.log.warning("No arena for a " + match.kit() + " match: " + reason);
-    context.send(
-        match.message("arena_failed").put("reason", Message.line(reason)).put("unfit", unfit));
+    Messages.ArenaFailed failed = new Messages.ArenaFailed(match.id(), match.attempt());
+    failed.reason = Message.line(reason);
+    failed.unfit = unfit;
+    context.send(failed);
   }
 
   private void takeIn(Match match) {
@@ -244,7 +249,9 @@ final class Matches {
   private void reportProgress(Match match) {
     if (match.isRunning()) {
       Scorecard card = match.card;
-      context.send(match.message("match_progress").putAll(card.position()).put("out", card.out));
+      Messages.MatchProgress progress = new Messages.MatchProgress(match.id(), match.attempt());
+      progress.out = new ArrayList<>(card.out);
+      context.send(card.withPosition(progress));
       card.changed = false;
       card.urgent = false;
       match.nextProgress = context.now() + PROGRESS_MILLIS;
@@ -266,9 +273,9 @@ final class Matches {
     return done;
   }
 
-  private Match find(Message message) {
-    Match match = open.get(message.text("match"));
-    return match != null && match.attempt() == message.number("attempt").intValue() ? match : null;
+  private Match find(String id, int attempt) {
+    Match match = open.get(id);
+    return match != null && match.attempt() == attempt ? match : null;
   }
 
   private List<Match> all() {

@@ -3,7 +3,7 @@ package kitqueue.client;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /** A chest menu. Its items must not be movable. */
 public final class Menu {
@@ -17,13 +17,13 @@ public final class Menu {
   /** True if the player already has this menu open. */
   public final boolean refresh;
 
-  Menu(Message menu) {
-    id = menu.number("menu").longValue();
-    title = menu.text("title");
-    rows = menu.number("rows").intValue();
+  Menu(Messages.Menu menu) {
+    id = menu.menu;
+    title = menu.title;
+    rows = (int) menu.rows;
     items =
         Collections.unmodifiableList(
-            menu.list("items", Message.class).stream().map(Item::new).collect(Collectors.toList()));
-    refresh = menu.flag("refresh");
+            menu.items.stream().map(Item::new).collect(Collectors.toList()));
+    refresh = menu.refresh;
   }
 }

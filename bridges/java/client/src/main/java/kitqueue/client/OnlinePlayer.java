@@ -3,7 +3,7 @@ package kitqueue.client;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /** What the bridge holds for one player, from login to logout. */
 final class OnlinePlayer {
@@ -13,8 +13,8 @@ final class OnlinePlayer {
   PlayerInfo info;
   List<String> permissions = Collections.emptyList();
 
-  /** The changeable fields, as the daemon last heard them. */
-  Message reported = Message.struct();
+  /** The facts that can change, as the daemon last heard them. */
+  Messages.PlayerJoin reported;
 
   boolean leaving;
   byte[] memo;
@@ -31,9 +31,5 @@ final class OnlinePlayer {
 
   OnlinePlayer(UUID id) {
     this.id = id;
-  }
-
-  Message message(String type) {
-    return Message.of(type).put("player", id);
   }
 }

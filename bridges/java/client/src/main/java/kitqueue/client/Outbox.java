@@ -16,8 +16,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kitqueue.client.wire.Frames;
 import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
+import kitqueue.client.wire.Messages.MatchInterrupted;
+import kitqueue.client.wire.Messages.MatchReport;
+import kitqueue.client.wire.Messages.MatchResult;
+import kitqueue.client.wire.Struct;
 
-/** Matches' endings, a file each, sent again and again until the daemon has stored them. */
+/** Keeps each match's ending in a file, and sends it again until the daemon has stored it. */
 final class Outbox {
   private static final String SUFFIX = ".result";
   private static final long RESEND_MILLIS = 5000;
@@ -28,7 +33,10 @@ final class Outbox {
   private final Consumer<String> onAnswered;
   private final Map<Long, Ending> endings = new LinkedHashMap<>();
 
-  /** One thread, so a file's deletion cannot overtake its writing. Two tasks an ending at most. */
+  /**
+   * Has one thread, so that a file is never deleted before it is written. Each ending queues at
+   * most two tasks.
+   */
   private final ExecutorService disk =
       Executors.newSingleThreadExecutor(
           work -> {
@@ -56,12 +64,14 @@ final class Outbox {
   }
 
   /** The attempts that a {@code sync} must name. */
-  List<Message> attempts() {
-    return endings.values().stream().map(ending -> ending.attempt).collect(Collectors.toList());
+  List<Messages.Attempt> attempts() {
+    return endings.values().stream()
+        .map(ending -> new Messages.Attempt(ending.report.match, ending.report.attempt))
+        .collect(Collectors.toList());
   }
 
-  void add(Message report) {
-    // Named by time, for order. A match's id need not be a legal file name.
+  void add(MatchReport report) {
+    // The time keeps the files in order. The match's id might not be a legal file name.
     Path file = folder.resolve(System.currentTimeMillis() + "-" + UUID.randomUUID() + SUFFIX);
     byte[] frame = Frames.encode(report);
     disk.execute(() -> write(file, frame, report));
@@ -85,17 +95,16 @@ final class Outbox {
     Ending ending = endings.remove(id);
     if (ending != null) {
       disk.execute(() -> delete(ending.file));
-      onAnswered.accept(ending.report.text("match"));
+      onAnswered.accept(ending.report.match);
     }
   }
 
   /** Returns whether the error was for one of these endings. */
-  boolean refuse(Message error) {
-    long id = error.number("id").longValue();
-    Ending ending = endings.get(id);
-    if (ending != null && !error.flag("retry")) {
-      context.log.warning("The daemon refused " + ending.report + ": " + error.text("message"));
-      acknowledge(id);
+  boolean refuse(Messages.Error error) {
+    Ending ending = endings.get(error.id);
+    if (ending != null && !error.retry) {
+      context.log.warning("The daemon refused " + ending.report + ": " + error.message);
+      acknowledge(error.id);
     }
     return ending != null;
   }
@@ -112,10 +121,11 @@ final class Outbox {
     }
   }
 
-  private Ending keep(Message report, Path file) {
-    long id = context.nextId();
-    Ending ending = new Ending(Message.struct().putAll(report).put("id", id), file);
-    endings.put(id, ending);
+  private Ending keep(MatchReport report, Path file) {
+    Ending ending = new Ending(report, file);
+    endings.put(
+        report instanceof MatchResult ? ((MatchResult) report).id : ((MatchInterrupted) report).id,
+        ending);
     return ending;
   }
 
@@ -127,7 +137,15 @@ final class Outbox {
   private void load(Path file) throws IOException {
     byte[] frame = Files.readAllBytes(file);
     try {
-      keep(Frames.decode(frame), file);
+      Map<String, Object> stored = Frames.decode(frame);
+      // Request ids start again with each run of the server, so a stored ending gets a new one.
+      stored.put("id", context.nextId());
+      boolean isResult = Message.classOf(stored) == MatchResult.class;
+      keep(
+          isResult
+              ? Struct.read(MatchResult.class, stored)
+              : Struct.read(MatchInterrupted.class, stored),
+          file);
     } catch (IOException | IllegalArgumentException e) {
       Path aside = file.resolveSibling(file.getFileName() + ".damaged");
       Files.move(file, aside, StandardCopyOption.REPLACE_EXISTING);
@@ -152,14 +170,12 @@ final class Outbox {
   }
 
   private static final class Ending {
-    final Message report;
-    final Message attempt;
+    final MatchReport report;
     final Path file;
     long resendAt;
 
-    Ending(Message report, Path file) {
+    Ending(MatchReport report, Path file) {
       this.report = report;
-      this.attempt = Match.attempt(report.text("match"), report.number("attempt").intValue());
       this.file = file;
     }
   }

@@ -11,9 +11,10 @@ import kitqueue.client.wire.Message;
 
 /** What the server knows of a player. All but the name is optional. */
 public final class PlayerInfo {
-  /** Sent once, on joining. */
-  final Message identity = Message.struct();
-
+  final String name;
+  String ip;
+  Integer clientVersion;
+  Device device = Device.PC;
   PlayerState state = PlayerState.AVAILABLE;
   String locale = "";
   int level;
@@ -21,25 +22,25 @@ public final class PlayerInfo {
   final Map<String, Integer> pings = new HashMap<>();
 
   public PlayerInfo(String name) {
-    identity.put("name", name);
+    this.name = name;
   }
 
   /** The player's own address, not the proxy's. Anything but an IP socket counts as unknown. */
   public PlayerInfo address(SocketAddress socket) {
-    InetAddress ip =
+    InetAddress address =
         socket instanceof InetSocketAddress ? ((InetSocketAddress) socket).getAddress() : null;
-    identity.put("ip", ip == null ? null : ip.getHostAddress().replaceFirst("%.*", ""));
+    ip = address == null ? null : address.getHostAddress().replaceFirst("%.*", "");
     return this;
   }
 
   /** Minecraft's protocol number: 47 is 1.8, 735 is 1.16. A negative one counts as unknown. */
   public PlayerInfo clientVersion(int protocol) {
-    identity.put("client_version", protocol < 0 ? null : (Object) Message.count(protocol));
+    clientVersion = protocol < 0 ? null : Message.count(protocol);
     return this;
   }
 
   public PlayerInfo device(Device device) {
-    identity.put("platform", device.name().toLowerCase(Locale.ROOT));
+    this.device = Objects.requireNonNull(device);
     return this;
   }
 
@@ -48,7 +49,7 @@ public final class PlayerInfo {
     return this;
   }
 
-  /** Such as {@code pt_br}, in any letter case. */
+  /** The client's language, such as {@code pt_br}, in any letter case. */
   public PlayerInfo locale(String name) {
     locale = Message.line(name.toLowerCase(Locale.ROOT));
     return this;

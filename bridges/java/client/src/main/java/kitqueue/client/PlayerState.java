@@ -1,18 +1,20 @@
 package kitqueue.client;
 
-import java.util.Locale;
+import kitqueue.client.wire.Messages.State;
 
 /** What a player is doing outside kitqueue's matches, from the most free to the least. */
 public enum PlayerState {
-  AVAILABLE,
+  AVAILABLE(State.AVAILABLE),
   /** Free to queue, but with no lobby item. */
-  PVP_ZONE,
-  EDITING_KIT,
-  SPECTATING,
+  PVP_ZONE(State.PVP_ZONE),
+  EDITING_KIT(State.EDITING_KIT),
+  SPECTATING(State.SPECTATING),
   /** Held by another plugin. */
-  CLAIMED;
+  CLAIMED(State.CLAIMED);
 
-  String wireName() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  final State wire;
+
+  PlayerState(State wire) {
+    this.wire = wire;
   }
 }

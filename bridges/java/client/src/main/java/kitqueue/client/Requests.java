@@ -4,7 +4,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /** Questions that await the daemon's reply. They may be asked on any thread. */
 final class Requests {
@@ -18,33 +20,36 @@ final class Requests {
     this.context = context;
   }
 
-  <T> CompletableFuture<T> ask(Message question, Function<Message, T> read) {
+  /**
+   * Sends the {@code question} that is made for a new id, and gives what {@code read} finds in the
+   * reply.
+   */
+  <R extends Message, T> CompletableFuture<T> ask(
+      LongFunction<Message> question, Class<R> replyType, Function<R, T> read) {
     CompletableFuture<Message> reply = new CompletableFuture<>();
     long id = context.nextId();
-    // Listed before the check, so that a disconnection in between still fails it.
+    // It is listed before the check, so that a disconnection in between still fails it.
     waiting.put(id, new Waiting(reply, context.now() + TIMEOUT_MILLIS));
     if (!context.isConnected()) {
       fail(id, RequestException.unreachable("There is no connection to the daemon"));
     } else if (waiting.size() > MAX_WAITING) {
       fail(id, RequestException.unreachable(MAX_WAITING + " requests already await the daemon"));
     } else {
-      context.send(question.put("id", id));
+      context.send(question.apply(id));
     }
-    return reply.thenApply(read);
+    return reply.thenApply(replyType::cast).thenApply(read);
   }
 
-  void answer(Message reply) {
-    Waiting request = waiting.remove(reply.number("id").longValue());
+  void answer(long id, Message reply) {
+    Waiting request = waiting.remove(id);
     if (request != null) {
       request.reply.complete(reply);
     }
   }
 
   /** Returns whether the error was for one of these requests. */
-  boolean refuse(Message error) {
-    return fail(
-        error.number("id").longValue(),
-        new RequestException(error.text("code"), error.text("message"), error.flag("retry")));
+  boolean refuse(Messages.Error error) {
+    return fail(error.id, new RequestException(error.code, error.message, error.retry));
   }
 
   void tick() {

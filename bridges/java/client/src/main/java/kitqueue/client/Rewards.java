@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
 import java.util.function.Consumer;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /**
  * Runs each of a season's console commands once, however often the daemon sends it.
@@ -39,9 +39,9 @@ final class Rewards {
     }
   }
 
-  void run(Message order) {
-    String key = order.text("key");
-    String line = order.text("line");
+  void run(Messages.RunCommand order) {
+    String key = order.key;
+    String line = order.line;
     UUID name = UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8));
     Path begun = folder.resolve(name + ".begun");
     Path done = folder.resolve(name + ".done");
@@ -62,6 +62,6 @@ final class Rewards {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    context.send(Message.of("command_done").put("key", key));
+    context.send(new Messages.CommandDone(key));
   }
 }

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /** Who is online, and what the daemon has been told of them. */
 final class Roster {
@@ -39,7 +39,7 @@ final class Roster {
     }
   }
 
-  /** A copy, since a call into the server may end in a kick. */
+  /** Returns a copy, since a call into the server may kick a player during the loop. */
   List<OnlinePlayer> all() {
     return new ArrayList<>(players.values());
   }
@@ -67,11 +67,11 @@ final class Roster {
 
   void quit(OnlinePlayer player) {
     player.leaving = true;
-    // Or it would be saved with their inventory.
+    // Otherwise the lobby items would be saved with their inventory.
     context.guard("taking the lobby item back", () -> drawHotbar(player));
     players.remove(player.id);
     parties.remove(player.id);
-    context.send(player.message("player_quit"));
+    context.send(new Messages.PlayerQuit(player.id));
   }
 
   void resync() {
@@ -101,16 +101,7 @@ final class Roster {
       return;
     }
     look(player);
-    Message changes = Message.struct();
-    for (Map.Entry<String, Object> field : changeable(player).fields().entrySet()) {
-      if (differs(field.getKey(), player.reported.get(field.getKey()), field.getValue())) {
-        changes.put(field.getKey(), field.getValue());
-      }
-    }
-    if (!changes.fields().isEmpty()) {
-      player.reported.putAll(changes);
-      context.send(player.message("player_update").putAll(changes));
-    }
+    reportChanges(player);
     drawHotbar(player);
   }
 
@@ -136,34 +127,50 @@ final class Roster {
   }
 
   private void announce(OnlinePlayer player) {
-    player.reported = changeable(player);
-    context.send(
-        player
-            .message("player_join")
-            .putAll(player.info.identity)
-            .putAll(player.reported)
-            .put("memo", player.memo));
+    player.reported = describe(player);
+    context.send(player.reported);
   }
 
   private void announceParty(UUID leader, Set<UUID> members) {
-    context.send(Message.of("set_party").put("leader", leader).put("members", members));
+    context.send(new Messages.SetParty(leader, new ArrayList<>(members)));
   }
 
-  private static Message changeable(OnlinePlayer player) {
-    PlayerInfo info = player.info;
-    return Message.struct()
-        .put("state", player.match == null ? info.state.wireName() : "fighting")
-        .put("locale", info.locale)
-        .put("level", info.level)
-        .put("ping", info.ping)
-        .put("pings", new HashMap<>(info.pings))
-        .put("permissions", player.permissions);
-  }
-
-  private static boolean differs(String field, Object before, Object now) {
-    if (field.equals("ping")) {
-      return Math.abs((Integer) now - (Integer) before) >= PING_NOISE_MILLIS;
+  private void reportChanges(OnlinePlayer player) {
+    Messages.PlayerJoin before = player.reported;
+    Messages.PlayerJoin now = describe(player);
+    if (Math.abs(now.ping - before.ping) < PING_NOISE_MILLIS) {
+      now.ping = before.ping;
     }
-    return !now.equals(before);
+    Messages.PlayerUpdate update = new Messages.PlayerUpdate(player.id);
+    update.state = ifChanged(before.state, now.state);
+    update.locale = ifChanged(before.locale, now.locale);
+    update.level = ifChanged(before.level, now.level);
+    update.ping = ifChanged(before.ping, now.ping);
+    update.pings = ifChanged(before.pings, now.pings);
+    update.permissions = ifChanged(before.permissions, now.permissions);
+    player.reported = now;
+    if (!update.toMap().equals(new Messages.PlayerUpdate(player.id).toMap())) {
+      context.send(update);
+    }
+  }
+
+  private static Messages.PlayerJoin describe(OnlinePlayer player) {
+    PlayerInfo info = player.info;
+    Messages.PlayerJoin join = new Messages.PlayerJoin(player.id, info.name);
+    join.ip = info.ip;
+    join.clientVersion = info.clientVersion;
+    join.platform = info.device.wire;
+    join.state = player.match == null ? info.state.wire : Messages.State.FIGHTING;
+    join.locale = info.locale;
+    join.level = info.level;
+    join.ping = info.ping;
+    join.pings = new HashMap<>(info.pings);
+    join.permissions = player.permissions;
+    join.memo = player.memo;
+    return join;
+  }
+
+  private static <T> T ifChanged(T before, T now) {
+    return now.equals(before) ? null : now;
   }
 }

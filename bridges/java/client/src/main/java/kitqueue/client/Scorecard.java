@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /** The numbers of one attempt, and whether the daemon has heard the latest. */
 final class Scorecard {
@@ -20,10 +21,10 @@ final class Scorecard {
   private final Map<UUID, Double> health = new LinkedHashMap<>();
   private Double chance;
 
-  /** Something is unreported. */
+  /** Whether anything has changed since the last progress report. */
   boolean changed;
 
-  /** A round is unreported, which does not wait for the next second. */
+  /** Whether a round has ended since then. That is reported at once, not at the next second. */
   boolean urgent;
 
   Scorecard(int sides, List<Long> startingScore) {
@@ -52,7 +53,7 @@ final class Scorecard {
     changed = true;
   }
 
-  /** Health and chance were the old round's: left standing, they would count against it twice. */
+  /** Also resets health and chance, which would otherwise count the lost round a second time. */
   void addRound(int side) {
     score.set(side, score.get(side) + 1);
     health.replaceAll((player, old) -> out.contains(player) ? 0.0 : 1.0);
@@ -60,11 +61,16 @@ final class Scorecard {
     urgent = true;
   }
 
-  Message totals() {
-    return Message.struct().put("score", score).put("kills", kills).put("deaths", deaths);
+  <T extends Messages.MatchReport> T withTotals(T report) {
+    report.score = score;
+    report.kills = kills;
+    report.deaths = deaths;
+    return report;
   }
 
-  Message position() {
-    return totals().put("health", health).put("chance", chance);
+  <T extends Messages.MatchPosition> T withPosition(T report) {
+    report.health = health;
+    report.chance = chance;
+    return withTotals(report);
   }
 }

@@ -4,14 +4,14 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /** Turns the daemon's messages into calls on the {@link Display}, for those who are online. */
 final class Screens {
   private final Context context;
   private final Display display;
   private final Roster roster;
-  private final Map<String, Teaser> teasers = new HashMap<>();
+  private final Map<String, Messages.Teaser> teasers = new HashMap<>();
 
   Screens(Context context, Roster roster) {
     this.context = context;
@@ -19,12 +19,11 @@ final class Screens {
     this.roster = roster;
   }
 
-  void chat(Message chat) {
-    UUID to = chat.uuid("player");
-    if (to.equals(Bridge.NOBODY)) {
-      console(chat.text("text"));
-    } else if (roster.get(to) != null) {
-      display.chat(to, chat.text("text"), chat.text("link", null), chat.text("command", null));
+  void chat(Messages.Chat chat) {
+    if (chat.player.equals(Bridge.NOBODY)) {
+      console(chat.text);
+    } else {
+      roster.ifOnline(chat.player, to -> display.chat(to.id, chat.text, chat.link, chat.command));
     }
   }
 
@@ -32,28 +31,23 @@ final class Screens {
     context.log.info(text.replaceAll("§.", ""));
   }
 
-  void title(OnlinePlayer to, Message title) {
-    display.title(to.id, title.text("title"), title.text("subtitle", ""));
+  void title(OnlinePlayer to, Messages.Title title) {
+    display.title(to.id, title.title, title.subtitle);
   }
 
-  void actionBars(Message message) {
-    message
-        .map("bars", String.class)
-        .forEach(
-            (id, text) ->
-                roster.ifOnline(UUID.fromString(id), player -> display.actionBar(player.id, text)));
+  void actionBars(Messages.ActionBars message) {
+    message.bars.forEach((id, text) -> roster.ifOnline(id, to -> display.actionBar(id, text)));
   }
 
-  void hotbar(OnlinePlayer to, Message hotbar) {
+  void hotbar(OnlinePlayer to, Messages.Hotbar hotbar) {
     to.hotbar = new Hotbar(hotbar);
     roster.drawHotbar(to);
   }
 
-  void menu(OnlinePlayer to, Message message) {
+  void menu(OnlinePlayer to, Messages.Menu message) {
     Menu menu = new Menu(message);
     if (!menu.refresh || menu.id == to.menu) {
-      // A server reports the old window closed as the new one opens; that is not the player's
-      // doing.
+      // The server reports the old menu closed as the new one opens. That must not be passed on.
       to.menu = OnlinePlayer.NO_MENU;
       display.menu(to.id, menu);
       to.menu = menu.id;
@@ -67,22 +61,19 @@ final class Screens {
     }
   }
 
-  void teaser(Message message) {
-    String bar = message.text("bar");
-    teasers.put(bar, new Teaser(message));
-    for (String id : message.list("remove", String.class)) {
-      OnlinePlayer player = roster.get(UUID.fromString(id));
-      if (player != null && bar.equals(player.teaser)) {
+  void teaser(Messages.Teaser teaser) {
+    teasers.put(teaser.bar, teaser);
+    for (UUID id : teaser.remove) {
+      OnlinePlayer player = roster.get(id);
+      if (player != null && teaser.bar.equals(player.teaser)) {
         player.teaser = null;
       }
     }
-    for (String id : message.list("add", String.class)) {
-      roster.ifOnline(UUID.fromString(id), player -> player.teaser = bar);
-    }
+    teaser.add.forEach(id -> roster.ifOnline(id, player -> player.teaser = teaser.bar));
     roster.all().forEach(this::drawBossBar);
   }
 
-  /** Takes down what only a live daemon keeps true. */
+  /** Hides the boss bars and closes the menus, which would go stale without the daemon. */
   void clear() {
     teasers.clear();
     roster.all().forEach(this::forget);
@@ -95,21 +86,11 @@ final class Screens {
   }
 
   private void drawBossBar(OnlinePlayer player) {
-    Teaser teaser = teasers.get(player.teaser);
+    Messages.Teaser teaser = teasers.get(player.teaser);
     String due = teaser == null || player.id.equals(teaser.featured) ? null : teaser.text;
     if (!Objects.equals(due, player.bossBar)) {
       player.bossBar = due;
       display.bossBar(player.id, due);
-    }
-  }
-
-  private static final class Teaser {
-    final String text;
-    final UUID featured;
-
-    Teaser(Message message) {
-      text = message.text("text", null);
-      featured = message.has("featured") ? message.uuid("featured") : null;
     }
   }
 }

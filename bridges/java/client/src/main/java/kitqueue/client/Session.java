@@ -3,12 +3,14 @@ package kitqueue.client;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
+import kitqueue.client.wire.Struct;
 
 /** The bridge's side of the conversation, with no socket: messages in, messages out. */
 final class Session {
+  /** How often the server is asked about its status and about each player. */
   private static final int TICKS_PER_LOOK = 40;
 
   final Context context;
@@ -21,9 +23,9 @@ final class Session {
   private final Rewards rewards;
   private final Exchanges exchanges;
   private final BridgeConfig config;
-  private final Map<String, Consumer<Message>> handlers = new HashMap<>();
+  private final Map<Class<?>, Consumer<Map<String, Object>>> handlers = new HashMap<>();
   private Consumer<Message> daemon;
-  private Message reportedStatus = new ServerStatus(false).message;
+  private Message reportedStatus = new Messages.ServerStatus(false);
   private int tick;
 
   Session(BridgeConfig config, Platform platform, Display display) throws IOException {
@@ -41,32 +43,30 @@ final class Session {
   }
 
   private void route() {
-    handlers.put("setup", this::setup);
-    handlers.put("error", this::error);
-    handlers.put("ack", this::acknowledged);
-    handlers.put("completions", requests::answer);
-    handlers.put("placeholders", requests::answer);
-    handlers.put("balance", requests::answer);
-    handlers.put("action_bars", screens::actionBars);
-    handlers.put("teaser", screens::teaser);
-    handlers.put("arena_order", matches::order);
-    handlers.put("match_start", matches::start);
-    handlers.put("match_cancel", matches::cancel);
-    handlers.put("run_command", rewards::run);
-    handlers.put("exchange", exchanges::begin);
-    handlers.put("chat", screens::chat);
-    routeToPlayer("title", screens::title);
-    routeToPlayer("menu", screens::menu);
-    routeToPlayer("hotbar", screens::hotbar);
-    routeToPlayer("close_menu", (player, message) -> screens.closeMenu(player));
-    routeToPlayer("transfer", this::transfer);
-    routeToPlayer(
-        "remember", (player, it) -> player.memo = it.has("memo") ? it.bytes("memo") : null);
+    on(Messages.Setup.class, this::setup);
+    on(Messages.Error.class, this::error);
+    on(Messages.Ack.class, this::acknowledged);
+    on(Messages.Completions.class, reply -> requests.answer(reply.id, reply));
+    on(Messages.Placeholders.class, reply -> requests.answer(reply.id, reply));
+    on(Messages.Balance.class, reply -> requests.answer(reply.id, reply));
+    on(Messages.Chat.class, screens::chat);
+    on(Messages.ActionBars.class, screens::actionBars);
+    on(Messages.Teaser.class, screens::teaser);
+    on(Messages.ArenaOrder.class, matches::order);
+    on(Messages.MatchStart.class, matches::start);
+    on(Messages.MatchCancel.class, matches::cancel);
+    on(Messages.RunCommand.class, rewards::run);
+    on(Messages.Exchange.class, exchanges::begin);
+    on(Messages.Title.class, it -> roster.ifOnline(it.player, to -> screens.title(to, it)));
+    on(Messages.Menu.class, it -> roster.ifOnline(it.player, to -> screens.menu(to, it)));
+    on(Messages.Hotbar.class, it -> roster.ifOnline(it.player, to -> screens.hotbar(to, it)));
+    on(Messages.CloseMenu.class, it -> roster.ifOnline(it.player, screens::closeMenu));
+    on(Messages.Transfer.class, it -> roster.ifOnline(it.player, to -> transfer(to, it.server)));
+    on(Messages.Remember.class, it -> roster.ifOnline(it.player, to -> to.memo = it.memo));
   }
 
-  private void routeToPlayer(String type, BiConsumer<OnlinePlayer, Message> handler) {
-    handlers.put(
-        type, it -> roster.ifOnline(it.uuid("player"), player -> handler.accept(player, it)));
+  private <T extends Message> void on(Class<T> type, Consumer<T> handler) {
+    handlers.put(type, frame -> handler.accept(Struct.read(type, frame)));
   }
 
   /** A connection has been welcomed. Nothing is said on it until its {@code setup}. */
@@ -74,13 +74,14 @@ final class Session {
     daemon = connection;
   }
 
-  void receive(Message message) {
-    Consumer<Message> handler = handlers.get(message.type());
+  void receive(Map<String, Object> frame) {
+    String type = Message.typeOf(frame);
+    Consumer<Map<String, Object>> handler = handlers.get(Message.classOf(frame));
     if (handler != null) {
-      context.guard("handling " + message.type(), () -> handler.accept(message));
+      context.guard("handling " + type, () -> handler.accept(frame));
     } else {
-      String problem = Message.line("This bridge does not know " + message.type());
-      context.send(Message.of("error").put("code", "unknown-type").put("message", problem));
+      String problem = Message.line("This bridge does not know " + type);
+      context.send(new Messages.Error("unknown-type", problem));
     }
   }
 
@@ -89,7 +90,7 @@ final class Session {
     disconnect();
     matches.disconnected();
     for (OnlinePlayer player : roster.all()) {
-      // A memo means a place in a queue or a party: these are the players who would wonder.
+      // Only players with a memo are in a queue or a party, so only they notice the outage.
       if (wasConnected && player.memo != null && player.match == null) {
         context.guard("telling a player of the outage", () -> apologize(player));
       }
@@ -116,7 +117,7 @@ final class Session {
   void command(OnlinePlayer player, String line) {
     if (context.isConnected()) {
       roster.refresh(player);
-      context.send(player.message("command").put("line", Message.line(line)));
+      context.send(new Messages.Command(player.id, Message.line(line)));
     } else {
       apologize(player);
     }
@@ -124,8 +125,7 @@ final class Session {
 
   void consoleCommand(String line) {
     if (context.isConnected()) {
-      context.send(
-          Message.of("command").put("player", Bridge.NOBODY).put("line", Message.line(line)));
+      context.send(new Messages.Command(Bridge.NOBODY, Message.line(line)));
     } else {
       screens.console(config.unreachableText);
     }
@@ -139,7 +139,7 @@ final class Session {
   }
 
   void quit(OnlinePlayer player) {
-    // Or their release from a match would report them available on the way out.
+    // Otherwise their release from a match would report them as available just before the quit.
     player.leaving = true;
     matches.quit(player);
     stranded.forget(player.id);
@@ -148,11 +148,11 @@ final class Session {
   }
 
   void reportStatus() {
-    Message status = Message.struct().putAll(context.platform.status().message);
-    status.put("region", config.region);
-    status.put("runs_commands", context.platform.console().isPresent());
-    status.put("has_economy", context.platform.economy().isPresent());
-    if (!status.fields().equals(reportedStatus.fields())) {
+    Messages.ServerStatus status = context.platform.status().toMessage();
+    status.region = config.region;
+    status.runsCommands = context.platform.console().isPresent();
+    status.hasEconomy = context.platform.economy().isPresent();
+    if (!status.toMap().equals(reportedStatus.toMap())) {
       reportedStatus = status;
       context.send(status);
     }
@@ -171,7 +171,7 @@ final class Session {
     screens.clear();
   }
 
-  private void setup(Message message) {
+  private void setup(Messages.Setup message) {
     Setup setup = Setup.from(message);
     context.guard("registering commands", () -> context.platform.setup(setup));
     roster.setNodes(setup.permissions);
@@ -179,7 +179,7 @@ final class Session {
       context.guard("reading the server's status", this::reportStatus);
       // These two must come first, and once connected any thread may send a request.
       daemon.accept(reportedStatus);
-      daemon.accept(Message.of("sync").put("matches", matches.attempts()));
+      daemon.accept(matches.sync());
       context.connect(daemon);
       stranded.clear();
       roster.resync();
@@ -187,21 +187,20 @@ final class Session {
     }
   }
 
-  private void acknowledged(Message ack) {
-    outbox.acknowledge(ack.number("id").longValue());
-    requests.answer(ack);
+  private void acknowledged(Messages.Ack ack) {
+    outbox.acknowledge(ack.id);
+    requests.answer(ack.id, ack);
   }
 
-  private void error(Message error) {
-    if (!error.has("id") || !(outbox.refuse(error) || requests.refuse(error))) {
-      context.log.warning(
-          "The daemon says: " + error.text("message") + " (" + error.text("code") + ")");
+  private void error(Messages.Error error) {
+    if (error.id == null || !(outbox.refuse(error) || requests.refuse(error))) {
+      context.log.warning("The daemon says: " + error.message + " (" + error.code + ")");
     }
   }
 
-  private void transfer(OnlinePlayer player, Message transfer) {
-    if (!transfer.text("server").equals(config.server)) {
-      context.platform.transfer(player.id, transfer.text("server"));
+  private void transfer(OnlinePlayer player, String server) {
+    if (!server.equals(config.server)) {
+      context.platform.transfer(player.id, server);
     }
   }
 

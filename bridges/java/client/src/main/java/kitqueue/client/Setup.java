@@ -5,11 +5,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Messages;
 
 /** The commands, permission nodes and kits that the daemon has. */
 public final class Setup {
-  /** Stands until the daemon is first reached, so that players can be told that it is not. */
+  /**
+   * The commands to register before the daemon is first reached. They say that it is unreachable.
+   */
   static final Setup OFFLINE =
       new Setup(
           Arrays.asList(
@@ -33,18 +35,12 @@ public final class Setup {
     this.kits = kits;
   }
 
-  static Setup from(Message setup) {
+  static Setup from(Messages.Setup setup) {
     List<CommandSpec> commands = new ArrayList<>();
-    for (Message each : setup.list("commands", Message.class)) {
-      commands.add(
-          new CommandSpec(
-              each.text("name"),
-              each.list("aliases", String.class),
-              each.text("permission"),
-              each.text("description")));
+    for (Messages.CommandSpec each : setup.commands) {
+      commands.add(new CommandSpec(each.name, each.aliases, each.permission, each.description));
     }
-    return new Setup(
-        commands, setup.map("permissions", Boolean.class), setup.list("kits", String.class));
+    return new Setup(commands, setup.permissions, setup.kits);
   }
 
   private static CommandSpec offline(String name, String alias) {

@@ -10,7 +10,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Frame;
+import kitqueue.client.wire.Messages;
 import org.junit.jupiter.api.Test;
 
 class LobbyTest extends Scripted {
@@ -43,8 +44,8 @@ class LobbyTest extends Scripted {
 
   @Test
   void extraLobbyItemsRunTheirOwnCommandsAndAreReplaced() {
-    Message dye = Message.struct().put("slot", 8).put("icon", "dye").put("name", "Leave");
-    Message extra = Message.struct().put("item", dye).put("command", "/lq");
+    Frame dye = Frame.struct().put("slot", 8).put("icon", "dye").put("name", "Leave");
+    Frame extra = Frame.struct().put("item", dye).put("command", "/lq");
     receive(to(A, "hotbar").put("item", null).put("extras", List.of(extra)));
     OnlinePlayer player = session.roster.get(A);
     session.useItem(player, player.drawnHotbar.at(7));
@@ -57,7 +58,7 @@ class LobbyTest extends Scripted {
 
   @Test
   void aReloadIsNoResync() {
-    receive(Message.of("setup").put("permissions", Map.of("play", true)));
+    receive(setup(Map.of("play", true)));
     assertEquals(List.of(), types());
     assertEquals(List.of("setup []"), game.take());
   }
@@ -99,7 +100,7 @@ class LobbyTest extends Scripted {
 
   @Test
   void theLobbyItemIsHeldOnlyWhileAvailable() {
-    Message item = Message.struct().put("slot", 0).put("icon", "lead").put("name", "Play");
+    Frame item = Frame.struct().put("slot", 0).put("icon", "lead").put("name", "Play");
     receive(to(A, "hotbar").put("item", item));
     start(order("A B", 1));
     kill(B, A);
@@ -136,7 +137,7 @@ class LobbyTest extends Scripted {
     receive(to(Game.player(9), "chat").put("text", "Hello"));
     receive(to(A, "transfer").put("server", "lobby"));
     receive(to(A, "transfer").put("server", "arena"));
-    receive(Message.of("hologram"));
+    receive(Frame.of("hologram"));
     assertEquals(List.of("transfer A arena"), game.take());
     assertLast("error", "code", "unknown-type");
   }
@@ -144,12 +145,12 @@ class LobbyTest extends Scripted {
   @Test
   void aRequestEndsByReplyRefusalTimeoutOrOutage() {
     CompletableFuture<Object> answered = ask();
-    receive(Message.of("balance").put("id", last("move_coins").get("id")).put("coins", 5));
+    receive(Frame.of("balance").put("id", last("move_coins").get("id")).put("coins", 5));
     assertEquals(5L, answered.getNow(null));
 
     CompletableFuture<Object> refused = ask();
     Object id = last("move_coins").get("id");
-    receive(Message.of("error").put("id", id).put("code", "poor").put("message", "No."));
+    receive(Frame.of("error").put("id", id).put("code", "poor").put("message", "No."));
     assertEquals("poor", failure(refused).code);
 
     CompletableFuture<Object> ignored = ask();
@@ -163,7 +164,10 @@ class LobbyTest extends Scripted {
   }
 
   private CompletableFuture<Object> ask() {
-    return session.requests.ask(Message.of("move_coins"), reply -> reply.get("coins"));
+    return session.requests.ask(
+        id -> new Messages.MoveCoins(id, "key", A, 0),
+        Messages.Balance.class,
+        reply -> reply.coins);
   }
 
   private static RequestException failure(CompletableFuture<?> reply) {
@@ -171,15 +175,19 @@ class LobbyTest extends Scripted {
     return (RequestException) thrown.getCause();
   }
 
-  private static Message to(UUID player, String type) {
-    return Message.of(type).put("player", player);
+  private static Frame to(UUID player, String type) {
+    return Frame.of(type).put("player", player);
   }
 
-  private static Message teaser(String bar, String text) {
-    return Message.of("teaser").put("bar", bar).put("text", text);
+  private static Frame teaser(String bar, String text) {
+    return Frame.of("teaser").put("bar", bar).put("text", text);
   }
 
-  private static Message menu(int id) {
-    return to(A, "menu").put("menu", id).put("title", "Kits").put("rows", 1);
+  private static Frame menu(int id) {
+    return to(A, "menu")
+        .put("menu", id)
+        .put("title", "Kits")
+        .put("rows", 1)
+        .put("items", List.of());
   }
 }

@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Frame;
+import kitqueue.client.wire.Frames;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,7 +32,7 @@ class MatchesTest extends Scripted {
   void aStartThatComesTooLateIsReportedAsInterrupted() {
     receive(order("A B", 1));
     pass(20_000);
-    receive(about("match_start"));
+    receive(about("match_start").put("countdown", Map.of()));
     assertLast("match_interrupted", "match", "m");
   }
 
@@ -139,7 +141,7 @@ class MatchesTest extends Scripted {
     assertEquals(List.of("server_status", "sync", "match_result"), types());
     assertLast("sync", "matches", "[{match=m, attempt=1}]");
     assertLast("match_result", "placings", List.of(2, 1));
-    receive(Message.of("ack").put("id", last("match_result").get("id")));
+    receive(Frame.of("ack").put("id", last("match_result").get("id")));
     restart();
     assertEquals(List.of("server_status", "sync"), types());
   }
@@ -150,7 +152,12 @@ class MatchesTest extends Scripted {
     start(order("A B", 1));
     kill(A, B);
     Object id = last("match_result").get("id");
-    receive(Message.of("error").put("id", id).put("message", "No.").put("retry", retry));
+    receive(
+        Frame.of("error")
+            .put("id", id)
+            .put("code", "no")
+            .put("message", "No.")
+            .put("retry", retry));
     pass(5000);
     assertEquals(times, Collections.frequency(types(), "match_result"));
   }
@@ -163,6 +170,15 @@ class MatchesTest extends Scripted {
     restart();
     assertTrue(stopped.calls.containsAll(List.of("leave A", "leave B", "close")));
     assertLast("match_interrupted", "score", List.of(0, 1));
+  }
+
+  @Test
+  void aResultThatTheFirstReleaseStoredWithoutAnIdIsSent() throws IOException {
+    Files.write(
+        folder.resolve("1.result"),
+        Frames.encode(about("match_result").put("placings", List.of(2, 1))));
+    restart();
+    assertLast("match_result", "placings", List.of(2, 1));
   }
 
   @Test

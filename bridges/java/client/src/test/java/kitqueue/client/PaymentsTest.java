@@ -9,14 +9,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Frame;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Rewards and exchanges, with the server dying at each of their steps. */
 class PaymentsTest extends Scripted {
-  private static final Message REWARD =
-      Message.of("run_command").put("key", "../1").put("line", "fly A");
+  private static final Frame REWARD =
+      Frame.of("run_command").put("key", "../1").put("line", "fly A");
 
   private final List<String> ran = new ArrayList<>();
   private final Wallet wallet = new Wallet();
@@ -63,12 +63,12 @@ class PaymentsTest extends Scripted {
   }
 
   private void exchange(long amount) {
-    receive(Message.of("exchange").put("player", A).put("amount", amount));
+    receive(Frame.of("exchange").put("player", A).put("amount", amount));
     tick();
   }
 
   private void answer(String type) {
-    Message reply = Message.of(type).put("id", last("move_coins").get("id"));
+    Frame reply = Frame.of(type).put("id", last("move_coins").get("id"));
     receive(reply.put("coins", 0).put("code", "insufficient-coins").put("message", ""));
     tick();
   }

@@ -19,7 +19,7 @@ import kitqueue.client.practice.Bout.Verdict;
 import kitqueue.client.practice.Fighters;
 import kitqueue.client.practice.KitNames;
 import kitqueue.client.practice.PracticeHost;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Frame;
 import kitqueue.testing.Logs;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.RepeatedTest;
@@ -242,7 +242,7 @@ class PracticeTest extends Scripted {
         game.log.stream().filter(line -> line.contains(" It ")).toList());
   }
 
-  private void begin(Message order) {
+  private void begin(Frame order) {
     start(order);
     pass(1000);
   }

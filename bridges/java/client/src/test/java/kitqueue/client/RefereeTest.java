@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Frame;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -210,8 +210,7 @@ class RefereeTest extends Scripted {
     tick();
     assertLast("match_interrupted", "score", List.of(1, 0));
     assertEquals(
-        Map.of(A.toString(), 1.0, B.toString(), 0.25),
-        last("match_interrupted").map("health", Double.class));
+        Map.of(A.toString(), 1.0, B.toString(), 0.25), last("match_interrupted").get("health"));
   }
 
   @Test
@@ -266,13 +265,13 @@ class RefereeTest extends Scripted {
           pass(200);
         }
       }
-      List<Message> endings = sent.stream().filter(message -> message.has("id")).toList();
+      List<Frame> endings = sent.stream().filter(message -> message.get("id") != null).toList();
       assertEquals(1, endings.size());
       assertEquals(1, Collections.frequency(game.calls, "close"));
       for (UUID player : players) {
         assertEquals(1, Collections.frequency(game.calls, "leave " + Game.name(player)));
       }
-      receive(Message.of("ack").put("id", endings.get(0).get("id")));
+      receive(Frame.of("ack").put("id", endings.get(0).get("id")));
       forget();
     }
   }

@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +12,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import kitqueue.client.wire.Frames;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Frame;
 import kitqueue.testing.Logs;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,7 +28,7 @@ abstract class Scripted {
   @TempDir Path folder;
   Game game;
   Session session;
-  final List<Message> sent = new ArrayList<>();
+  final List<Frame> sent = new ArrayList<>();
   private long nanos;
 
   @BeforeEach
@@ -56,10 +54,15 @@ abstract class Scripted {
   }
 
   void connect() {
-    session.opened(message -> sent.add(overTheWire(message)));
-    receive(
-        Message.of("setup")
-            .put("permissions", new TreeMap<>(Map.of("play", true, "admin", false))));
+    session.opened(message -> sent.add(Frame.overTheWire(message)));
+    receive(setup(new TreeMap<>(Map.of("play", true, "admin", false))));
+  }
+
+  static Frame setup(Map<String, Boolean> permissions) {
+    return Frame.of("setup")
+        .put("commands", List.of())
+        .put("permissions", permissions)
+        .put("kits", List.of());
   }
 
   void forget() {
@@ -67,8 +70,8 @@ abstract class Scripted {
     game.calls.clear();
   }
 
-  void receive(Message message) {
-    session.receive(overTheWire(message));
+  void receive(Frame message) {
+    session.receive(Frame.overTheWire(message).toMap());
   }
 
   void pass(long millis) {
@@ -83,10 +86,10 @@ abstract class Scripted {
   }
 
   List<String> types() {
-    return sent.stream().map(Message::type).toList();
+    return sent.stream().map(Frame::type).toList();
   }
 
-  Message last(String type) {
+  Frame last(String type) {
     assertTrue(types().contains(type), () -> type + " is not in " + types());
     return sent.get(types().lastIndexOf(type));
   }
@@ -95,13 +98,13 @@ abstract class Scripted {
     assertEquals(expected.toString(), String.valueOf(last(type).get(field)));
   }
 
-  static Message about(String type) {
-    return Message.of(type).put("match", "m").put("attempt", 1);
+  static Frame about(String type) {
+    return Frame.of(type).put("match", "m").put("attempt", 1);
   }
 
   /** Sides are written as {@code "AB CD"}. A player in lower case came from the server "hub". */
-  static Message order(String sides, int roundsToWin) {
-    List<List<Message>> fighters =
+  static Frame order(String sides, int roundsToWin) {
+    List<List<Frame>> fighters =
         Stream.of(sides.split(" "))
             .map(side -> side.chars().mapToObj(letter -> fighter(letter)).toList())
             .toList();
@@ -109,11 +112,12 @@ abstract class Scripted {
         .put("kit", "sumo")
         .put("sides", fighters)
         .put("rounds_to_win", roundsToWin)
+        .put("score", List.of())
         .put("on_quit", "forfeit")
         .put("lease_seconds", 20.0);
   }
 
-  void start(Message order, String... countdown) {
+  void start(Frame order, String... countdown) {
     receive(order);
     tick();
     List<String> titles = List.of(countdown);
@@ -133,17 +137,9 @@ abstract class Scripted {
     session.quit(session.roster.get(player));
   }
 
-  private static Message fighter(int letter) {
+  private static Frame fighter(int letter) {
     UUID player = Game.player(Character.toUpperCase(letter) - 'A');
     String home = Character.isLowerCase(letter) ? "hub" : null;
-    return Message.struct().put("player", player).put("name", Game.name(player)).put("home", home);
-  }
-
-  private static Message overTheWire(Message message) {
-    try {
-      return Frames.decode(Frames.encode(message));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Frame.struct().put("player", player).put("name", Game.name(player)).put("home", home);
   }
 }

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
-import kitqueue.client.wire.Message;
+import kitqueue.client.wire.Frame;
 import org.junit.jupiter.api.Test;
 
 class StrandedTest extends Scripted {
@@ -44,7 +44,7 @@ class StrandedTest extends Scripted {
   void anAcknowledgedResultIsLeftToTheDaemon() {
     start(order("a b", 1));
     kill(A, B);
-    receive(Message.of("ack").put("id", last("match_result").get("id")));
+    receive(Frame.of("ack").put("id", last("match_result").get("id")));
     session.lost();
     tick();
     assertEquals(List.of(), seen());

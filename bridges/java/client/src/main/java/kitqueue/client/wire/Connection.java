@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -24,10 +25,11 @@ public final class Connection {
   private static final int SILENT_HEARTBEATS = 3;
   private static final int MAX_UNREAD_MESSAGES = 4096;
   private static final int MAX_UNSENT_BYTES = 16 << 20;
-  private static final byte[] PING = Frames.encode(Message.of("ping"));
+  private static final byte[] PING = Frames.encode(new Messages.Ping());
 
   private final Socket socket = new Socket();
-  private final BlockingQueue<Message> unread = new ArrayBlockingQueue<>(MAX_UNREAD_MESSAGES);
+  private final BlockingQueue<Map<String, Object>> unread =
+      new ArrayBlockingQueue<>(MAX_UNREAD_MESSAGES);
   private final BlockingQueue<byte[]> unsent = new LinkedBlockingQueue<>();
   private final AtomicInteger unsentBytes = new AtomicInteger();
   private final AtomicReference<String> closedBecause = new AtomicReference<>();
@@ -41,13 +43,13 @@ public final class Connection {
     return closedBecause.get() == null;
   }
 
-  /** The next message from the daemon, or null. */
-  public Message poll() {
+  /** The next frame from the daemon, or null. */
+  public Map<String, Object> poll() {
     return unread.poll();
   }
 
-  /** The next message from the daemon, or null if none comes in time. */
-  public Message poll(long nanos) throws InterruptedException {
+  /** The next frame from the daemon, or null if none comes in time. */
+  public Map<String, Object> poll(long nanos) throws InterruptedException {
     return unread.poll(nanos, TimeUnit.NANOSECONDS);
   }
 
@@ -64,7 +66,7 @@ public final class Connection {
     Socket stream = address.tls ? Tls.wrap(socket, address, certificate) : socket;
     in = new DataInputStream(new BufferedInputStream(stream.getInputStream()));
     out = new BufferedOutputStream(stream.getOutputStream());
-    double seconds = handshake.perform(in, out).number("heartbeat_seconds").doubleValue();
+    double seconds = handshake.perform(in, out).heartbeatSeconds;
     heartbeatMillis = Math.max(1, Math.round(seconds * 1000));
     socket.setSoTimeout(Math.toIntExact(heartbeatMillis * SILENT_HEARTBEATS));
   }
@@ -74,13 +76,14 @@ public final class Connection {
     Thread writer = Link.startThread("kitqueue-writer", this::write);
     try {
       while (isOpen()) {
-        Message message = Frames.read(in);
-        if (message.type().equals("ping")) {
-          send(Message.of("pong"));
-        } else if (message.type().equals("error") && message.flag("fatal")) {
-          throw refusal(message);
-        } else if (!message.type().equals("pong")) {
-          deliver(message);
+        Map<String, Object> frame = Frames.read(in);
+        Class<?> type = Message.classOf(frame);
+        if (type == Messages.Ping.class) {
+          send(new Messages.Pong());
+        } else if (type == Messages.Error.class && Struct.read(Messages.Error.class, frame).fatal) {
+          throw refusal(frame);
+        } else if (type != Messages.Pong.class) {
+          deliver(frame);
         }
       }
     } finally {
@@ -100,12 +103,13 @@ public final class Connection {
     return closedBecause.get();
   }
 
-  static IOException refusal(Message error) {
-    return new ProtocolException(error.text("message") + " (" + error.text("code") + ")");
+  static IOException refusal(Map<String, Object> frame) {
+    Messages.Error error = Struct.read(Messages.Error.class, frame);
+    return new ProtocolException(error.message + " (" + error.code + ")");
   }
 
-  private void deliver(Message message) throws IOException, InterruptedException {
-    if (!unread.offer(message, heartbeatMillis * SILENT_HEARTBEATS, TimeUnit.MILLISECONDS)) {
+  private void deliver(Map<String, Object> frame) throws IOException, InterruptedException {
+    if (!unread.offer(frame, heartbeatMillis * SILENT_HEARTBEATS, TimeUnit.MILLISECONDS)) {
       throw new IOException("this server has stopped ticking");
     }
   }

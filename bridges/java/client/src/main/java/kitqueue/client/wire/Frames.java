@@ -10,6 +10,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -27,7 +28,7 @@ public final class Frames {
 
   private Frames() {}
 
-  public static byte[] encode(Message message) {
+  public static byte[] encode(Struct message) {
     byte[] body;
     try (MessageBufferPacker packer = MessagePack.newDefaultBufferPacker()) {
       pack(packer, message);
@@ -36,17 +37,18 @@ public final class Frames {
       throw new UncheckedIOException(impossible);
     }
     if (body.length > MAX_BYTES) {
-      throw new IllegalArgumentException(message.type() + " is over " + MAX_BYTES + " bytes");
+      throw new IllegalArgumentException(
+          message.getClass().getSimpleName() + " is over " + MAX_BYTES + " bytes");
     }
     return ByteBuffer.allocate(Integer.BYTES + body.length).putInt(body.length).put(body).array();
   }
 
-  public static Message decode(byte[] frame) throws IOException {
+  public static Map<String, Object> decode(byte[] frame) throws IOException {
     return read(new DataInputStream(new ByteArrayInputStream(frame)));
   }
 
   /** Blocks for the next frame. */
-  public static Message read(DataInputStream in) throws IOException {
+  public static Map<String, Object> read(DataInputStream in) throws IOException {
     long length = Integer.toUnsignedLong(in.readInt());
     if (length > MAX_BYTES) {
       throw new ProtocolException("a frame of " + length + " bytes: is this bridge.port?");
@@ -54,14 +56,13 @@ public final class Frames {
     byte[] body = new byte[(int) length];
     in.readFully(body);
     try (MessageUnpacker unpacker = MessagePack.newDefaultUnpacker(body)) {
-      Object value = unpack(unpacker, body.length, 0);
-      boolean typed = value instanceof Message && ((Message) value).get("type") instanceof String;
-      if (!typed || unpacker.hasNext()) {
+      Map<String, Object> frame = map(unpacker, body.length, 0);
+      if (!(frame.get(Message.TYPE) instanceof String) || unpacker.hasNext()) {
         throw new ProtocolException("a frame that is not one map with a type");
       }
-      return (Message) value;
+      return frame;
     } catch (MessagePackException | CharacterCodingException e) {
-      throw new ProtocolException("a frame that is not msgpack: " + e);
+      throw new ProtocolException("a frame that is not a msgpack map: " + e);
     }
   }
 
@@ -77,6 +78,8 @@ public final class Frames {
     } else if (value instanceof String || value instanceof UUID) {
       byte[] utf8 = value.toString().getBytes(StandardCharsets.UTF_8);
       out.packRawStringHeader(utf8.length).writePayload(utf8);
+    } else if (value instanceof Enum) {
+      pack(out, Struct.spelling((Enum<?>) value));
     } else if (value instanceof byte[]) {
       out.packBinaryHeader(((byte[]) value).length).writePayload((byte[]) value);
     } else if (value instanceof Collection) {
@@ -85,7 +88,7 @@ public final class Frames {
         pack(out, each);
       }
     } else {
-      Map<?, ?> map = value instanceof Message ? ((Message) value).fields() : (Map<?, ?>) value;
+      Map<?, ?> map = value instanceof Struct ? ((Struct) value).toMap() : (Map<?, ?>) value;
       out.packMapHeader(map.size());
       for (Map.Entry<?, ?> entry : map.entrySet()) {
         pack(out, entry.getKey());
@@ -118,15 +121,20 @@ public final class Frames {
         }
         return list;
       case MAP:
-        Message map = Message.struct();
-        for (int left = in.unpackMapHeader(); left > 0; left--) {
-          map.put(string(in, frameBytes), unpack(in, frameBytes, depth + 1));
-        }
-        return map;
+        return map(in, frameBytes, depth);
       default:
         in.skipValue();
         return null;
     }
+  }
+
+  private static Map<String, Object> map(MessageUnpacker in, int frameBytes, int depth)
+      throws IOException {
+    Map<String, Object> map = new LinkedHashMap<>();
+    for (int left = in.unpackMapHeader(); left > 0; left--) {
+      map.put(string(in, frameBytes), unpack(in, frameBytes, depth + 1));
+    }
+    return map;
   }
 
   private static String string(MessageUnpacker in, int frameBytes) throws IOException {

@@ -11,13 +11,14 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Collections;
+import java.util.Map;
 import java.util.function.Supplier;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Proves the secret to the daemon, and has the daemon prove it too, without sending it. */
 public final class Handshake {
-  private static final int VERSION = 1;
+  private static final long VERSION = 1;
   private static final int NONCE_BYTES = 32;
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -32,26 +33,22 @@ public final class Handshake {
   }
 
   /** Returns the daemon's {@code welcome}. */
-  Message perform(DataInputStream in, OutputStream out) throws IOException {
+  Messages.Welcome perform(DataInputStream in, OutputStream out) throws IOException {
     byte[] nonce = new byte[NONCE_BYTES];
     RANDOM.nextBytes(nonce);
     return perform(in, out, nonce);
   }
 
-  Message perform(DataInputStream in, OutputStream out, byte[] ours) throws IOException {
+  Messages.Welcome perform(DataInputStream in, OutputStream out, byte[] ours) throws IOException {
     Path file = secretFile.get();
     byte[] secret = readSecret(file);
-    Message hello =
-        Message.of("hello")
-            .put("versions", Collections.singletonList(VERSION))
-            .put("server", server)
-            .put("nonce", ours)
-            .put("software", Message.line(software));
-    byte[] theirs = exchange(in, out, hello, "challenge").bytes("nonce");
-    Message auth = Message.of("auth").put("proof", proof(secret, "bridge", ours, theirs));
-    Message welcome = exchange(in, out, auth, "welcome");
+    Messages.Hello hello = new Messages.Hello(Collections.singletonList(VERSION), server, ours);
+    hello.software = Message.line(software);
+    byte[] theirs = exchange(in, out, hello, Messages.Challenge.class).nonce;
+    Message auth = new Messages.Auth(proof(secret, "bridge", ours, theirs));
+    Messages.Welcome welcome = exchange(in, out, auth, Messages.Welcome.class);
     byte[] expected = proof(secret, "daemon", ours, theirs);
-    if (!MessageDigest.isEqual(expected, welcome.bytes("proof"))) {
+    if (!MessageDigest.isEqual(expected, welcome.proof)) {
       throw new ProtocolException("it does not know the secret in " + file);
     }
     return welcome;
@@ -83,17 +80,17 @@ public final class Handshake {
     return secret.getBytes(StandardCharsets.UTF_8);
   }
 
-  private static Message exchange(
-      DataInputStream in, OutputStream out, Message request, String expected) throws IOException {
+  private static <T extends Message> T exchange(
+      DataInputStream in, OutputStream out, Message request, Class<T> expected) throws IOException {
     out.write(Frames.encode(request));
     out.flush();
-    Message reply = Frames.read(in);
-    if (reply.type().equals("error")) {
+    Map<String, Object> reply = Frames.read(in);
+    if (Message.classOf(reply) == Messages.Error.class) {
       throw Connection.refusal(reply);
     }
-    if (!reply.type().equals(expected)) {
-      throw new ProtocolException("it sent " + reply.type() + " in place of " + expected);
+    if (Message.classOf(reply) != expected) {
+      throw new ProtocolException("it sent " + Message.typeOf(reply) + " during the handshake");
     }
-    return reply;
+    return Struct.read(expected, reply);
   }
 }

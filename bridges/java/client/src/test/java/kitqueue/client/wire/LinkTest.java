@@ -57,7 +57,7 @@ class LinkTest {
     try (ServerSocket frozen = new ServerSocket(0, 8, InetAddress.getLoopbackAddress())) {
       dial(Checkout.freePort(), frozen.getLocalPort(), listener.getLocalPort());
       try (Socket peer = welcome(60)) {
-        peer.getOutputStream().write(Frames.encode(Message.of("ping")));
+        peer.getOutputStream().write(Frames.encode(Frame.of("ping")));
         assertEquals("pong", read(peer).type());
         assertTrue(logged.get(1).contains(frozen.getLocalPort() + ": it does not answer"));
       }
@@ -80,7 +80,7 @@ class LinkTest {
     try (Socket silent = welcome(0.3);
         Socket next = welcome(60)) {
       assertEquals("ping", read(silent).type());
-      next.getOutputStream().write(Frames.encode(Message.of("ack")));
+      next.getOutputStream().write(Frames.encode(Frame.of("ack")));
       Await.until(() -> "the ack", () -> {}, () -> connection().poll() != null);
     }
   }
@@ -90,12 +90,12 @@ class LinkTest {
     dial(listener.getLocalPort());
     try (Socket deaf = welcome(600)) {
       Connection connection = connection();
-      Message large = Message.of("player_join").put("memo", new byte[500_000]);
+      Message large = new Messages.Remember(null, new byte[500_000]);
       for (int count = 0; count < 200; count++) {
         connection.send(large);
       }
       assertFalse(connection.isOpen());
-      assertEquals("player_join", read(deaf).type());
+      assertEquals("remember", read(deaf).type());
       awaitLog("it has stopped reading");
     }
   }
@@ -107,7 +107,7 @@ class LinkTest {
     awaitLog("secret is missing");
     Files.move(folder.resolve("elsewhere"), folder.resolve("secret"));
     try (Socket peer = welcome(60)) {
-      peer.getOutputStream().write(Frames.encode(Message.of("ping")));
+      peer.getOutputStream().write(Frames.encode(Frame.of("ping")));
       assertEquals("pong", read(peer).type());
     }
   }
@@ -156,22 +156,24 @@ class LinkTest {
     mac.update("daemon".getBytes(StandardCharsets.UTF_8));
     try {
       mac.update(read(peer).bytes("nonce"));
-      peer.getOutputStream().write(Frames.encode(Message.of("challenge").put("nonce", nonce)));
+      peer.getOutputStream()
+          .write(Frames.encode(Frame.of("challenge").put("version", 1).put("nonce", nonce)));
       assertEquals("auth", read(peer).type());
     } catch (IOException gaveUp) {
       peer.close();
       return welcome(heartbeatSeconds);
     }
     mac.update(nonce);
-    Message welcome =
-        Message.of("welcome")
+    Frame welcome =
+        Frame.of("welcome")
             .put("proof", mac.doFinal("lobby".getBytes(StandardCharsets.UTF_8)))
+            .put("scopes", List.of())
             .put("heartbeat_seconds", heartbeatSeconds);
     peer.getOutputStream().write(Frames.encode(welcome));
     return peer;
   }
 
-  private static Message read(Socket peer) throws IOException {
-    return Frames.read(new DataInputStream(peer.getInputStream()));
+  private static Frame read(Socket peer) throws IOException {
+    return Frame.of(Frames.read(new DataInputStream(peer.getInputStream())));
   }
 }

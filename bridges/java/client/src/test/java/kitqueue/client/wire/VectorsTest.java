@@ -19,12 +19,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.Stream;
 import kitqueue.testing.Checkout;
 import org.junit.jupiter.api.DynamicTest;
@@ -39,30 +37,37 @@ class VectorsTest {
   @TempDir Path folder;
 
   @TestFactory
-  Stream<DynamicTest> messagesEncodeByteForByte() throws IOException {
+  Stream<DynamicTest> everyMessageIsReadAndWrittenAgainByteForByte() throws IOException {
     return each(
         section("messages"),
-        vector ->
-            assertEquals(text(vector, "frame"), HEX.formatHex(Frames.encode(message(vector)))));
+        vector -> assertEquals(text(vector, "frame"), HEX.formatHex(Frames.encode(read(vector)))));
   }
 
+  /** A lenient frame leaves out defaults, or adds fields that the library does not know. */
   @TestFactory
   Stream<DynamicTest> framesDecodeToTheirMessages() throws IOException {
     return each(
         Stream.concat(section("messages"), section("lenient")),
-        vector -> {
-          Message decoded = Frames.decode(bytes(vector, "frame"));
-          // A lenient frame may leave out defaults and add fields; a plain one may do neither.
-          Set<String> shared = new HashSet<>(message(vector).fields().keySet());
-          if (vector.get("section").getAsString().equals("lenient")) {
-            shared.retainAll(decoded.fields().keySet());
-          } else {
-            assertEquals(shared, decoded.fields().keySet());
-          }
-          assertTrue(shared.size() >= Math.min(2, message(vector).fields().size()));
-          for (String key : shared) {
-            assertEquals(byValue(message(vector).get(key)), byValue(decoded.get(key)), key);
-          }
+        vector ->
+            assertEquals(
+                byValue(fromJson(vector.get("message"))),
+                byValue(Frame.overTheWire(read(vector)))));
+  }
+
+  @Test
+  void aFieldThatIsMissingOrWrongIsNamed() {
+    Map<Map<String, Object>, String> problems =
+        Map.of(
+            Map.of("match", "m"), "`attempt` is missing",
+            Map.of("match", 7L, "attempt", 1L), "`match` is wrong",
+            Map.of("match", "m", "attempt", 1L << 40), "`attempt` is wrong");
+    problems.forEach(
+        (map, problem) -> {
+          Exception refusal =
+              assertThrows(
+                  IllegalArgumentException.class,
+                  () -> Struct.read(Messages.MatchCancel.class, map));
+          assertTrue(refusal.getMessage().startsWith(problem), refusal::getMessage);
         });
   }
 
@@ -101,7 +106,7 @@ class VectorsTest {
         byte[] frame = bytes(vector, "frame");
         frame[4 + random.nextInt(frame.length - 4)] = (byte) random.nextInt(256);
         try {
-          assertNotNull(Frames.decode(frame).type());
+          assertNotNull(Message.typeOf(Frames.decode(frame)));
         } catch (IOException expected) {
           refused++;
         }
@@ -144,8 +149,9 @@ class VectorsTest {
     return HEX.parseHex(text(vector, key));
   }
 
-  private static Message message(JsonObject vector) {
-    return (Message) fromJson(vector.get("message"));
+  private static Message read(JsonObject vector) throws IOException {
+    Map<String, Object> frame = Frames.decode(bytes(vector, "frame"));
+    return Struct.read(Message.classOf(frame), frame);
   }
 
   private static Object fromJson(JsonElement json) {
@@ -153,9 +159,9 @@ class VectorsTest {
       return array.asList().stream().map(VectorsTest::fromJson).toList();
     }
     if (json instanceof JsonObject object) {
-      Message struct = Message.struct();
+      Frame struct = Frame.struct();
       object.asMap().forEach((key, value) -> struct.put(key, fromJson(value)));
-      return struct.has("$bytes") ? HEX.parseHex(struct.text("$bytes")) : struct;
+      return object.has("$bytes") ? HEX.parseHex(struct.text("$bytes")) : struct;
     }
     if (!(json instanceof JsonPrimitive value)) {
       return null;
@@ -167,9 +173,12 @@ class VectorsTest {
   }
 
   private static Object byValue(Object value) {
-    if (value instanceof Message struct) {
-      Map<String, Object> map = new HashMap<>();
-      struct.fields().forEach((key, each) -> map.put(key, byValue(each)));
+    if (value instanceof Frame frame) {
+      return byValue(frame.toMap());
+    }
+    if (value instanceof Map<?, ?> fields) {
+      Map<Object, Object> map = new HashMap<>();
+      fields.forEach((key, each) -> map.put(key, byValue(each)));
       return map;
     }
     if (value instanceof List<?> list) {
