@@ -70,6 +70,8 @@ class Profile(Struct, gc=False):
     """A `Skill` as JSON, which takes a fifth of the memory. Empty until they have one."""
     past_ratings: dict[str, float] | None = None
     """For one without a skill: their last rating in each kit that has none this season."""
+    has_rewards: bool = False
+    """Whether a reward waited for them when the profile was loaded."""
 
 
 class Terms(Struct, frozen=True, omit_defaults=True):
@@ -271,6 +273,8 @@ class RealmRules(Struct, frozen=True):
     prizes: tuple[Prize, ...]
     end: Occurrence | None
     """The scheduled end that it awaits, kept so that one missed in an outage still happens."""
+    global_start: float | None = None
+    """Where the global rating starts."""
 
 
 class SeasonRules(Struct, frozen=True):
@@ -281,9 +285,9 @@ class SeasonRules(Struct, frozen=True):
     unrated: tuple[str, ...] = ()
     """Kits that stay out of the global rating, sorted."""
     due: float | None = None
-    """The end that a store of format 2 awaited, until a realm has saved its rules."""
+    """The end that a store of format 2 awaited, for a realm that has saved no rules yet."""
     end_unknown: bool = False
-    """True for a store of format 1, which noted no awaited end, until a realm saves its rules."""
+    """True in the season in which a store of format 1 was upgraded, as it noted no awaited end."""
     starts: dict[str, float] = {}
     """The starting rating of every realm's rated queues."""
     placement_matches: int = 1
@@ -291,6 +295,8 @@ class SeasonRules(Struct, frozen=True):
     realms: dict[str, RealmRules] = {}
     ended: tuple[str, ...] = ()
     """The names of the latest scheduled ends that were carried out. None of them comes again."""
+    global_start: float | None = None
+    """Where the global rating starts."""
 
 
 class Shared(Struct, frozen=True):
