@@ -100,8 +100,8 @@ queue:
   dodge-forget-minutes: 60
   # Seconds that players have to accept a found match. 0: no ready check.
   ready-check-seconds: 0
-  # Wins, in any kits, that a player needs before rated kits open. Those against their own
-  # address, and in challenges, do not count.
+  # Wins, in any kits, that a player needs before rated kits open. Wins against their own
+  # address, in challenges, or beyond two a day against one opponent do not count.
   wins-for-rated: 0
   # The highest ping that may queue, in milliseconds. Empty: any.
   max-ping:

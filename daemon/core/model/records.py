@@ -19,7 +19,8 @@ class Counts(Struct, kw_only=True, gc=False):
     kills: int = 0
     deaths: int = 0
     friendly_wins: int = 0
-    """Those of the wins that were against the player's own address."""
+    """The wins that do not count toward `wins-for-rated`: those against the player's own address,
+    and those beyond two a day against one opponent."""
 
     def counts(self) -> dict[str, int]:
         """To pass on, as in `Standing(rating, **row.counts())`."""
@@ -34,6 +35,10 @@ class Standing(Counts, frozen=True):  # type: ignore[misc]
 
     rating: float | None = None
     """In the current season; None until they have one."""
+    rated_matches: int = 0
+    """The rated matches that they have played in this queue this season, less any voided."""
+    seeded: bool = False
+    """An import or an admin gave them this season's rating, so they need no placement matches."""
 
 
 class Notice(Struct, frozen=True):
@@ -72,6 +77,8 @@ class Profile(Struct, gc=False):
     """For one without a skill: their last rating in each kit that has none this season."""
     has_rewards: bool = False
     """Whether a reward waited for them when the profile was loaded."""
+    imported_wins: int = 0
+    """Wins from another plugin that belong to no kit here. They count toward `wins-for-rated`."""
 
 
 class Terms(Struct, frozen=True, omit_defaults=True):
@@ -341,6 +348,9 @@ class Placing(Counts, frozen=True):  # type: ignore[misc]
     rating: float | None
     position: int | None
     """None for one who is not on the leaderboard."""
+    rated_matches: int = 0
+    unlisted: Literal["placing", "inactive", "banned"] | None = None
+    """Why a player who has a rating has no position."""
 
 
 class Leaderboard(Struct, frozen=True):
