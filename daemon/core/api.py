@@ -91,6 +91,12 @@ class Refresh(Struct, frozen=True):
     players: frozenset[str] | None = frozenset()
 
 
+class ClockCorrected(Struct, frozen=True):
+    """The machine's clock is now this many seconds ahead of `now`, which never jumps."""
+
+    ahead: float
+
+
 class Reconfigure(Struct, frozen=True):
     settings: Settings
 
@@ -128,6 +134,7 @@ Input = (
     | Failed
     | StoreHealth
     | Refresh
+    | ClockCorrected
     | Reconfigure
     | ReloadDone
     | Admin

@@ -106,6 +106,7 @@ class Core:
             api.Failed: lambda event: self._store.failed(event.request),
             api.StoreHealth: self._store_health,
             api.Refresh: self._refresh,
+            api.ClockCorrected: lambda event: self.clock.correct(event.ahead),
             api.Reconfigure: self._reconfigure,
             api.ReloadDone: lambda it: part(AdminCommands).reload_done(it.player, it.problems),
             api.Admin: self._admin,

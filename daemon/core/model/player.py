@@ -28,6 +28,19 @@ _NEWCOMER = Standing()
 
 
 @dataclass(slots=True, eq=False)
+class Region:
+    """Where a server is. All the servers and players of one region share this object."""
+
+    name: str | None = None
+    """This is None for servers that report no region."""
+    distances: dict[str, int] = field(default_factory=dict)
+    """The ping that is added on the way to each server of another region."""
+
+
+NO_REGION = Region()
+
+
+@dataclass(slots=True, eq=False)
 class Player:
     id: str
     name: str
@@ -41,6 +54,8 @@ class Player:
     level: int = 0
     ping: int = 0
     pings: dict[str, int] | None = None
+    region: Region = NO_REGION
+    """The region of the server where their ping was measured."""
     permissions: frozenset[str] | None = None
     state: PlayerState = "available"
     """What their server says, where `activity` is what the daemon has them doing."""
@@ -87,8 +102,10 @@ class Player:
         return any(each.player == other.id for each in blocked) if blocked else False
 
     def latency(self, server: str) -> int:
-        """Without a figure for that server, the ping to their own is the best guess."""
-        return self.pings.get(server, self.ping) if self.pings else self.ping
+        """A ping that a bridge reported, or else their own plus the distance to that region."""
+        if self.pings and server in self.pings:
+            return self.pings[server]
+        return self.ping + self.region.distances.get(server, 0)
 
 
 def points(rating: float) -> int:

@@ -42,11 +42,21 @@ def _in_slices(
 class Clock:
     def __init__(self, now: float, first_id: int) -> None:
         self.now = self.started_at = now
+        self.ahead = 0.0
+        """How far the machine's clock has been corrected since the start."""
         self.backlog: deque[Iterator[bool]] = deque()
         self._id_count = first_id
         self._timers: list[tuple[float, int, Timer]] = []
         self._timer_count = 0
         self._sweep_at = _SMALLEST_SWEEP
+
+    @property
+    def wall(self) -> float:
+        """The machine's clock as it is now, for dates on the calendar. It may jump either way."""
+        return self.now + self.ahead
+
+    def correct(self, ahead: float) -> None:
+        self.ahead = ahead
 
     def set(self, now: float) -> None:
         self.now = now
