@@ -6,8 +6,8 @@
 language: en
 
 # The kits. Yours replace all of these. The key is what players type: /queue sumo.
-# A kit can set any key of `kit-defaults`, and override keys of `elo`, `priority-score` and
-# `groups` in a section of that name.
+# A kit can set any key of `kit-defaults`, and override keys of `elo`, `priority-score`, `groups`
+# and `regions` in a section of that name.
 kits:
   sumo: {name: Sumo, category: Duels, icon: lead}
   nodebuff: {name: NoDebuff, category: Duels, icon: splash_potion}
@@ -65,6 +65,9 @@ kit-defaults:
   on-quit: forfeit
   # A permission that players need for this kit. Empty: none.
   permission:
+  # Whether the boss bar may name those who wait here. Switch it off for ranked play, where it
+  # helps players to pick their opponents.
+  teaser: true
   # Its queue types. /queue with the kit alone joins the first.
   types: []
   # Wins that a player needs for this kit. Empty: as in `queue`.
@@ -120,6 +123,10 @@ queue:
   hotbar-item: iron_sword
   # That item's slot, from 0 to 8.
   hotbar-slot: 0
+  # The lobby item that leaves all queues, shown while a player waits. Empty: no item.
+  leave-item: barrier
+  # That item's slot, from 0 to 8.
+  leave-slot: 8
 
 # Ratings, and pairing by rating in `mode: mmr`.
 elo:

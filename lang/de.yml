@@ -26,6 +26,7 @@ teaser:
 
 hotbar:
   name: "&aWarteschlange &7(Rechtsklick)"
+  leave: "&cWarteschlange verlassen &7(Rechtsklick)"
 
 menu:
   title: "Wähle eine Kategorie"
@@ -43,6 +44,7 @@ menu:
   previous: "&7Vorherige Seite"
   next: "&7Nächste Seite"
   leave-all: "&cAlle Warteschlangen verlassen"
+  placing: "&7Platzierungsmatches: &f{played} von {needed}"
 
 queue:
   joined: "&aDu bist jetzt in der Warteschlange für &f{kit}&a."
@@ -56,6 +58,7 @@ queue:
   already-requeued: "&7Du bist schon in all diesen Warteschlangen."
   emptied-by-lock: "&eEin Admin hat die Warteschlangen gesperrt, daher wartest du nicht mehr."
   emptied-by-rotation: "&eDie Saison endet, daher wartest du nicht mehr."
+  terms-changed: "&eIn &f{kit} &esteht jetzt mehr auf dem Spiel als bei deiner Wahl, daher wartest du dort nicht. Wenn du einverstanden bist, tritt erneut bei."
 
 refused:
   busy: "&cDu kannst nicht beitreten, während du kämpfst, zuschaust oder beschäftigt bist."
@@ -78,6 +81,7 @@ refused:
   party-too-big: "&c{kit} erlaubt Partys mit höchstens {limit} Spielern."
   no-kit: "&cEs gibt kein weiteres Kit, dem du beitreten kannst."
   daily-limit: "&cDu hast deine {limit} gewerteten Matches für heute gespielt."
+  kit-not-hosted: "&c{kit} ist geschlossen: Kein Server hat eine Arena dafür."
 
 why:
   line: "&f{kit}&7: {reason}"
@@ -123,6 +127,7 @@ match:
     settled: "&eDieses Match wurde soeben entschieden und wird nicht fortgesetzt."
     rotation: "&eDas Match fällt aus: Die Saison endet."
     admin: "&eEin Admin hat das Match abgesagt."
+    unfit: "&eDas Match fällt aus: Keine Arena passt dazu. &7{reason}"
 
 result:
   won: "&aDu hast &f{kit} &agegen &f{opponents} &agewonnen."
@@ -143,6 +148,7 @@ result:
     drew: "&eUnentschieden"
   requeue: "&a[Nochmal anstellen]"
   rematch: "&e[Revanche]"
+  placing: "&7Platzierungsmatch {played} von {needed} in {kit}."
 
 unfinished:
   interrupted: "&eDein Match in &f{kit} &egegen &f{opponents} &ewurde unterbrochen. Beende es mit &a/resume&e, sonst wird es in {time} nach Siegchance gewertet."
@@ -229,11 +235,17 @@ stats:
   row-unrated: "&f{kit}&7: &a{wins} gewonnen&7, &c{losses} verloren &8| &7K/D {kills}/{deaths}"
   coins: "&7Du hast &6{coins} &7Münzen."
   row-unplaced: "&f{kit}&7: {rank} &f{rating} &7(nicht platziert) &8| &a{wins} gewonnen&7, &c{losses} verloren &8| &7K/D {kills}/{deaths}"
+  row-placing: "&f{kit}&7: &f{rating} &7(Platzierung {played} von {needed}) &8| &a{wins} gewonnen&7, &c{losses} verloren &8| &7K/D {kills}/{deaths}"
+  unranked: "&7Ohne Rang"
 
 leaderboard:
   heading: "&6{kit}, Saison {season} &7(Seite {page} von {pages})"
   row: "&e{position}. &f{player} {rank} &f{rating} &8| &a{wins} gewonnen&7, &c{losses} verloren"
   empty: "&7Hier steht niemand."
+  nobody-placed: "&7Noch niemand hat die {count} Platzierungsmatches gespielt."
+  unrated: "&7{kit} ist nicht gewertet und hat daher keine Bestenliste."
+  no-such-page: "&7Die letzte Seite ist {pages}."
+  no-such-season: "&7Saison {season} gibt es noch nicht."
 
 history:
   heading: "&6Deine Matches &7(Seite {page})"
@@ -246,6 +258,8 @@ history:
   drew: "&eUnentschieden"
   resolved: "&eNach Siegchance"
   voided: "&7Annulliert"
+  heading-of: "&6Matches von {player} &7(Seite {page})"
+  empty-of: "&7Auf Seite {page} des Verlaufs von {player} stehen keine Matches."
 
 season:
   ending: "&6In {time} endet Saison {season}."
@@ -265,6 +279,7 @@ command:
   try-later: "&cDas lässt sich gerade nicht abrufen. Versuche es gleich noch einmal."
   several-players: "&cMehrere Spieler passen zu {player}. Nimm einen von: {players}"
   unknown-type: "&cDiese Art Warteschlange gibt es nicht. Versuche: {types}"
+  players-only: "&cDas kann nur ein Spieler."
 
 help:
   line: "&e/{command} &7- {text}"

@@ -27,6 +27,7 @@ teaser:
 
 hotbar:
   name: "&aQueue &7(right-click)"
+  leave: "&cLeave the queue &7(right-click)"
 
 menu:
   title: "Choose a category"
@@ -44,6 +45,7 @@ menu:
   previous: "&7Previous page"
   next: "&7Next page"
   leave-all: "&cLeave all queues"
+  placing: "&7Placement matches: &f{played} of {needed}"
 
 queue:
   joined: "&aYou joined the queue for &f{kit}&a."
@@ -57,6 +59,7 @@ queue:
   already-requeued: "&7You are already in all those queues."
   emptied-by-lock: "&eAn admin has locked the queues, so you have left them."
   emptied-by-rotation: "&eThe season is ending, so you have left the queues."
+  terms-changed: "&eMore is at stake in &f{kit} &ethan when you chose it, so you are not in its queue. To accept that, join it again."
 
 refused:
   busy: "&cYou cannot queue while you are fighting, spectating or otherwise busy."
@@ -79,6 +82,7 @@ refused:
   party-too-big: "&cYour party is too big for {kit}, where the most is {limit}."
   no-kit: "&cThere is no other kit for you to join."
   daily-limit: "&cYou have played your {limit} rated matches for today."
+  kit-not-hosted: "&c{kit} is closed: no server has an arena for it."
 
 why:
   line: "&f{kit}&7: {reason}"
@@ -124,6 +128,7 @@ match:
     settled: "&eThat match has just been settled, so it will not be resumed."
     rotation: "&eThe match is off: the season is ending."
     admin: "&eAn admin called the match off."
+    unfit: "&eThe match is off: no arena fits it. &7{reason}"
 
 result:
   won: "&aYou won &f{kit} &aagainst &f{opponents}&a."
@@ -144,6 +149,7 @@ result:
     drew: "&eDraw"
   requeue: "&a[Queue again]"
   rematch: "&e[Rematch]"
+  placing: "&7Placement match {played} of {needed} in {kit}."
 
 unfinished:
   interrupted: "&eYour &f{kit} &ematch against &f{opponents} &ewas interrupted. Finish it with &a/resume&e, or in {time} it is resolved by winning chance."
@@ -230,11 +236,17 @@ stats:
   row-unrated: "&f{kit}&7: &a{wins} won&7, &c{losses} lost &8| &7K/D {kills}/{deaths}"
   coins: "&7You have &6{coins} &7coins."
   row-unplaced: "&f{kit}&7: {rank} &f{rating} &7(not placed) &8| &a{wins} won&7, &c{losses} lost &8| &7K/D {kills}/{deaths}"
+  row-placing: "&f{kit}&7: &f{rating} &7(placement {played} of {needed}) &8| &a{wins} won&7, &c{losses} lost &8| &7K/D {kills}/{deaths}"
+  unranked: "&7Unranked"
 
 leaderboard:
   heading: "&6{kit}, season {season} &7(page {page} of {pages})"
   row: "&e{position}. &f{player} {rank} &f{rating} &8| &a{wins} won&7, &c{losses} lost"
   empty: "&7Nobody is listed here."
+  nobody-placed: "&7Nobody has played the {count} placement matches yet."
+  unrated: "&7{kit} is not rated, so it has no leaderboard."
+  no-such-page: "&7The last page is {pages}."
+  no-such-season: "&7There is no season {season} yet."
 
 history:
   heading: "&6Your matches &7(page {page})"
@@ -247,6 +259,8 @@ history:
   drew: "&eDrew"
   resolved: "&eResolved"
   voided: "&7Voided"
+  heading-of: "&6Matches of {player} &7(page {page})"
+  empty-of: "&7There are no matches on page {page} of the history of {player}."
 
 season:
   ending: "&6Season {season} ends in {time}."
@@ -266,6 +280,7 @@ command:
   try-later: "&cThat cannot be looked up just now. Try again in a moment."
   several-players: "&cSeveral players fit {player}. Use one of: {players}"
   unknown-type: "&cThere is no such queue type. Try: {types}"
+  players-only: "&cOnly a player can do that."
 
 help:
   line: "&e/{command} &7- {text}"

@@ -26,6 +26,7 @@ teaser:
 
 hotbar:
   name: "&aCola &7(clic derecho)"
+  leave: "&cSalir de la cola &7(clic derecho)"
 
 menu:
   title: "Elige una categoría"
@@ -43,6 +44,7 @@ menu:
   previous: "&7Página anterior"
   next: "&7Página siguiente"
   leave-all: "&cSalir de todas las colas"
+  placing: "&7Partidas de posicionamiento: &f{played} de {needed}"
 
 queue:
   joined: "&aEntraste en la cola de &f{kit}&a."
@@ -56,6 +58,7 @@ queue:
   already-requeued: "&7Ya estás en todas esas colas."
   emptied-by-lock: "&eUn administrador bloqueó las colas, así que saliste de ellas."
   emptied-by-rotation: "&eLa temporada está terminando, así que saliste de las colas."
+  terms-changed: "&eEn &f{kit} &ehay más en juego que cuando lo elegiste, así que no estás en su cola. Para aceptarlo, vuelve a entrar."
 
 refused:
   busy: "&cNo puedes entrar en cola mientras luchas, eres espectador o haces otra cosa."
@@ -78,6 +81,7 @@ refused:
   party-too-big: "&c{kit} admite grupos de {limit} como máximo."
   no-kit: "&cNo hay otro kit en el que puedas entrar."
   daily-limit: "&cYa has jugado tus {limit} partidas puntuadas de hoy."
+  kit-not-hosted: "&c{kit} está cerrado: ningún servidor tiene una arena para ese kit."
 
 why:
   line: "&f{kit}&7: {reason}"
@@ -123,6 +127,7 @@ match:
     settled: "&eEsa partida acaba de resolverse, así que no se reanudará."
     rotation: "&ePartida cancelada: la temporada está terminando."
     admin: "&eUn administrador canceló la partida."
+    unfit: "&ePartida cancelada: ninguna arena sirve para ella. &7{reason}"
 
 result:
   won: "&aGanaste en &f{kit} &acontra &f{opponents}&a."
@@ -143,6 +148,7 @@ result:
     drew: "&eEmpate"
   requeue: "&a[Volver a la cola]"
   rematch: "&e[Revancha]"
+  placing: "&7Partida de posicionamiento {played} de {needed} en {kit}."
 
 unfinished:
   interrupted: "&eTu partida de &f{kit} &econtra &f{opponents} &ese interrumpió. Termínala con &a/resume&e, o en {time} se resolverá por probabilidad de ganar."
@@ -229,11 +235,17 @@ stats:
   row-unrated: "&f{kit}&7: &a{wins} V&7, &c{losses} D &8| &7K/D {kills}/{deaths}"
   coins: "&7Tienes &6{coins} &7monedas."
   row-unplaced: "&f{kit}&7: {rank} &f{rating} &7(sin puesto) &8| &a{wins} ganadas&7, &c{losses} perdidas &8| &7K/D {kills}/{deaths}"
+  row-placing: "&f{kit}&7: &f{rating} &7(posicionamiento {played} de {needed}) &8| &a{wins} V&7, &c{losses} D &8| &7K/D {kills}/{deaths}"
+  unranked: "&7Sin rango"
 
 leaderboard:
   heading: "&6{kit}, temporada {season} &7(página {page} de {pages})"
   row: "&e{position}. &f{player} {rank} &f{rating} &8| &a{wins} V&7, &c{losses} D"
   empty: "&7Aquí no aparece nadie."
+  nobody-placed: "&7Nadie ha jugado aún las {count} partidas de posicionamiento."
+  unrated: "&7{kit} no es clasificatorio, así que no tiene clasificación."
+  no-such-page: "&7La última página es la {pages}."
+  no-such-season: "&7Aún no existe la temporada {season}."
 
 history:
   heading: "&6Tus partidas &7(página {page})"
@@ -246,6 +258,8 @@ history:
   drew: "&eEmpate"
   resolved: "&eResuelta"
   voided: "&7Anulada"
+  heading-of: "&6Partidas de {player} &7(página {page})"
+  empty-of: "&7No hay partidas en la página {page} del historial de {player}."
 
 season:
   ending: "&6La temporada {season} termina en {time}."
@@ -265,6 +279,7 @@ command:
   try-later: "&cAhora no se puede consultar. Inténtalo en un momento."
   several-players: "&cVarios jugadores coinciden con {player}. Usa uno de: {players}"
   unknown-type: "&cNo existe ese tipo de cola. Prueba: {types}"
+  players-only: "&cSolo un jugador puede hacer eso."
 
 help:
   line: "&e/{command} &7- {text}"

@@ -26,6 +26,7 @@ teaser:
 
 hotbar:
   name: "&aFila &7(clique direito)"
+  leave: "&cSair da fila &7(clique direito)"
 
 menu:
   title: "Escolha uma categoria"
@@ -43,6 +44,7 @@ menu:
   previous: "&7Página anterior"
   next: "&7Próxima página"
   leave-all: "&cSair de todas as filas"
+  placing: "&7Partidas de classificação: &f{played} de {needed}"
 
 queue:
   joined: "&aVocê entrou na fila de &f{kit}&a."
@@ -56,6 +58,7 @@ queue:
   already-requeued: "&7Você já está em todas essas filas."
   emptied-by-lock: "&eUm administrador bloqueou as filas, então você saiu delas."
   emptied-by-rotation: "&eA temporada está terminando, então você saiu das filas."
+  terms-changed: "&eHá mais em jogo em &f{kit} &edo que quando você o escolheu, então você não está na fila. Para aceitar, entre de novo."
 
 refused:
   busy: "&cVocê não pode entrar na fila enquanto luta, assiste ou faz outra coisa."
@@ -78,6 +81,7 @@ refused:
   party-too-big: "&c{kit} aceita grupos de no máximo {limit}."
   no-kit: "&cNão há outro kit em que você possa entrar."
   daily-limit: "&cVocê já jogou suas {limit} partidas ranqueadas de hoje."
+  kit-not-hosted: "&c{kit} está fechado: nenhum servidor tem uma arena para esse kit."
 
 why:
   line: "&f{kit}&7: {reason}"
@@ -123,6 +127,7 @@ match:
     settled: "&eEssa partida acabou de ser decidida, então não será retomada."
     rotation: "&ePartida cancelada: a temporada está terminando."
     admin: "&eUm administrador cancelou a partida."
+    unfit: "&ePartida cancelada: nenhuma arena serve para ela. &7{reason}"
 
 result:
   won: "&aVocê venceu em &f{kit} &acontra &f{opponents}&a."
@@ -143,6 +148,7 @@ result:
     drew: "&eEmpate"
   requeue: "&a[Voltar à fila]"
   rematch: "&e[Revanche]"
+  placing: "&7Partida de classificação {played} de {needed} em {kit}."
 
 unfinished:
   interrupted: "&eSua partida de &f{kit} &econtra &f{opponents} &efoi interrompida. Termine-a com &a/resume&e, ou em {time} ela será decidida pela chance de vitória."
@@ -229,11 +235,17 @@ stats:
   row-unrated: "&f{kit}&7: &a{wins} V&7, &c{losses} D &8| &7K/D {kills}/{deaths}"
   coins: "&7Você tem &6{coins} &7moedas."
   row-unplaced: "&f{kit}&7: {rank} &f{rating} &7(sem posição) &8| &a{wins} vitórias&7, &c{losses} derrotas &8| &7K/D {kills}/{deaths}"
+  row-placing: "&f{kit}&7: &f{rating} &7(classificação {played} de {needed}) &8| &a{wins} V&7, &c{losses} D &8| &7K/D {kills}/{deaths}"
+  unranked: "&7Sem rank"
 
 leaderboard:
   heading: "&6{kit}, temporada {season} &7(página {page} de {pages})"
   row: "&e{position}. &f{player} {rank} &f{rating} &8| &a{wins} V&7, &c{losses} D"
   empty: "&7Não há ninguém nesta lista."
+  nobody-placed: "&7Ninguém jogou as {count} partidas de classificação ainda."
+  unrated: "&7{kit} não é ranqueado, então não tem ranking."
+  no-such-page: "&7A última página é a {pages}."
+  no-such-season: "&7Ainda não existe a temporada {season}."
 
 history:
   heading: "&6Suas partidas &7(página {page})"
@@ -246,6 +258,8 @@ history:
   drew: "&eEmpate"
   resolved: "&eDecidida"
   voided: "&7Anulada"
+  heading-of: "&6Partidas de {player} &7(página {page})"
+  empty-of: "&7Não há partidas na página {page} do histórico de {player}."
 
 season:
   ending: "&6A temporada {season} termina em {time}."
@@ -265,6 +279,7 @@ command:
   try-later: "&cNão é possível consultar isso agora. Tente de novo em instantes."
   several-players: "&cVários jogadores correspondem a {player}. Use um destes: {players}"
   unknown-type: "&cEsse tipo de fila não existe. Tente: {types}"
+  players-only: "&cSó um jogador pode fazer isso."
 
 help:
   line: "&e/{command} &7- {text}"

@@ -17,7 +17,9 @@ MAX_ID_LENGTH = 32
 MAX_TYPES = 9
 RESERVED_IDS = ("why", "accept", "decline")
 """What `/queue` takes besides a kit."""
-OVERRIDABLE = ("elo", "priority-score", "groups")
+OVERRIDABLE = ("elo", "priority-score", "groups", "regions")
+_NETWORK_WIDE = (("elo", "global"), ("regions", "distance-ms"), ("regions", "distances"))
+"""Keys of those sections that a kit cannot override."""
 _FILLED_IN = ("id", "loadout", "loadout-name", "queue-type", "type-permission", "block-in-rated")
 _ABOUT_THE_TYPE = ("name", "icon", "permission")
 
@@ -97,8 +99,10 @@ def _misplaced(node: Node, is_type: bool) -> Iterator[Problem]:
         yield node.entries[key].problem(message, "Remove this line.")
     if is_type and (types := node.entries.get("types")):
         yield types.problem("a type has no types", "Move it to a kit, or to `kit-defaults:`.")
-    if (elo := node.entries.get("elo")) and (formula := elo.entries.get("global")):
-        yield formula.problem("it is about all kits", "Move it to the `elo:` that is not indented.")
+    for name, key in _NETWORK_WIDE:
+        if (section := node.entries.get(name)) and (found := section.entries.get(key)):
+            fix = f"Move it to the `{name}:` that is not indented."
+            yield found.problem("it is about all kits", fix)
 
 
 def _named(key: str, kit: Node) -> Node:

@@ -56,28 +56,24 @@ KitCount = Annotated[int, whole(1, MAX_KITS)]
 PartySize = Annotated[int, whole(1, MAX_MATCH_PLAYERS)]
 Keys = Annotated[tuple[Annotated[str, text(64, str.lower)], ...], list_of(MAX_KITS)]
 
-COMMANDS = {
+COMMANDS: dict[str, tuple[str, ...]] = {
     "queue": ("queue", "q"),
     "quickqueue": ("quickqueue", "qq"),
     "requeue": ("requeue", "rq"),
     "leavequeue": ("leavequeue", "lq"),
+    "party": ("party",),
+    "duel": ("duel",),
+    "rematch": ("rematch",),
+    "block": ("block",),
+    "unblock": ("unblock",),
+    "resume": ("resume",),
+    "stats": ("stats",),
     "leaderboard": ("leaderboard", "lb"),
+    "history": ("history",),
+    "coins": ("coins",),
     "kitqueue": ("kitqueue", "kq"),
-} | {
-    name: (name,)
-    for name in (
-        "party",
-        "duel",
-        "rematch",
-        "block",
-        "unblock",
-        "resume",
-        "stats",
-        "history",
-        "coins",
-    )
 }
-"""Each command's name and aliases, unless the owner gives others."""
+"""Each command's name and aliases, unless the owner gives others. Help keeps this order."""
 
 
 def _require_rising(numbers: list[float], what: str) -> None:
@@ -181,6 +177,7 @@ class KitDefaults(Section):
     stake: Annotated[int, whole(0, 1_000_000_000)]
     on_quit: Annotated[Literal["forfeit", "suspend"], choice("forfeit", "suspend")]
     permission: Permission | None
+    teaser: Flag
     types: Keys
     wins_for_rated: Count | None
     max_ping: Ping | None
@@ -203,6 +200,7 @@ class Kit(KitDefaults):
     elo: Elo
     priority_score: PriorityScore
     groups: Groups
+    regions: Regions
 
     @property
     def address(self) -> str:
@@ -250,6 +248,8 @@ class Queue(Section):
     result_buttons: Flag
     hotbar_item: Item | None
     hotbar_slot: Annotated[int, whole(0, 8)]
+    leave_item: Item | None
+    leave_slot: Annotated[int, whole(0, 8)]
 
 
 class Perk(Section):
