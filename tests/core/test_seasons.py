@@ -92,11 +92,18 @@ def test_a_schedule_counts_down_and_repeats():
     assert [event.season for event in net.events_of(SeasonBegan)] == [2, 3, 4]
 
 
-def test_a_date_long_past_resets_nothing():
-    net = network(season={"rotate-at": "2026-01-02 00:00"})
-    net.restart(downtime=10 * 86400)
-    net.advance(100)
-    assert seasons(net) == [1]
+def test_an_unrated_fight_runs_on_through_a_rotation_and_delays_nothing():
+    net = network({"sumo": {"rated": False}, "boxing": {}})
+    ann, bob, cid, dee = (net.join(name) for name in ("Ann", "Bob", "Cid", "Dee"))
+    running = fight(net, "sumo", ann, bob)
+    queue("sumo", cid, dee)
+    net.advance(1)
+    net.admin(api.RotateSeason())
+    net.advance(2)
+    assert (seasons(net), net.core.seasons.is_locked()) == ([2, 1], False)
+    assert (ann.fight is running, cid.fight is not None) == (True, True)
+    net.win(ann)
+    assert ("You won" in said(ann), net.store.verify()) == (True, ())
 
 
 def test_in_game_a_rotation_needs_the_permission_the_scope_and_the_seasons_number():

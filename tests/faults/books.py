@@ -155,7 +155,9 @@ class Books:
         ended = {number for (number,) in seasons}
         require(ended <= self._rotated, "a rotation ends one season", ended, self._rotated)
         for (text,) in self._store.rows("SELECT record FROM matches WHERE closed_at IS NULL"):
-            require(json.loads(text)["season"] not in ended, "a season ends after its matches")
+            record = json.loads(text)
+            is_late = record["terms"]["rated"] and record["season"] in ended
+            require(not is_late, "a season ends after its rated matches")
 
 
 def _check_counted_once(record, counted):

@@ -67,7 +67,8 @@ async def test_the_first_format_opens_whole(released):
     db = await released(1)
     stored = await db.boot(999.0)
     rotation = Rotation(250.0, 0.0, sample.STARTS)
-    assert stored.shared == Shared(Season(2, 200.0), rotation, False, frozenset({"archer"}))
+    rules = SeasonRules(end_unknown=True)
+    assert stored.shared == Shared(Season(2, 200.0), rotation, False, frozenset({"archer"}), rules)
     assert stored.matches == (sample.UNFINISHED,)
     assert await db.query(ReadProfile(BOB)) == Profile(
         {

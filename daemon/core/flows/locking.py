@@ -42,9 +42,10 @@ class Locking:
 
     def publish_rules(self) -> None:
         """Only at a start, a reload or a new season, or realms that differ would take turns."""
-        if (rules := self.seasons.rules()) != self.seasons.shared.rules:
+        realm, rules = self.seasons.realm, self.seasons.rules()
+        if rules != self.seasons.shared.rules.realms.get(realm):
             again = self.store.later(self.publish_rules)
-            self.store.ask(SaveRules(rules), self.adopt, failed=again)
+            self.store.ask(SaveRules(realm, rules), self.adopt, failed=again)
 
     def adopt(self, shared: Shared) -> None:
         earlier = self.seasons.shared

@@ -12,10 +12,9 @@ from daemon.core.features.season.requests import BeginRotation, FinishRotation
 from daemon.core.flows.cancelling import Cancelling
 from daemon.core.flows.locking import Locking
 from daemon.core.flows.suspending import RESYNC_SECONDS, Suspending
-from daemon.core.model.phrases import duration, phrase, say_plain
+from daemon.core.model.phrases import duration, phrase
 from daemon.core.model.records import Rotation, Shared
 from daemon.core.model.storage import Op, SaveAudit
-from daemon.core.rating.prizes import prizes_of
 from daemon.core.state.claims import Claims
 from daemon.core.state.clock import Clock
 from daemon.core.state.matches import Matches
@@ -45,42 +44,41 @@ class Rotating:
     def tick(self) -> Iterator[None]:
         if self.seasons.is_saving or not self.store.is_up:
             return
-        now, season, rotation = self.clock.now, self.seasons.number, self.seasons.shared.rotation
-        due = self.seasons.next_rotation()
-        is_notice_due = self.seasons.take_notice(due)
+        season, rotation = self.seasons.number, self.seasons.shared.rotation
+        left, is_notice_due = self.seasons.seconds_left(), self.seasons.take_notice()
         if rotation:
             yield from self._advance(rotation)
-        elif due is not None and now >= due:
+        elif left is not None and left <= 0:
             detail = {"season": str(season), "keep": str(self.settings.config.season.keep)}
-            self.begin(
-                None, SaveAudit(self.clock.new_id(), now, "schedule", "rotate", None, detail)
-            )
-        elif due is not None and is_notice_due:
-            self.screens.broadcast(phrase("season.ending", season=season, time=duration(due - now)))
+            key, now = self.clock.new_id(), self.clock.now
+            self.begin(None, SaveAudit(key, now, "schedule", "rotate", None, detail))
+        elif left is not None and is_notice_due:
+            self.screens.broadcast(phrase("season.ending", season=season, time=duration(left)))
 
     def begin(
         self, keep: float | None, audit: SaveAudit, then: Action = nothing, failed: Action = nothing
     ) -> None:
         starts = {kit.id: float(kit.elo.starting_rating) for kit in self.settings.kits.values()}
         keep = self.settings.config.season.keep if keep is None else keep
-        prizes = prizes_of(
-            self.settings.config, say_plain(self.settings.owners_voice, "stats.global")
-        )
-        op = BeginRotation(self.seasons.number, self.clock.now, keep, starts, tuple(prizes))
+        prizes, ends = self.seasons.rules().prizes, self.seasons.passed_ends()
+        op = BeginRotation(self.seasons.number, self.clock.wall, keep, starts, prizes, ends)
         self._save(op, then, failed, (audit,))
 
     def _advance(self, rotation: Rotation) -> Iterator[None]:
-        now, matches, claims = self.clock.now, self.matches, self.claims.by_match
-        drained_at = rotation.began_at + self.settings.config.season.drain_seconds
-        if now < drained_at and (claims or len(matches.open) > len(matches.unfinished)):
+        matches = self.matches
+        claims = [claim for claim in self.claims.by_match.values() if claim.record.terms.rated]
+        rated = {key for key, match in matches.open.items() if match.record.terms.rated}
+        overdue = self.clock.wall - rotation.began_at - self.settings.config.season.drain_seconds
+        if overdue < 0 and (claims or rated - matches.unfinished.keys()):
             return
-        if matches.open and now < self.clock.started_at + RESYNC_SECONDS:
+        if rated and self.clock.now < self.clock.started_at + RESYNC_SECONDS:
             return
-        for claim in list(claims.values()):
+        for claim in claims:
             self.cancelling.cancel(claim, "rotation")
-        is_late = now >= drained_at + _STRAGGLER_SECONDS
-        is_over = not (matches.open.keys() - matches.closing if is_late else matches.open)
-        for count, match_id in enumerate(list(matches.open), 1):
+        # Time in which this daemon was down gave no match a chance to close.
+        is_late = min(overdue, self.clock.now - self.clock.started_at) >= _STRAGGLER_SECONDS
+        is_over = not (rated - matches.closing.keys() if is_late else rated)
+        for count, match_id in enumerate(sorted(rated), 1):
             if match := matches.live(match_id):
                 self.suspending.resolve(match)
             if count % _RESOLUTIONS_PER_STEP == 0:
@@ -94,7 +92,7 @@ class Rotating:
             if rotation and rotation.carried != earlier.carried:
                 self._finish(rotation, force)
 
-        self._save(FinishRotation(self.seasons.number, self.clock.now, force), then=carry_on)
+        self._save(FinishRotation(self.seasons.number, self.clock.wall, force), then=carry_on)
 
     def _save(
         self, op: Op[Shared], then: Action = nothing, failed: Action = nothing, also: Writes = ()

@@ -1,4 +1,4 @@
-"""Seasons and locks: the state that all realms share."""
+"""Stores the seasons and the locks, which all realms share."""
 
 import msgspec
 from msgspec.structs import replace
@@ -10,17 +10,19 @@ from daemon.core.features.season.requests import (
     SaveLock,
     SaveRules,
 )
+from daemon.core.features.season.rules import all_prizes, for_next_season, with_realm
 from daemon.core.model.records import Rotation, Season, SeasonRules, Shared
 from daemon.core.model.storage import LoadShared
 from daemon.store.module import Module, Stage, shared_read, singly
 from daemon.store.ops import global_board
+from daemon.store.ops.matches import open_matches
 from daemon.store.ops.ratings import decode_rules, each_count
 from daemon.store.ops.rewards import give_prizes
 from daemon.store.tables import ALL_KITS, Row, Table
 from daemon.store.transaction import Transaction, document
 
 CARRY_ROWS = 10_000
-"""Of `ratings`, in one commit of a rotation, so that other writes get their turn."""
+"""A rotation carries this many ratings over in one commit, so that other writes get their turn."""
 
 decode_rotation = msgspec.json.Decoder(Rotation).decode
 
@@ -77,23 +79,28 @@ async def save_lock(db: Transaction, op: SaveLock) -> Shared:
 
 async def save_rules(db: Transaction, op: SaveRules) -> Shared:
     shared = await load_shared(db)
+    season, rules = shared.season.number, with_realm(shared.rules, op.realm, op.rules)
     # A rotation carries ratings over under the rules that it began with.
-    if shared.rotation is None and shared.rules != op.rules:
-        season, sql = shared.season.number, "UPDATE seasons SET rules = $2 WHERE number = $1"
-        await db.execute(sql, season, document(op.rules))
-        await global_board.follow(db, season, shared.rules, op.rules)
+    if shared.rotation is None and op.rules.season == season and rules != shared.rules:
+        await db.execute("UPDATE seasons SET rules = $2 WHERE number = $1", season, document(rules))
+        await global_board.follow(db, season, shared.rules, rules)
         db.announce()
     return await load_shared(db)
 
 
 async def begin_rotation(db: Transaction, op: BeginRotation) -> Shared:
-    if await db.execute(
-        """UPDATE seasons SET rotation = $2
-        WHERE number = $1 AND ended_at IS NULL AND rotation IS NULL""",
-        *(op.season, document(Rotation(op.at, op.keep, op.starts, op.prizes))),
-    ):
-        db.announce()
+    shared = await load_shared(db)
+    if shared.rotation or shared.season.number != op.season:
+        return shared
+    starts, prizes = shared.rules.starts | op.starts, all_prizes(shared.rules, op.prizes)
+    await _save_rotation(db, op.season, Rotation(op.at, op.keep, starts, prizes, ends=op.ends))
+    db.announce()
     return await load_shared(db)
+
+
+async def _save_rotation(db: Transaction, season: int, rotation: Rotation) -> None:
+    sql = "UPDATE seasons SET rotation = $2 WHERE number = $1"
+    await db.execute(sql, season, document(rotation))
 
 
 async def finish_rotation(db: Transaction, op: FinishRotation) -> Shared:
@@ -101,16 +108,14 @@ async def finish_rotation(db: Transaction, op: FinishRotation) -> Shared:
     rotation = shared.rotation
     if rotation is None or shared.season.number != op.season:
         return shared
-    playing = "SELECT 1 FROM matches WHERE closed_at IS NULL LIMIT 1"
-    if not op.force and await db.rows(tuple[int], playing):
+    if not op.force and any(match.terms.rated for match in await open_matches(db)):
         return shared
     if rotation.keep and (last := await _carry_over(db, op, rotation, shared.rules)):
-        sql = "UPDATE seasons SET rotation = $2 WHERE number = $1"
-        await db.execute(sql, op.season, document(replace(rotation, carried=last)))
+        await _save_rotation(db, op.season, replace(rotation, carried=last))
         return await load_shared(db)
-    rules = document(replace(shared.rules, due=None))
-    ended = SeasonRow(op.season, shared.season.started_at, op.at, None, rules)
-    await db.put(SEASONS, [ended, SeasonRow(op.season + 1, op.at, rules=rules)])
+    ended = SeasonRow(op.season, shared.season.started_at, op.at, None, document(shared.rules))
+    next_rules = for_next_season(shared.rules, op.season, rotation.ends)
+    await db.put(SEASONS, [ended, SeasonRow(op.season + 1, op.at, rules=document(next_rules))])
     await give_prizes(db, op.season, rotation.prizes, op.at)
     db.announce(None)
     return await load_shared(db)
@@ -119,7 +124,7 @@ async def finish_rotation(db: Transaction, op: FinishRotation) -> Shared:
 async def _carry_over(
     db: Transaction, op: FinishRotation, rotation: Rotation, rules: SeasonRules
 ) -> str | None:
-    """For the next share of the players. Returns the last of them, unless there are no more.
+    """Carries over the next share of the players. Returns the last of them, or None at the end.
 
     Nobody has a place in the new season until they play in it, so no board changes.
     """

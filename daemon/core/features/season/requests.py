@@ -1,30 +1,39 @@
 """What the season feature asks of the store."""
 
-from daemon.core.model.records import Award, Prize, Season, SeasonRules, Shared
+from daemon.core.model.records import Award, Prize, RealmRules, Season, Shared
 from daemon.core.model.storage import Op
 
 
 class SaveLock(Op[Shared], frozen=True):
-    """No kit means all of them; unlocking all also lifts the locks on single kits."""
+    """Locks or unlocks a kit, or with None all kits. Unlocking all lifts every single lock too."""
 
     kit: str | None
     locked: bool
 
 
 class SaveRules(Op[Shared], frozen=True):
-    """For the current season, whose global ratings then follow them."""
+    """Stores one realm's rules, and merges all realms' into those that the season follows.
 
-    rules: SeasonRules
+    It does nothing during a rotation, or if `rules.season` is not the current season.
+    """
+
+    realm: str
+    rules: RealmRules
 
 
 class BeginRotation(Op[Shared], frozen=True):
-    """Does nothing unless `season` is the current one and no rotation is under way."""
+    """Begins to end `season`, if it is the current one and no rotation is under way.
+
+    `starts` and `prizes` are the asking realm's. The store adds those of other realms' kits.
+    """
 
     season: int
     at: float
     keep: float
     starts: dict[str, float]
     prizes: tuple[Prize, ...] = ()
+    ends: tuple[str, ...] = ()
+    """The names of the scheduled ends that it carries out."""
 
 
 class FinishRotation(Op[Shared], frozen=True):
@@ -32,7 +41,7 @@ class FinishRotation(Op[Shared], frozen=True):
     rotation. With many ratings to keep it does only a share of them, and must be asked again.
 
     Does nothing unless that season is rotating nor, without `force`, while any realm has an open
-    match. A rating becomes start + keep × (rating − start); with a keep of 0 nobody has one.
+    rated match. A rating becomes start + keep × (rating − start); with a keep of 0 nobody has one.
     """
 
     season: int
@@ -51,11 +60,11 @@ class TakeCommands(Op[dict[str, str]], frozen=True):
 
 
 class ReadSeasons(Op[tuple[Season, ...]], frozen=True):
-    """Newest first."""
+    """Reads all seasons, newest first."""
 
 
 class ReadAwards(Op[tuple[Award, ...]], frozen=True):
-    """Who would get what, if that season ended now."""
+    """Reads who would get what if that season ended now, of these prizes and other realms'."""
 
     season: int
     prizes: tuple[Prize, ...]
