@@ -280,8 +280,6 @@ class RealmRules(Struct, frozen=True):
     prizes: tuple[Prize, ...]
     end: Occurrence | None
     """The scheduled end that it awaits, kept so that one missed in an outage still happens."""
-    global_start: float | None = None
-    """Where the global rating starts."""
 
 
 class SeasonRules(Struct, frozen=True):
@@ -302,8 +300,6 @@ class SeasonRules(Struct, frozen=True):
     realms: dict[str, RealmRules] = {}
     ended: tuple[str, ...] = ()
     """The names of the latest scheduled ends that were carried out. None of them comes again."""
-    global_start: float | None = None
-    """Where the global rating starts."""
 
 
 class Shared(Struct, frozen=True):
