@@ -35,7 +35,7 @@ class Dialect(ABC):
         """The query rewritten to give one JSON array of its rows."""
         names = [f"c{index}" for index in range(len(kinds))]
         gathered = self._gather(names, kinds)
-        return self.statement(f"WITH q({', '.join(names)}) AS ({sql}) SELECT {gathered} FROM q")
+        return f"WITH q({', '.join(names)}) AS ({sql}) SELECT {gathered} FROM q"
 
     def documents(self, sql: str) -> str:
         """The query rewritten to give its one column's values, with commas between them."""

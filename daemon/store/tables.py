@@ -14,8 +14,6 @@ R = TypeVar("R", bound="Row")
 
 ALL_KITS = ""
 """In place of a kit: the global board, or the lock on every kit."""
-VOUCHED = -1_000_000
-"""`RatingRow.owed`, for a rating that needs no placement matches."""
 
 _KINDS: dict[object, Kind] = {int: "BIGINT", float: "FLOAT", bool: "BOOLEAN"}
 

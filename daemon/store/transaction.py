@@ -1,9 +1,11 @@
 """One transaction, as the ops see it."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Collection
 from functools import lru_cache
-from typing import Any, Literal, TypeVar
+from types import GenericAlias
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
 
@@ -36,6 +38,14 @@ class News:
             self.players.update(players)
 
 
+class Query(NamedTuple, Generic[R]):
+    """A query for `Transaction.rows_of`. `shape` is a tuple type or a `Row` with its columns."""
+
+    shape: type[R]
+    sql: str
+    parameters: tuple[Parameter, ...] = ()
+
+
 class Transaction(ABC):
     """Its methods are coroutines for PostgreSQL's sake. On SQLite they never suspend."""
 
@@ -60,6 +70,13 @@ class Transaction(ABC):
         query, decoder = _compile_query(self.dialect, sql, shape)  # type: ignore[arg-type]
         found: list[R] = decoder.decode(await self._fetch(query, [_bind(p) for p in parameters]))
         return found
+
+    async def rows_of(self, *queries: Query[Any]) -> list[list[Any]]:
+        """The rows of each query, from one statement, since every trip to the database costs."""
+        outlines: Any = tuple((shape, sql, len(values)) for shape, sql, values in queries)
+        sql, decoder = _compile_queries(self.dialect, outlines)
+        parameters = [_bind(value) for query in queries for value in query.parameters]
+        return list(decoder.decode(await self._fetch(sql, parameters)))
 
     async def documents(self, shape: type[R], sql: str, *parameters: Parameter) -> list[R]:
         """For a query of one JSON column, which travels as it is stored."""
@@ -123,5 +140,24 @@ def _compile(dialect: Dialect, sql: str) -> str:
 
 @lru_cache(maxsize=256)
 def _compile_query(dialect: Dialect, sql: str, shape: Any) -> tuple[str, msgspec.json.Decoder[Any]]:
-    # Not strict, because SQLite's booleans are numbers.
-    return dialect.query(sql, kinds_of(shape)), msgspec.json.Decoder(list[shape], strict=False)
+    query = dialect.statement(dialect.query(sql, kinds_of(shape)))
+    return query, msgspec.json.Decoder(list[shape], strict=False)  # SQLite's booleans are numbers.
+
+
+@lru_cache(maxsize=256)
+def _compile_queries(
+    dialect: Dialect, queries: tuple[tuple[Any, str, int], ...]
+) -> tuple[str, msgspec.json.Decoder[Any]]:
+    """Each query is its shape, its SQL and how many parameters it has."""
+    parts, taken = [], 0
+    for shape, sql, parameters in queries:
+        parts.append(f"({dialect.query(_renumbered(sql, taken), kinds_of(shape))})")
+        taken += parameters
+    joined = " || ',' || ".join(parts)
+    shapes = GenericAlias(tuple, tuple(GenericAlias(list, shape) for shape, _, _ in queries))
+    query = dialect.statement(f"SELECT '[' || {joined} || ']'")
+    return query, msgspec.json.Decoder(shapes, strict=False)
+
+
+def _renumbered(sql: str, offset: int) -> str:
+    return re.sub(r"\$(\d+)", lambda found: f"${int(found[1]) + offset}", sql)

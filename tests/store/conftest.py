@@ -29,6 +29,12 @@ class Driver:
     async def query(self, op):
         return await self._call("query", op)
 
+    async def write(self, work):
+        store = self.store
+        return (
+            store.write(work) if isinstance(store, SyncStore) else await store.database.write(work)
+        )
+
     async def all(self, *ops):
         """Applies one batch, and returns the answers in the order of the ops."""
         requests = [Request(next(_ids), op) for op in ops]

@@ -23,10 +23,12 @@ async def test_stats_have_the_global_row_then_each_kit(db):
         win(claim("c", kit="classic"), delta=None),
     )
     assert await db.query(ReadStats(ANN, 1)) == (
-        Placing(ANN, "Annika", None, 1005.0, 2, experience=3, wins=2, losses=1, kills=2, deaths=1),
-        Placing(ANN, "Annika", "archer", 990.0, 2, experience=1, losses=1, deaths=1),
+        Placing(
+            ANN, "Annika", None, 1005.0, 2, 2, experience=3, wins=2, losses=1, kills=2, deaths=1
+        ),
+        Placing(ANN, "Annika", "archer", 990.0, 2, 1, experience=1, losses=1, deaths=1),
         Placing(ANN, "Annika", "classic", None, None, experience=1, wins=1, kills=1),
-        Placing(ANN, "Annika", "sumo", 1020.0, 1, experience=1, wins=1, kills=1),
+        Placing(ANN, "Annika", "sumo", 1020.0, 1, 1, experience=1, wins=1, kills=1),
     )
     overall = await db.query(ReadLeaderboard(1, None, 0, 10))
     assert [row.player for row in overall.rows] == [CAT, ANN, BOB]

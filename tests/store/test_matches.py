@@ -28,13 +28,13 @@ async def fund(db, **coins):
 async def test_a_result_moves_both_ratings(db):
     assert await db.do(win(claim("m"))) == Settlement(
         (
-            Change(ANN, 1000.0, 1016.0, Standing(1016.0, experience=1, wins=1, kills=1)),
-            Change(BOB, 1000.0, 984.0, Standing(984.0, experience=1, losses=1, deaths=1)),
+            Change(ANN, 1000.0, 1016.0, Standing(1016.0, 1, experience=1, wins=1, kills=1)),
+            Change(BOB, 1000.0, 984.0, Standing(984.0, 1, experience=1, losses=1, deaths=1)),
         ),
         {},
     )
     profile = await db.do(LoadProfile(ANN, "Annika", 61.0))
-    assert profile.standings == {"sumo": Standing(1016.0, experience=1, wins=1, kills=1)}
+    assert profile.standings == {"sumo": Standing(1016.0, 1, experience=1, wins=1, kills=1)}
 
 
 async def test_ratings_and_times_are_stored_unrounded(db):
@@ -48,7 +48,7 @@ async def test_ratings_and_times_are_stored_unrounded(db):
 async def test_results_in_one_batch_build_on_each_other(db):
     _, second = await db.all(win(claim("a")), win(claim("b", (ANN, CAT)), delta=10.0))
     assert second.changes[0] == Change(
-        ANN, 1016.0, 1026.0, Standing(1026.0, experience=2, wins=2, kills=2)
+        ANN, 1016.0, 1026.0, Standing(1026.0, 2, experience=2, wins=2, kills=2)
     )
 
 
@@ -126,7 +126,7 @@ async def test_a_played_result_replaces_an_automatic_one_even_into_debt(db):
     settled = await db.do(played)
     assert settled.balances == {ANN: -150, BOB: 200}
     assert settled.changes[0] == Change(
-        ANN, 1004.0, 984.0, Standing(984.0, experience=1, losses=1, deaths=1)
+        ANN, 1004.0, 984.0, Standing(984.0, 1, experience=1, losses=1, deaths=1)
     )
     [past] = await db.query(ReadHistory(ANN, 0, 10))
     assert (past.match, past.delta, past.coins) == (played.match, -16, -100)
@@ -141,7 +141,7 @@ async def test_voiding_reverses_one_match_and_keeps_later_ones(db):
     await db.all(win(match, state="resolved", delta=3.0), win(match), win(claim("b"), delta=5.0))
     settled = await db.do(void(match))
     assert settled.changes[0] == Change(
-        ANN, 1021.0, 1005.0, Standing(1005.0, experience=1, wins=1, kills=1)
+        ANN, 1021.0, 1005.0, Standing(1005.0, 1, experience=1, wins=1, kills=1)
     )
 
 
@@ -187,7 +187,7 @@ async def test_transfers_are_safe_to_retry(db):
 
 async def test_a_set_rating_is_journalled_once(db):
     order = SaveRating("k", ANN, "sumo", 1500.0, 1000.0, 5.0)
-    assert await db.do(order) == Change(ANN, 1000.0, 1500.0, Standing(1500.0))
+    assert await db.do(order) == Change(ANN, 1000.0, 1500.0, Standing(1500.0, seeded=True))
     await db.do(win(claim("m")))
     assert (await db.do(order)).standing.rating == 1516
     oldest = await db.query(ReadRatingHistory(ANN, "sumo", 1, 1, 10))

@@ -72,9 +72,11 @@ async def test_the_first_format_opens_whole(released):
     assert stored.matches == (sample.UNFINISHED,)
     assert await db.query(ReadProfile(BOB)) == Profile(
         {
-            "archer": Standing(pytest.approx(1000 - 1 / 6), experience=1, losses=1, deaths=1),
+            "archer": Standing(
+                pytest.approx(1000 - 1 / 6), seeded=True, experience=1, losses=1, deaths=1
+            ),
             "classic": Standing(None, experience=1, losses=1, deaths=1),
-            "sumo": Standing(pytest.approx(992.45), experience=1, losses=1, deaths=1),
+            "sumo": Standing(pytest.approx(992.45), seeded=True, experience=1, losses=1, deaths=1),
         },
         coins=35,
         opponents={ANN: 95.0},

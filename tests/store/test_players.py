@@ -29,7 +29,7 @@ from daemon.core.model.storage import (
     SaveSnapshots,
 )
 from daemon.store import SyncStore
-from daemon.store.ops import TABLES, paging, seasons
+from daemon.store.ops import TABLES, carry_over, paging
 from daemon.store.reads import AuditEntry, ReadAudit, ReadProfile, SearchPlayers
 from tests.store.records import ANN, BOB, CAT, claim, uuid, void, win
 
@@ -181,7 +181,7 @@ async def test_a_rotation_waits_for_open_matches_and_happens_once(db):
 
 
 async def test_a_rotation_keeps_part_of_each_named_kit(db, monkeypatch):
-    monkeypatch.setattr(seasons, "CARRY_ROWS", 2)
+    monkeypatch.setattr(carry_over, "CARRY_ROWS", 2)
     kits = {"archer": 1400.0, "boxing": 900.0, "gone": 2000.0, "sumo": 1200.0}
     await db.all(
         *(SaveRating("k", p, kit, r, 1000.0, 0.0) for kit, r in kits.items() for p in (ANN, BOB)),

@@ -165,6 +165,15 @@ class ErasePlayer(Op[bool], frozen=True):
     """Stored if they are erased."""
 
 
+class HideInactive(Op[float], frozen=True):
+    """Takes players who have not played for `season.inactive-days` off the boards.
+
+    It answers with the time at which to ask again, which is `at` while more of them remain.
+    """
+
+    at: float
+
+
 # Servers.
 
 

@@ -1,28 +1,40 @@
-"""Leaderboards whose cost does not grow with the number of players.
+"""The ratings table, and leaderboards whose cost does not grow with the number of players.
 
-`tiers` counts the players at each shown rating, so a position is a short sum and a page starts
-from the tier that holds its first row. Within a tier, players are spread over `SPREAD` places by
-a hash. A crowded tier is also counted by place, so that a page deep in a mass tie skips few rows.
+A rating that is on its board has a `place`, which is its sort key. The table `tiers` counts the
+players at each shown rating, so a position is a short sum, and a page starts from the tier that
+holds its first row. Within a tier, a hash spreads players over `SPREAD` places. A crowded tier is
+also counted by place, so that a page deep in a mass tie skips few rows.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
+from typing import Literal
 from zlib import crc32
 
-from daemon.core.model.records import Leaderboard, Placing, shown
-from daemon.core.model.storage import ReadLeaderboard, ReadStats, ReadStreak
+import msgspec
+
+from daemon.core.model.records import Leaderboard, Placing, SeasonRules, shown
+from daemon.core.model.storage import HideInactive, ReadLeaderboard, ReadStats, ReadStreak
 from daemon.store.module import Module, Stage, shared_read, singly
 from daemon.store.ops.paging import window
 from daemon.store.reads import ReadKits
 from daemon.store.tables import ALL_KITS, CountedRow, OnErase, Row, Table
-from daemon.store.transaction import Transaction
+from daemon.store.transaction import Query, Transaction
 
 SPREAD = 256
+CURRENT_SEASON = "SELECT coalesce(max(number), 1) FROM seasons"
+_DAY = 86_400
+_HIDDEN_AT_ONCE = 5000
+_SOONEST_SWEEP, _LATEST_SWEEP = 60, 3600
+"""These bound the seconds until the next look for inactive players."""
 _CROWDED = "players > 1024 OR split"  # As the index tiers_crowded has it.
 _ADD_PLAYERS = "DO UPDATE SET players = {0}.players + excluded.players"
 
 Move = tuple[int, str, int | None, int | None]
-"""A season, a kit, and the places that a player left and took."""
+"""A move is a season, a kit, and the places that a player left and took."""
+Rules = Mapping[int, SeasonRules]
+"""These are the rules of some seasons, by the season's number."""
 
 
 class RatingRow(CountedRow):
@@ -33,11 +45,13 @@ class RatingRow(CountedRow):
     rating: float | None = None
     place: int | None = None
     entries: int = 0
-    owed: int | None = None
+    rated_matches: int = 0
+    seeded: bool = False
+    active_at: float = 0.0
+    hidden: bool = False
 
-    @property
-    def is_placed(self) -> bool:
-        return self.rating is not None and self.owed is not None and self.owed <= 0
+    def is_placed(self, rules: SeasonRules) -> bool:
+        return self.seeded or self.rated_matches >= rules.placement_matches
 
 
 class TierRow(Row):
@@ -60,22 +74,52 @@ TIERS = Table("tiers", TierRow, 3, players={}, archived=False)
 PLACES = Table("places", PlaceRow, 3, players={}, archived=False)
 
 
+@lru_cache(maxsize=64)
+def decode_rules(text: str | None) -> SeasonRules:
+    return msgspec.json.decode(text, type=SeasonRules) if text else SeasonRules()
+
+
+def rules_query(since: int | None) -> Query[tuple[int, str | None]]:
+    """Reads the rules of the current season, and of every other from the season `since` on."""
+    sql = f"SELECT number, rules FROM seasons WHERE number >= $1 OR number = ({CURRENT_SEASON})"
+    return Query(tuple[int, str | None], sql, (since,))
+
+
+def as_rules(rows: list[tuple[int, str | None]]) -> Rules:
+    return {number: decode_rules(rules) for number, rules in rows} or {1: SeasonRules()}
+
+
+async def rules_by_season(db: Transaction, since: int | None = 1) -> Rules:
+    [rows] = await db.rows_of(rules_query(since))
+    return as_rules(rows)
+
+
 def place_of(player: str, rating: float) -> int:
-    """A board's sort key: lower is better."""
+    """A lower place is a better one."""
     return -shown(rating) * SPREAD + crc32(player.encode()) % SPREAD
 
 
-async def put_rows(db: Transaction, rows: Collection[RatingRow]) -> None:
-    """Stores ratings, each in its place: none before its placements, or for a banned player."""
+def earned_place(row: RatingRow, rules: SeasonRules) -> int | None:
+    """The place that the row has on its board, unless its player is banned."""
+    if row.rating is None or row.hidden or not row.is_placed(rules):
+        return None
+    return place_of(row.player, row.rating)
+
+
+async def put_rows(db: Transaction, rows: Collection[RatingRow], rules: Rules) -> None:
+    """Stores ratings, each in the place that it has earned. A banned player gets none."""
+    places = [earned_place(row, rules[row.season]) for row in rows]
+    # A player who has a place is not banned, and that is nearly everyone.
+    entering = {
+        row.player
+        for row, place in zip(rows, places, strict=True)
+        if row.place is None and place is not None
+    }
     sql = "SELECT player FROM players WHERE player IN each($1) AND banned"
-    # One who has a place is not banned, and that is nearly everyone.
-    doubtful = list({row.player for row in rows if row.place is None and row.is_placed})
-    banned = {player for (player,) in await db.rows(tuple[str], sql, doubtful)} if doubtful else ()
+    banned = {it for (it,) in await db.rows(tuple[str], sql, list(entering))} if entering else ()
     moves: list[Move] = []
-    for row in rows:
-        is_listed = row.is_placed and row.player not in banned
-        place = place_of(row.player, row.rating or 0.0) if is_listed else None
-        if place != row.place:
+    for row, place in zip(rows, places, strict=True):
+        if place != row.place and row.player not in banned:
             moves.append((row.season, row.kit, row.place, place))
             row.place = place
     await db.put(RATINGS, rows)
@@ -90,7 +134,44 @@ async def delist(db: Transaction, player: str) -> None:
 
 
 async def relist(db: Transaction, player: str) -> None:
-    await put_rows(db, await db.rows(RatingRow, f"{RATINGS.select} WHERE player = $1", player))
+    rows = await db.rows(RatingRow, f"{RATINGS.select} WHERE player = $1", player)
+    await put_rows(db, rows, await rules_by_season(db))
+
+
+async def hide_inactive(db: Transaction, season: int, rules: SeasonRules, at: float) -> None:
+    """Takes everyone who has not played for `inactive_days` off that season's boards."""
+    while await _hide_some(db, season, rules, at) == _HIDDEN_AT_ONCE:
+        pass
+
+
+async def _hide_some(db: Transaction, season: int, rules: SeasonRules, at: float) -> int:
+    if rules.inactive_days is None:
+        return 0
+    # An outage over the season's end must not cost everyone their place, and with it their prize.
+    ends = [it.end.at for it in rules.realms.values() if it.end and it.season == season]
+    at = min([at, *ends])
+    rows = await db.rows(
+        RatingRow,
+        f"""{RATINGS.select} WHERE season = $1 AND place IS NOT NULL AND active_at <= $2
+        LIMIT {_HIDDEN_AT_ONCE}""",
+        *(season, at - rules.inactive_days * _DAY),
+    )
+    for row in rows:
+        row.hidden = True
+    await put_rows(db, rows, {season: rules})
+    return len(rows)
+
+
+async def _sweep(db: Transaction, op: HideInactive) -> float:
+    [(season, rules)] = (await rules_by_season(db, since=None)).items()
+    if await _hide_some(db, season, rules, op.at) == _HIDDEN_AT_ONCE:
+        return op.at
+    sql = "SELECT min(active_at) FROM ratings WHERE season = $1 AND place IS NOT NULL"
+    [(oldest,)] = await db.rows(tuple[float | None], sql, season)
+    if oldest is None or rules.inactive_days is None:
+        return op.at + _LATEST_SWEEP
+    due = oldest + rules.inactive_days * _DAY
+    return min(max(due, op.at + _SOONEST_SWEEP), op.at + _LATEST_SWEEP)
 
 
 async def recount(db: Transaction, moves: list[Move]) -> None:
@@ -173,7 +254,11 @@ async def read_leaderboard(db: Transaction, op: ReadLeaderboard) -> Leaderboard:
     rows.sort(key=lambda row: (row.place, row.player))
     names = await names_of(db, (row.player for row in rows))
     return Leaderboard(
-        total, tuple(_placing(row, names, positions[-((row.place or 0) // SPREAD)]) for row in rows)
+        total,
+        tuple(
+            _placing(row, names.get(row.player), positions[-((row.place or 0) // SPREAD)])
+            for row in rows
+        ),
     )
 
 
@@ -197,20 +282,34 @@ def _locate(groups: list[tuple[int, int]], offset: int) -> tuple[int, int]:
 
 async def read_stats(db: Transaction, op: ReadStats) -> tuple[Placing, ...]:
     # The + 0 keeps the planner off the index of a whole season.
-    theirs = "WHERE player = $1 AND season + 0 = $2 ORDER BY kit"
-    rows = await db.rows(RatingRow, f"{RATINGS.select} {theirs}", op.player, op.season)
-    ahead = await db.rows(
-        tuple[str, int | None],
-        """SELECT kit, (
-            SELECT sum(players) FROM tiers
-            WHERE season = $2 AND tiers.kit = mine.kit AND tiers.shown > mine.shown
-        ) FROM each($1: kit TEXT, shown BIGINT) AS mine""",
-        [(row.kit, -(row.place // SPREAD)) for row in rows if row.place is not None],
-        op.season,
+    theirs, asked = "WHERE player = $1 AND season + 0 = $2", (op.player, op.season)
+    ahead = f"""SELECT kit, (
+            SELECT coalesce(sum(players), 0) FROM tiers AS t WHERE t.season = r.season
+                AND t.kit = r.kit AND shown > ((place & {SPREAD - 1}) - place) / {SPREAD}
+        ) + 1 FROM ratings AS r {theirs} AND place + 0 IS NOT NULL"""
+    rows, positions, known, seasons = await db.rows_of(
+        Query(RatingRow, f"{RATINGS.select} {theirs} ORDER BY kit", asked),
+        Query(tuple[str, int], ahead, asked),
+        Query(tuple[str, bool], "SELECT name, banned FROM players WHERE player = $1", asked[:1]),
+        rules_query(op.season),
     )
-    positions = {kit: (players or 0) + 1 for kit, players in ahead}
-    names = await names_of(db, [op.player])
-    return tuple(_placing(row, names, positions.get(row.kit)) for row in rows)
+    name, banned = known[0] if known else ("", False)
+    rules, position_in = as_rules(seasons), dict(positions)
+    return tuple(
+        _placing(row, name, position_in.get(row.kit), _why_unlisted(row, rules[row.season], banned))
+        for row in rows
+    )
+
+
+Unlisted = Literal["placing", "inactive", "banned"] | None
+
+
+def _why_unlisted(row: RatingRow, rules: SeasonRules, is_banned: bool) -> Unlisted:
+    if row.place is not None or row.rating is None:
+        return None
+    if is_banned:
+        return "banned"
+    return "inactive" if rules.inactive_days and row.is_placed(rules) else "placing"
 
 
 async def read_streak(db: Transaction, op: ReadStreak) -> int:
@@ -240,14 +339,19 @@ async def names_of(db: Transaction, players: Iterable[str]) -> dict[str, str]:
     return dict(await db.rows(tuple[str, str], sql, list(players)))
 
 
-def _placing(row: RatingRow, names: dict[str, str], position: int | None) -> Placing:
-    name = names.get(row.player) or row.player
-    return Placing(row.player, name, row.kit or None, row.rating, position, **row.counts())
+def _placing(
+    row: RatingRow, name: str | None, position: int | None, unlisted: Unlisted = None
+) -> Placing:
+    name, kit = name or row.player, row.kit or None
+    return Placing(
+        row.player, name, kit, row.rating, position, row.rated_matches, unlisted, **row.counts()
+    )
 
 
 MODULE = Module(
     tables=[RATINGS, TIERS, PLACES],
     handlers=[
+        singly(HideInactive, Stage.SEASON, _sweep),
         singly(ReadStats, Stage.READ, read_stats),
         singly(ReadStreak, Stage.READ, read_streak),
         shared_read(ReadLeaderboard, read_leaderboard),

@@ -1,38 +1,113 @@
-"""The global rating, worked out from the kits' rows in one go. A `RatingBook` keeps it up."""
+"""The global rating, which sums up a player's rated queues in one season.
+
+It is a base plus a share of each queue's distance from its start. So it moves the same way as any
+one rating does, and a queue that a player has not played counts as one at its start. A
+`RatingBook` moves it with each result; a change of rules works it out again here.
+"""
+
+from statistics import fmean
+
+from msgspec.structs import replace
 
 from daemon.core.model.records import SeasonRules
 from daemon.store.ops import boards
-from daemon.store.ops.boards import RATINGS
+from daemon.store.ops.boards import RATINGS, RatingRow
 from daemon.store.ops.paging import scan
-from daemon.store.transaction import Transaction
-
-COUNTED = "rating IS NOT NULL AND kit <> '' AND season + 0 = $1 AND kit NOT IN each($2)"
-"""A season's rows that make up the global ratings, given the season and its unrated kits."""
+from daemon.store.tables import ALL_KITS
+from daemon.store.transaction import Parameter, Transaction
 
 
-def formula(rules: SeasonRules) -> str:
-    """Over one player's counted rows."""
-    start = rules.total_from
-    return "avg(rating)" if start is None else f"{float(start)!r} + sum(rating - start)"
+def knows_queues(rules: SeasonRules) -> bool:
+    """A season from before format 3 has no list of its rated queues.
+
+    It keeps the formula that it was played under: every kit that is not `unrated` counts, and
+    `mean` is over those that the player has played.
+    """
+    return bool(rules.starts or rules.realms)
+
+
+def counts_in(rules: SeasonRules, kit: str) -> bool:
+    return kit in rules.starts if knows_queues(rules) else kit not in rules.unrated
+
+
+def _base_and_divisor(rules: SeasonRules) -> tuple[float, int]:
+    if rules.total_from is not None:
+        return rules.total_from, 1
+    return fmean(rules.starts.values() or [0.0]), len(rules.starts) or 1
+
+
+def move(overall: RatingRow, rules: SeasonRules, row: RatingRow, before: float | None) -> None:
+    """Follows a counted queue from the rating `before` to its row's, without reading the others."""
+    assert row.rating is not None
+    assert row.start is not None
+    played = overall.entries
+    overall.entries += before is None
+    if knows_queues(rules) or rules.total_from is not None:
+        gain = row.rating - (rules.starts.get(row.kit, row.start) if before is None else before)
+        base, divisor = _base_and_divisor(rules)
+        overall.rating = (base if overall.rating is None else overall.rating) + gain / divisor
+    else:
+        others = (overall.rating or 0.0) * played - (before or 0.0) if overall.entries > 1 else 0.0
+        overall.rating = (others + row.rating) / overall.entries
+
+
+def summary(season: int, rules: SeasonRules, players: str) -> tuple[str, Parameter]:
+    """A query that sums up the counted queues of the players who meet that SQL condition.
+
+    It gives player, rating, entries, rated_matches, seeded and active_at, and its `$1` is returned.
+    """
+    base, divisor = _base_and_divisor(rules)
+    kits: Parameter
+    if knows_queues(rules):
+        rating, kits = f"{base!r} + sum(rating - fresh) / {divisor}", list(rules.starts.items())
+        # Joining on an expression keeps the planner on the ratings' own key.
+        counted = "CROSS JOIN each($1: name TEXT, fresh FLOAT) AS starts WHERE kit || '' = name"
+    else:
+        rating = "avg(rating)" if rules.total_from is None else f"{base!r} + sum(rating - start)"
+        counted, kits = "WHERE kit <> '' AND kit NOT IN each($1)", list(rules.unrated)
+    sql = f"""SELECT player, {rating} AS rating, count(*) AS entries,
+            sum(rated_matches) AS rated_matches, count(CASE WHEN seeded THEN 1 END) > 0 AS seeded,
+            max(active_at) AS active_at
+        FROM ratings {counted} AND rating IS NOT NULL AND season + 0 = {season:d} AND {players}
+        GROUP BY player"""
+    return sql, kits
 
 
 async def follow(db: Transaction, season: int, earlier: SeasonRules, rules: SeasonRules) -> None:
-    """Works the season's global ratings out anew, if the change of rules can move any."""
-    changed = sorted(set(earlier.unrated) ^ set(rules.unrated))
-    has_ratings = """SELECT kit FROM ratings
-        WHERE season + 0 = $1 AND kit IN each($2) AND rating IS NOT NULL LIMIT 1"""
-    played = await db.rows(tuple[str], has_ratings, season, changed) if changed else []
-    if earlier.total_from == rules.total_from and not played:
+    """Brings the season's global ratings and boards into line with a change of its rules.
+
+    It may put inactive players back, so `HideInactive` is due after it.
+    """
+    is_first = knows_queues(rules) != knows_queues(earlier)
+    unhides = is_first or earlier.inactive_days != rules.inactive_days
+    relists = unhides or earlier.placement_matches != rules.placement_matches
+    if not relists and _formula(earlier) == _formula(rules):
         return
-    async for rows in scan(db, RATINGS, f"season + 0 = {season:d} AND kit = ''"):
-        found = await db.rows(
-            tuple[str, float, int, int | None],
-            f"""SELECT player, {formula(rules)}, count(*), min(owed) FROM ratings
-            WHERE {COUNTED} AND player IN each($3) GROUP BY player""",
-            *(season, list(rules.unrated), [row.player for row in rows]),
-        )
-        sums = {player: (rating, kits, owed) for player, rating, kits, owed in found}
+    boards_changed = "TRUE" if relists else "kit = ''"
+    async for rows in scan(db, RATINGS, f"season + 0 = {season:d} AND {boards_changed}"):
+        stored = [replace(row) for row in rows]
+        await _sum_up(db, season, rules, [row for row in rows if row.kit == ALL_KITS])
         for row in rows:
-            row.rating, row.entries, owed = sums.get(row.player, (None, 0, None))
-            row.owed = owed if owed is None or row.owed is None else row.owed
-        await boards.put_rows(db, rows)
+            row.hidden &= not unhides
+        changed = [
+            row
+            for row, was in zip(rows, stored, strict=True)
+            if row != was or row.place != boards.earned_place(row, rules)
+        ]
+        await boards.put_rows(db, changed, {season: rules})
+
+
+def _formula(rules: SeasonRules) -> object:
+    return rules.total_from, rules.starts if knows_queues(rules) else rules.unrated
+
+
+async def _sum_up(db: Transaction, season: int, rules: SeasonRules, rows: list[RatingRow]) -> None:
+    found = await db.rows(
+        tuple[str, float, int, int, bool, float],
+        *summary(season, rules, "player IN each($2)"),
+        [row.player for row in rows],
+    )
+    sums = {each[0]: each[1:] for each in found}
+    for row in rows:
+        figures = sums.get(row.player, (None, 0, 0, False, 0.0))
+        row.rating, row.entries, row.rated_matches, row.seeded, row.active_at = figures

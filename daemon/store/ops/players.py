@@ -1,9 +1,13 @@
 """Profiles: names, bans, /requeue snapshots, recent opponents and kept messages."""
 
+from itertools import groupby
+from operator import attrgetter
+from typing import TypeVar
+
 import msgspec
 
 from daemon.core.model.names import MAX_LISTED, as_uuid, best_fits, spellings
-from daemon.core.model.records import Identity, Notice, Profile, Standing
+from daemon.core.model.records import Identity, Notice, Profile
 from daemon.core.model.storage import (
     MAX_NOTICES,
     MAX_OPPONENTS,
@@ -18,11 +22,14 @@ from daemon.core.model.storage import (
 from daemon.core.rating.skill import Skill
 from daemon.store.module import Module, Stage, singly, together
 from daemon.store.ops import boards
+from daemon.store.ops.boards import CURRENT_SEASON, RATINGS, RatingRow
 from daemon.store.ops.paging import window
-from daemon.store.ops.ratings import CURRENT_SEASON, Totals, each_count
+from daemon.store.ops.ratings import standing_of
 from daemon.store.reads import SearchPlayers
 from daemon.store.tables import OnErase, Row, Table
-from daemon.store.transaction import Parameter, Transaction, decode_detail, document
+from daemon.store.transaction import Parameter, Query, Transaction, decode_detail, document
+
+R = TypeVar("R")
 
 ERASED = "erased-"
 """How the id that stands in for an erased player begins."""
@@ -113,50 +120,38 @@ async def note_names(db: Transaction, ops: list[LoadProfile]) -> None:
 
 
 async def _add_to_profiles(db: Transaction, profiles: dict[str, Profile]) -> None:
-    players = list(profiles)
-    for player, coins, banned, snapshot in await db.rows(
-        tuple[str, int, bool, str],
-        "SELECT player, coins, banned, snapshot FROM players WHERE player IN each($1)",
-        players,
-    ):
-        profile = profiles[player]
-        profile.coins, profile.banned, profile.snapshot = coins, banned, _decode_kits(snapshot)
-    for row in await db.rows(
-        Totals,
-        f"""SELECT player, kit, max(CASE WHEN season = ({CURRENT_SEASON}) THEN rating END),
-            {each_count("sum({})")}
-        FROM ratings WHERE player IN each($1) AND kit <> '' GROUP BY player, kit""",
-        players,
-    ):
-        profiles[row.player].standings[row.kit] = Standing(row.rating, **row.counts())
-    for met in await db.rows(
-        MeetingRow,
-        f"{MEETINGS.select} WHERE player IN each($1) ORDER BY at DESC, opponent",
-        players,
-    ):
+    def theirs(shape: type[R], select: str, rest: str = "") -> Query[R]:
+        return Query(shape, f"{select} WHERE player IN each($1) {rest}", (list(profiles),))
+
+    known, skills, ratings, meetings, notices, [(season,)] = await db.rows_of(
+        theirs(PlayerRow, PLAYERS.select),
+        theirs(SkillRow, SKILLS.select),
+        theirs(RatingRow, RATINGS.select, "AND kit <> '' ORDER BY player, kit, season"),
+        theirs(MeetingRow, MEETINGS.select, "ORDER BY at DESC, opponent"),
+        theirs(NoticeRow, NOTICES.select, "ORDER BY at, serial"),
+        Query(tuple[int], CURRENT_SEASON),
+    )
+    for row in known:
+        profile = profiles[row.player]
+        profile.coins, profile.banned = row.coins, row.banned
+        profile.snapshot = _decode_kits(row.snapshot)
+    for row in skills:
+        profiles[row.player].skill = row.skill
+    for (player, kit), seasons in groupby(ratings, attrgetter("player", "kit")):
+        _add_standing(profiles[player], kit, list(seasons), season)
+    for met in meetings:
         if len(opponents := profiles[met.player].opponents) < MAX_OPPONENTS:
             opponents[met.opponent] = met.at
-    for kept in await _notices(db, players):
+    for kept in notices:
         notice = Notice(kept.id, kept.player, kept.at, kept.message, decode_detail(kept.detail))
         profiles[kept.player].notices += (notice,)
-    await _add_skills(db, profiles)
 
 
-async def _add_skills(db: Transaction, profiles: dict[str, Profile]) -> None:
-    sql = f"{SKILLS.select} WHERE player IN each($1)"
-    for player, skill in await db.rows(tuple[str, str], sql, list(profiles)):
-        profiles[player].skill = skill
-    lapsed = [
-        (player, kit)
-        for player, profile in profiles.items()
-        if not profile.skill
-        for kit, standing in profile.standings.items()
-        if standing.rating is None
-    ]
-    sql = """SELECT player, kit, rating FROM each($1: who TEXT, what TEXT) AS t CROSS JOIN ratings
-        WHERE player = who AND kit = what AND rating IS NOT NULL ORDER BY season"""
-    for player, kit, rating in await db.rows(tuple[str, str, float], sql, lapsed) if lapsed else ():
-        profiles[player].past_ratings = (profiles[player].past_ratings or {}) | {kit: rating}
+def _add_standing(profile: Profile, kit: str, seasons: list[RatingRow], current: int) -> None:
+    standing = profile.standings[kit] = standing_of(seasons, current)
+    ratings = [row.rating for row in seasons if row.rating is not None]
+    if ratings and standing.rating is None and not profile.skill:
+        profile.past_ratings = (profile.past_ratings or {}) | {kit: ratings[-1]}
 
 
 async def save_snapshots(db: Transaction, ops: list[SaveSnapshots]) -> None:

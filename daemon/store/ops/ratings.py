@@ -1,25 +1,23 @@
 """The rating journal and its sums. Every change to a rating goes through a `RatingBook`."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple, Self
 
-import msgspec
 from msgspec.structs import replace
 
-from daemon.core.model.records import COUNTS, Change, Entry, SeasonRules, Standing
+from daemon.core.model.records import COUNTS, Change, Entry, Standing
 from daemon.core.model.storage import SaveRating
 from daemon.store.module import Module, Stage, singly
-from daemon.store.ops import boards
+from daemon.store.ops import boards, global_board
 from daemon.store.ops.audit import save_audit
-from daemon.store.ops.boards import RATINGS, RatingRow
+from daemon.store.ops.boards import RATINGS, RatingRow, Rules, as_rules, rules_query
 from daemon.store.ops.paging import window
 from daemon.store.reads import Cause, RatingPoint, ReadRatingHistory
-from daemon.store.tables import ALL_KITS, VOUCHED, CountedRow, OnErase, Table
-from daemon.store.transaction import Transaction
+from daemon.store.tables import ALL_KITS, CountedRow, OnErase, Table
+from daemon.store.transaction import Query, Transaction
 
-CURRENT_SEASON = "SELECT coalesce(max(number), 1) FROM seasons"
-_PLAIN_RULES = SeasonRules()
+_counts_of = attrgetter(*COUNTS)
 
 
 class JournalRow(CountedRow):
@@ -60,17 +58,16 @@ class Posting(NamedTuple):
     at: float
     cause: Cause
     source: str
-    placement_matches: int = 1
 
 
 class RatingBook:
     """Some players' ratings: read at once, changed in memory, and written at once."""
 
-    def __init__(self, rules: dict[int, SeasonRules], rows: Iterable[RatingRow]) -> None:
+    def __init__(self, rules: Rules, rows: Iterable[RatingRow]) -> None:
         self.season = max(rules)
-        self._rules = rules
         self.newcomers: list[str] = []
-        """Those who got their first row of a season."""
+        """These players got their first row of a season."""
+        self._rules = rules
         self._seasons: dict[tuple[str, str], dict[int, RatingRow]] = {}
         self._changed: dict[int, RatingRow] = {}
         self._journal: list[JournalRow] = []
@@ -78,17 +75,16 @@ class RatingBook:
             self._seasons.setdefault((row.player, row.kit), {})[row.season] = row
 
     @classmethod
-    async def open(cls, db: Transaction, wanted: Iterable[tuple[str, str]]) -> Self:
-        """For those pairs of a player and a kit."""
+    async def open(
+        cls, db: Transaction, wanted: Iterable[tuple[str, str]], since: int | None = None
+    ) -> Self:
+        """Reads those pairs of a player and a kit. To post in past seasons, name the earliest."""
         keys = set(wanted)
         keys.update([(player, ALL_KITS) for player, _ in keys])
-        rows = await db.rows(
-            RatingRow,
-            f"""SELECT {RATINGS.columns} FROM each($1: who TEXT, what TEXT) AS wanted
-            CROSS JOIN ratings WHERE player = who AND kit = what""",
-            list(keys),
-        )
-        return cls(await rules_by_season(db), rows)
+        sql = f"""SELECT {RATINGS.columns} FROM each($1: who TEXT, what TEXT) AS wanted
+            CROSS JOIN ratings WHERE player = who AND kit = what"""
+        rows, rules = await db.rows_of(Query(RatingRow, sql, (list(keys),)), rules_query(since))
+        return cls(as_rules(rules), rows)
 
     def find(self, player: str, kit: str, season: int) -> RatingRow | None:
         return self._seasons.get((player, kit), {}).get(season)
@@ -98,17 +94,11 @@ class RatingBook:
         return row.rating if row else None
 
     def standing(self, player: str, kit: str) -> Standing:
-        rating = None
-        counts: dict[str, int] = {}
-        for row in self._seasons.get((player, kit), {}).values():
-            if row.season == self.season:
-                rating = row.rating
-            counts = {c: counts[c] + getattr(row, c) for c in COUNTS} if counts else row.counts()
-        return Standing(rating, **counts)
+        return standing_of(self._seasons.get((player, kit), {}).values(), self.season)
 
     def post(self, posting: Posting, entry: Entry) -> tuple[float | None, float | None]:
         """Journals the entry. Returns the rating before and after it, unless it moves none."""
-        kit, season, start, at, cause, source, _ = posting
+        kit, season, start, at, cause, source = posting
         player, delta = entry.player, entry.delta
         row, overall = self._edit(player, kit, season), self._edit(player, ALL_KITS, season)
         before = after = None
@@ -118,20 +108,18 @@ class RatingBook:
                 row.start = start
             before = start if earlier is None else earlier
             row.rating = after = before + delta
-            _count_placement(row, posting)
-            rules = self._rules.get(season, _PLAIN_RULES)
-            if kit not in rules.unrated:
-                _move_global(overall, rules.total_from, before, after, is_new=earlier is None)
-                _count_placement(overall, posting)
+            _note_activity(row, cause, at)
+            if global_board.counts_in(rules := self._rules[season], kit):
+                global_board.move(overall, rules, row, earlier)
+                _note_activity(overall, cause, at)
         row.entries += 1
-        gains = entry.counts()
-        for count, gain in gains.items():
+        line = JournalRow(player, kit, season, row.entries, at, cause, source, delta, after)
+        for count, gain in zip(COUNTS, _counts_of(entry), strict=True):
             if gain:
+                setattr(line, count, gain)
                 setattr(row, count, getattr(row, count) + gain)
                 setattr(overall, count, getattr(overall, count) + gain)
-        self._journal.append(
-            JournalRow(player, kit, season, row.entries, at, cause, source, delta, after, **gains)
-        )
+        self._journal.append(line)
         return before, after
 
     def _edit(self, player: str, kit: str, season: int) -> RatingRow:
@@ -146,40 +134,27 @@ class RatingBook:
 
     async def save(self, db: Transaction) -> None:
         await db.insert(JOURNAL, self._journal)
-        await boards.put_rows(db, self._changed.values())
+        await boards.put_rows(db, self._changed.values(), self._rules)
         db.announce([row.player for row in self._journal])
 
 
-def _count_placement(row: RatingRow, posting: Posting) -> None:
-    if posting.cause in ("match", "reversal"):
-        owed = posting.placement_matches if row.owed is None else row.owed
-        row.owed = owed - 1 if posting.cause == "match" else owed + 1
-    else:
-        row.owed = VOUCHED
+def standing_of(seasons: Collection[RatingRow], current: int) -> Standing:
+    """Sums up a player's rows in one kit."""
+    counts = dict(zip(COUNTS, map(sum, zip(*map(_counts_of, seasons), strict=True)), strict=False))
+    for row in seasons:
+        if row.season == current:
+            return Standing(row.rating, row.rated_matches, row.seeded, **counts)
+    return Standing(None, 0, False, **counts)
 
 
-def _move_global(
-    overall: RatingRow, total_from: float | None, before: float, after: float, is_new: bool
-) -> None:
-    """Follows one kit's rating, without reading the others. `entries` counts them."""
-    if total_from is not None:
-        overall.rating = (total_from if overall.rating is None else overall.rating) + after - before
-    elif overall.entries + is_new == 1:
-        overall.rating = after
-    else:
-        total = (overall.rating or 0.0) * overall.entries + after - (0.0 if is_new else before)
-        overall.rating = total / (overall.entries + is_new)
-    overall.entries += is_new
-
-
-@lru_cache(maxsize=64)
-def decode_rules(text: str | None) -> SeasonRules:
-    return msgspec.json.decode(text, type=SeasonRules) if text else _PLAIN_RULES
-
-
-async def rules_by_season(db: Transaction) -> dict[int, SeasonRules]:
-    rows = await db.rows(tuple[int, str | None], "SELECT number, rules FROM seasons")
-    return {number: decode_rules(rules) for number, rules in rows} or {1: _PLAIN_RULES}
+def _note_activity(row: RatingRow, cause: Cause, at: float) -> None:
+    """Keeps up what decides whether the row is on its board."""
+    if cause == "reversal":
+        row.rated_matches -= 1
+    elif cause != "season":
+        row.rated_matches += cause == "match"
+        row.seeded |= cause != "match"
+        row.active_at, row.hidden = max(row.active_at, at), False
 
 
 async def reversals(

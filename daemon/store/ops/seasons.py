@@ -14,15 +14,13 @@ from daemon.core.features.season.rules import all_prizes, for_next_season, with_
 from daemon.core.model.records import Rotation, Season, SeasonRules, Shared
 from daemon.core.model.storage import LoadShared
 from daemon.store.module import Module, Stage, shared_read, singly
-from daemon.store.ops import global_board
+from daemon.store.ops import boards, global_board
+from daemon.store.ops.boards import decode_rules
+from daemon.store.ops.carry_over import carry_over
 from daemon.store.ops.matches import open_matches
-from daemon.store.ops.ratings import decode_rules, each_count
 from daemon.store.ops.rewards import give_prizes
 from daemon.store.tables import ALL_KITS, Row, Table
 from daemon.store.transaction import Transaction, document
-
-CARRY_ROWS = 10_000
-"""A rotation carries this many ratings over in one commit, so that other writes get their turn."""
 
 decode_rotation = msgspec.json.Decoder(Rotation).decode
 
@@ -110,52 +108,16 @@ async def finish_rotation(db: Transaction, op: FinishRotation) -> Shared:
         return shared
     if not op.force and any(match.terms.rated for match in await open_matches(db)):
         return shared
-    if rotation.keep and (last := await _carry_over(db, op, rotation, shared.rules)):
+    next_rules = for_next_season(shared.rules, op.season, rotation.ends)
+    if rotation.keep and (last := await carry_over(db, op.season, op.at, rotation, next_rules)):
         await _save_rotation(db, op.season, replace(rotation, carried=last))
         return await load_shared(db)
+    await boards.hide_inactive(db, op.season, shared.rules, rotation.began_at)
     ended = SeasonRow(op.season, shared.season.started_at, op.at, None, document(shared.rules))
-    next_rules = for_next_season(shared.rules, op.season, rotation.ends)
     await db.put(SEASONS, [ended, SeasonRow(op.season + 1, op.at, rules=document(next_rules))])
     await give_prizes(db, op.season, rotation.prizes, op.at)
     db.announce(None)
     return await load_shared(db)
-
-
-async def _carry_over(
-    db: Transaction, op: FinishRotation, rotation: Rotation, rules: SeasonRules
-) -> str | None:
-    """Carries over the next share of the players. Returns the last of them, or None at the end.
-
-    Nobody has a place in the new season until they play in it, so no board changes.
-    """
-    after = rotation.carried or ""
-    nth = "SELECT player FROM ratings WHERE player > $1 ORDER BY player LIMIT 1 OFFSET $2"
-    last = next((it for (it,) in await db.rows(tuple[str], nth, after, CARRY_ROWS)), None)
-    share = after, last or "\U0010ffff"
-    counts, zeros = each_count("{}"), each_count("0")
-    await db.execute(
-        f"""INSERT INTO ratings (player, kit, season, start, rating, entries, owed, {counts})
-        SELECT player, kit, season + 1, fresh, fresh + $4 * (rating - fresh), 1, NULL, {zeros}
-        FROM ratings CROSS JOIN each($5: name TEXT, fresh FLOAT) AS starts
-        WHERE player > $1 AND player <= $2 AND season + 0 = $3 AND kit || '' = name
-            AND rating IS NOT NULL""",
-        *(*share, op.season, rotation.keep, list(rotation.starts.items())),
-    )
-    await db.execute(
-        f"""INSERT INTO journal
-            (player, kit, season, serial, at, cause, source, delta, rating, {counts})
-        SELECT player, kit, season, 1, $4, 'season', $5, rating - start, rating, {zeros}
-        FROM ratings WHERE player > $1 AND player <= $2 AND season + 0 = $3""",
-        *(*share, op.season + 1, op.at, str(op.season)),
-    )
-    await db.execute(
-        f"""INSERT INTO ratings (player, kit, season, rating, entries, owed, {counts})
-        SELECT player, '', season, {global_board.formula(rules)}, count(*), NULL, {zeros}
-        FROM ratings WHERE {global_board.COUNTED} AND player > $3 AND player <= $4
-        GROUP BY player, season""",
-        *(op.season + 1, list(rules.unrated), *share),
-    )
-    return last
 
 
 MODULE = Module(

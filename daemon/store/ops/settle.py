@@ -42,7 +42,9 @@ async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlemen
     learnt = await learn(db, [(closed.get(key), match) for key, match in closing.items()])
     skills = dict(zip(closing, learnt, strict=True))
     ratings = await RatingBook.open(
-        db, ((p.player, op.match.kit) for op in ops for p in op.match.participants)
+        db,
+        ((p.player, op.match.kit) for op in ops for p in op.match.participants),
+        min(op.match.season for op in ops),
     )
     staked = [op.match for op in ops if op.match.terms.stake]
     coins = await CoinBook.open(
@@ -89,8 +91,7 @@ async def _withdraw(db: Transaction, match: MatchRecord) -> list[Entry]:
 
 def _journal(book: RatingBook, op: Settle, undone: list[Entry], at: float) -> tuple[Change, ...]:
     match = op.match
-    start, placements = match.terms.starting_rating, match.terms.placement_matches
-    result = Posting(match.kit, match.season, start, at, "match", match.id, placements)
+    result = Posting(match.kit, match.season, match.terms.starting_rating, at, "match", match.id)
     moved: dict[str, tuple[float | None, float | None]] = {}
     for entry in undone:
         moved[entry.player] = book.post(result._replace(cause="reversal"), entry)

@@ -2,12 +2,11 @@
 
 from zlib import crc32
 
-from daemon.core.model.records import COUNTS
+from daemon.core.model.records import COUNTS, SeasonRules
 from daemon.store.module import Module, Stage, singly
-from daemon.store.ops.boards import SPREAD
-from daemon.store.ops.global_board import COUNTED, formula
+from daemon.store.ops import global_board
+from daemon.store.ops.boards import SPREAD, rules_by_season
 from daemon.store.ops.matches import open_matches
-from daemon.store.ops.ratings import rules_by_season
 from daemon.store.progress import Progress, no_progress
 from daemon.store.reads import Verify
 from daemon.store.transaction import Parameter, Transaction
@@ -43,6 +42,10 @@ _CHECKS = {
         GROUP BY r.player, r.kit, r.season
         HAVING count(j.serial) <> r.entries OR (r.rating IS NULL) <> (sum(j.delta) IS NULL)
             OR abs(r.rating - r.start - sum(j.delta)) > 1e-6
+            OR r.rated_matches <> coalesce(sum(
+                CASE j.cause WHEN 'match' THEN 1 WHEN 'reversal' THEN -1 END
+                * CASE WHEN j.delta IS NOT NULL THEN 1 END
+            ), 0)
             OR {_checksum("r")} <> coalesce(sum({_checksum("j")}), 0)""",
     "A journal has no rating": """
         SELECT DISTINCT player || ' in ' || kit || ', season ' || season FROM (
@@ -50,13 +53,6 @@ _CHECKS = {
                 <> (SELECT coalesce(sum(entries), 0) FROM ratings WHERE kit <> '')
         ) AS only_if_miscounted
         CROSS JOIN journal LEFT JOIN ratings USING (player, kit, season) WHERE entries IS NULL""",
-    "A rating is out of place on its board": f"""
-        SELECT player || ' in ' || kit || ', season ' || season FROM ratings
-        WHERE (place IS NOT NULL) <> (
-                rating IS NOT NULL AND coalesce(owed, 1) <= 0
-                AND player NOT IN (SELECT player FROM players WHERE banned)
-            )
-            OR abs(rating - ({_TIER}) / {SPREAD}) > 0.500001""",
     "A board miscounts its players": _miscounted(
         "tiers",
         f"r.place >= -shown * {SPREAD} AND r.place < (1 - shown) * {SPREAD}",
@@ -95,23 +91,43 @@ _CHECKS = {
 }
 
 
+_Check = tuple[str, str, list[Parameter]]
+"""A check is a problem, and a query with its parameters that lists examples of it."""
+
+
+def _season_checks(season: int, rules: SeasonRules) -> list[_Check]:
+    misplaced = f"""SELECT player || ' in ' || kit || ', season ' || season FROM ratings
+        WHERE season + 0 = $1 AND (
+            (place IS NOT NULL) <> (
+                rating IS NOT NULL AND NOT hidden AND (seeded OR rated_matches >= $2)
+                AND player NOT IN (SELECT player FROM players WHERE banned)
+            ) OR abs(rating - ({_TIER}) / {SPREAD}) > 0.500001
+        )"""
+    sums, kits = global_board.summary(season, rules, "TRUE")
+    unequal = f"""SELECT player || ', season {season}' FROM (
+            SELECT player, rating, entries, 0 AS counts FROM ({sums}) AS sums
+            UNION ALL SELECT player, -rating, -entries, 0 FROM ratings
+            WHERE kit = '' AND season + 0 = $2
+            UNION ALL SELECT player, 0, 0,
+                sum(CASE WHEN kit = '' THEN 1 ELSE -1 END * ({_checksum("ratings")}))
+            FROM ratings WHERE season + 0 = $2 GROUP BY player
+        ) AS t GROUP BY player
+        HAVING sum(counts) <> 0 OR sum(entries) <> 0 OR abs(sum(rating)) > 1e-5"""
+    return [
+        ("A rating is out of place on its board", misplaced, [season, rules.placement_matches]),
+        ("A global rating differs from its kits", unequal, [kits, season]),
+    ]
+
+
 async def verify(
     db: Transaction, _op: Verify | None = None, progress: Progress = no_progress
 ) -> tuple[str, ...]:
     pots = [(m.id, m.terms.stake * len(m.participants)) for m in await open_matches(db)]
-    checks: list[tuple[str, str, list[Parameter]]] = [
+    checks: list[_Check] = [
         (problem, sql, [pots] if "$1" in sql else []) for problem, sql in _CHECKS.items()
     ]
     for season, rules in (await rules_by_season(db)).items():
-        sql = f"""SELECT player || ', season {season}' FROM (
-            SELECT player, start, CASE WHEN {COUNTED} THEN rating END AS rating,
-                CASE WHEN kit = '' THEN rating END AS overall,
-                CASE WHEN kit = '' THEN entries ELSE 0 END AS kits,
-                CASE WHEN kit = '' THEN 1 ELSE -1 END * ({_checksum("r")}) AS counts
-            FROM ratings AS r WHERE season + 0 = $1
-        ) AS t GROUP BY player HAVING sum(counts) <> 0 OR sum(kits) <> count(rating)
-            OR abs(coalesce(sum(overall), 0) - coalesce({formula(rules)}, 0)) > 1e-5"""
-        checks.append(("A global rating differs from its kits", sql, [season, list(rules.unrated)]))
+        checks += _season_checks(season, rules)
     problems = []
     for done, (problem, sql, parameters) in enumerate(checks):
         progress("Checking the books", done, len(checks))

@@ -16,7 +16,7 @@ import msgspec
 
 from daemon.config.problems import printable
 from daemon.config.text_files import declared_encoding, not_utf8
-from daemon.core.model.records import COUNTS
+from daemon.core.model.records import COUNTS, SeasonRules
 from daemon.errors import KitqueueError
 from daemon.store import migrations
 from daemon.store.ops import TABLES, boards
@@ -24,8 +24,9 @@ from daemon.store.ops.boards import RatingRow
 from daemon.store.ops.matches import APPEARANCES
 from daemon.store.ops.paging import CHUNK, scan
 from daemon.store.ops.players import PlayerRow
+from daemon.store.ops.seasons import SeasonRow
 from daemon.store.progress import Progress
-from daemon.store.tables import Table
+from daemon.store.tables import Row, Table
 from daemon.store.transaction import Transaction, document
 from daemon.store.transfer.problems import reading
 
@@ -108,11 +109,12 @@ def format_of(path: Path) -> int:
 
 def read_archive(path: Path) -> Iterator[Archived]:
     """The rows of an archive of today's format. Raises at the first bad line."""
-    banned: set[str] = set()
+    derive = _Derivation()
     for number, line in row_lines(path):
         with at_line(path, number):
-            row = _row(line, banned)
-        yield row
+            table, row = _row(line)
+            derive.fill(row)
+        yield table, row
 
 
 def row_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -153,8 +155,7 @@ def at_line(path: Path, number: int) -> Iterator[None]:
         raise KitqueueError(printable(f"{path}, line {number}: {error}.")) from None
 
 
-def _row(line: dict[str, Any], banned: set[str]) -> Archived:
-    """Players come before ratings, so `banned` is whole by the time that it is needed."""
+def _row(line: dict[str, Any]) -> Archived:
     table = ARCHIVED.get(str(line["table"]))
     if table is None:
         raise ValueError(f"there is no table {line['table']!r}")
@@ -164,13 +165,26 @@ def _row(line: dict[str, Any], banned: set[str]) -> Archived:
             cells[field] = document(value)
         elif isinstance(value, int | float) and not abs(value) < 2**53:
             raise ValueError(f"{field} is too large")
-    row = table.row(**cells)
-    if isinstance(row, PlayerRow):
-        row.folded_name = row.name.casefold()
-        banned.update([row.player] if row.banned else [])
-    if isinstance(row, RatingRow) and row.is_placed and row.player not in banned:
-        row.place = boards.place_of(row.player, row.rating or 0.0)
-    return table, row
+    return table, table.row(**cells)
+
+
+class _Derivation:
+    """Fills in the derived columns. An archive has its seasons and players before its ratings."""
+
+    def __init__(self) -> None:
+        self._rules: dict[int, SeasonRules] = {}
+        self._banned: set[str] = set()
+
+    def fill(self, row: Row) -> None:
+        if isinstance(row, SeasonRow):
+            self._rules[row.number] = boards.decode_rules(row.rules)
+        elif isinstance(row, PlayerRow):
+            row.folded_name = row.name.casefold()
+            self._banned.update([row.player] if row.banned else [])
+        elif isinstance(row, RatingRow) and row.player not in self._banned:
+            if row.season not in self._rules:
+                raise ValueError(f"no earlier line has its season, {row.season}")
+            row.place = boards.earned_place(row, self._rules[row.season])
 
 
 def in_chunks(rows: Iterator[Archived]) -> Iterator[tuple[Table[Any], list[Any]]]:

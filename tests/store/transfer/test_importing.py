@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,9 @@ from daemon.store.transfer.kit_map import Choices
 from tests.store.records import ANN, BOB, CAT, claim, win
 
 KITS = settings_from({}).config.kits
+
+
+imported = partial(Standing, seeded=True)
 
 
 def run(url, path, progress=lambda *_: None, **choices):
@@ -56,7 +60,7 @@ async def test_strikepractice(tmp_path, target):
     assert (await run(target, tmp_path)).source == "StrikePractice"
     assert await standings(target, ANN) == (
         "Annika",
-        {"nodebuff": Standing(1100, experience=1, wins=1), "sumo": Standing(1050)},
+        {"nodebuff": imported(1100, experience=1, wins=1), "sumo": imported(1050)},
     )
     assert await standings(target, BOB) == (None, {})
 
@@ -71,9 +75,9 @@ async def test_duels(tmp_path, target):
         ("-", None, 0),
         ("Pot", "nodebuff", -400),
     ]
-    assert await standings(target, ANN) == ("Annika", {"nodebuff": Standing(1100)})
+    assert await standings(target, ANN) == ("Annika", {"nodebuff": imported(1100)})
     await run(target, tmp_path, kits={"pot": "", "-": "boxing"}, offset=0)
-    assert (await standings(target, ANN))[1]["boxing"] == Standing(1300)
+    assert (await standings(target, ANN))[1]["boxing"] == imported(1300)
 
 
 async def test_neptune_is_read_with_its_wal_and_left_as_it_was(tmp_path, target):
@@ -90,7 +94,7 @@ async def test_neptune_is_read_with_its_wal_and_left_as_it_was(tmp_path, target)
         assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
     assert await standings(target, ANN) == (
         "Annika",
-        {"bridge": Standing(1064, experience=12, wins=3, losses=1, kills=5, deaths=2)},
+        {"bridge": imported(1064, experience=12, wins=3, losses=1, kills=5, deaths=2)},
     )
 
 
@@ -108,8 +112,8 @@ async def test_zonepractice_takes_names_from_the_servers_cache(tmp_path, target)
     assert await standings(target, ANN) == (
         "Annika",
         {
-            "sumo": Standing(1130, experience=11, wins=9, losses=2, kills=12, deaths=4),
-            "nodebuff": Standing(990, experience=1, losses=1),
+            "sumo": imported(1130, experience=11, wins=9, losses=2, kills=12, deaths=4),
+            "nodebuff": imported(990, experience=1, losses=1),
         },
     )
 
@@ -117,7 +121,7 @@ async def test_zonepractice_takes_names_from_the_servers_cache(tmp_path, target)
 async def test_strikepractices_table_as_csv(tmp_path, target):
     text = f"uuid,username,kills,global_elo,elo_sumoelo,elo_gone\n{ANN},Annika,4,1100,1200,1000\n"
     await run(target, write(tmp_path / "stats.csv", text))
-    assert await standings(target, ANN) == ("Annika", {"sumo": Standing(1200)})
+    assert await standings(target, ANN) == ("Annika", {"sumo": imported(1200)})
 
 
 CLEAN = f"uuid,name,kit,rating,wins\n{ANN},Zoë,sumo,1234.5,1200\n{BOB},Bobby,sumo,1016,\n"
@@ -146,9 +150,9 @@ async def test_csv_reads_alike_however_it_was_saved(tmp_path, target, saved_as):
     await run(target, tmp_path / "in.csv")
     assert await standings(target, ANN) == (
         "Zoë",
-        {"sumo": Standing(1234.5, experience=1200, wins=1200)},
+        {"sumo": imported(1234.5, experience=1200, wins=1200)},
     )
-    assert await standings(target, BOB) == ("Bobby", {"sumo": Standing(1016)})
+    assert await standings(target, BOB) == ("Bobby", {"sumo": imported(1016)})
 
 
 @pytest.mark.parametrize(
@@ -237,7 +241,7 @@ async def test_overwriting_corrects_ratings_without_doubling_counts(tmp_path, ta
     await run(target, path)
     reports = [await run(target, path, offset=-100, overwrite=True) for _ in range(2)]
     assert [(report.replaced, report.kept) for report in reports] == [(2, 0), (0, 2)]
-    assert (await standings(target, ANN))[1]["sumo"] == Standing(1134.5, experience=1200, wins=1200)
+    assert (await standings(target, ANN))[1]["sumo"] == imported(1134.5, experience=1200, wins=1200)
 
 
 async def test_an_import_that_is_interrupted_stores_nothing(tmp_path, url, monkeypatch):
@@ -310,13 +314,13 @@ async def test_neptunes_database_starts_where_its_settings_say(tmp_path, target)
         await run(target, tmp_path)
     write(tmp_path / "settings.yml", "STARTING_ELO: 500")
     await run(target, tmp_path)
-    assert (await standings(target, ANN))[1] == {"sumo": Standing(1050)}
+    assert (await standings(target, ANN))[1] == {"sumo": imported(1050)}
 
 
 async def test_ranked_counts_are_read_and_every_other_column_is_named(tmp_path, target):
     report = await run(target, write(tmp_path / "ladder_stats.tsv", LADDER_STATS), start=500)
     assert "Columns not imported: id, unrankedWins, rank." in report.notes
-    sumo = Standing(1050, experience=5, wins=4, losses=1, kills=6)
+    sumo = imported(1050, experience=5, wins=4, losses=1, kills=6)
     assert (await standings(target, ANN))[1] == {"sumo": sumo}
 
 

@@ -1,0 +1,119 @@
+"""Who is on a board and with what global rating, as a season's rules change."""
+
+import random
+
+import pytest
+
+from daemon.core.features.season.requests import BeginRotation, FinishRotation, SaveRules
+from daemon.core.model.records import Occurrence, RealmRules, SeasonRules
+from daemon.core.model.storage import HideInactive, ReadLeaderboard, ReadStats, SaveBan, SaveRating
+from daemon.store.ops import boards, global_board
+from daemon.store.reads import Verify
+from daemon.store.transaction import document
+from tests.store.records import ANN, BOB, CAT, DAN, claim, void, win
+
+DAY = 86_400
+STARTS = {"sumo": 1000.0, "boxing": 1000.0}
+
+
+async def follow(db, starts=STARTS, **rules):
+    async def change(session):
+        [(season, earlier)] = (await boards.rules_by_season(session, None)).items()
+        later = SeasonRules(starts=starts, **rules)
+        sql = "UPDATE seasons SET rules = $2 WHERE number = $1"
+        await session.execute(sql, season, document(later))
+        await global_board.follow(session, season, earlier, later)
+
+    await db.write(change)
+
+
+async def board(db, kit=None, season=1):
+    return {
+        it.player: it.rating for it in (await db.query(ReadLeaderboard(season, kit, 0, 9))).rows
+    }
+
+
+async def test_a_win_in_a_second_kit_raises_the_mean_and_a_void_restores_it(db):
+    await follow(db)
+    await db.do(SaveRating("k", ANN, "sumo", 1600.0, 1000.0, 0.0))
+    assert await board(db) == {ANN: 1300}
+    await db.do(win(match := claim("m", kit="boxing")))
+    assert await board(db) == {ANN: 1308, BOB: 992}
+    await db.do(void(match))
+    assert await board(db) == {ANN: 1300}
+
+
+async def test_only_todays_rated_queues_count_and_past_seasons_stay(db):
+    await follow(db)
+    await db.all(win(claim("a"), delta=30.0), win(claim("b", kit="boxing"), delta=6.0))
+    await follow(db, {"fists": 1200.0, "boxing": 1000.0})
+    assert await board(db) == {ANN: 1103, BOB: 1097}
+    await follow(db, {"fists": 1200.0})
+    assert await board(db) == {}
+    await follow(db, total_from=500.0)
+    assert await board(db) == {ANN: 536, BOB: 464}
+    await db.all(BeginRotation(1, 90.0, 0.5, STARTS), FinishRotation(1, 99.0, True))
+    await follow(db, STARTS | {"new": 1000.0}, placement_matches=9)
+    assert await board(db) == {ANN: 536, BOB: 464}
+    assert (await db.query(ReadStats(ANN, 2)))[0].rating == 1006
+
+
+async def test_a_change_of_placement_matches_applies_to_everyone_at_once(db):
+    await follow(db, placement_matches=5)
+    await db.all(win(claim("a")), win(claim("b", (ANN, CAT))))
+    await db.do(SaveRating("k", DAN, "sumo", 900.0, 1000.0, 0.0))
+    [_, sumo] = await db.query(ReadStats(ANN, 1))
+    assert (sumo.rated_matches, sumo.position, sumo.unlisted) == (2, None, "placing")
+    for needed, listed in (1, {ANN, BOB, CAT, DAN}), (2, {ANN, DAN}), (3, {DAN}):
+        await follow(db, placement_matches=needed)
+        assert set(await board(db, "sumo")) == set(await board(db)) == listed
+
+
+async def test_an_inactive_player_is_off_the_board_until_they_play(db):
+    await follow(db, inactive_days=7)
+    await db.all(win(claim("a"), at=0.0), win(claim("b", (ANN, CAT), "boxing"), at=3.0 * DAY))
+    assert await db.do(HideInactive(7 * DAY - 600)) == 7 * DAY
+    assert set(await board(db, "sumo")) == {ANN, BOB}
+    await db.do(HideInactive(7.0 * DAY))
+    await db.all(SaveBan(BOB, True), SaveBan(BOB, False))
+    assert (await board(db, "sumo"), set(await board(db))) == ({}, {ANN, CAT})
+    assert (await db.query(ReadStats(BOB, 1)))[1].unlisted == "inactive"
+    await db.do(win(claim("c", (BOB, DAN)), at=8.0 * DAY))
+    assert set(await board(db, "sumo")) == {BOB, DAN}
+    await follow(db)
+    assert set(await board(db, "sumo")) == {ANN, BOB, DAN}
+
+
+async def test_a_crowd_goes_inactive_a_share_at_a_time(db, monkeypatch):
+    monkeypatch.setattr(boards, "_HIDDEN_AT_ONCE", 3)
+    await follow(db, inactive_days=1)
+    await db.do(win(claim("a")))
+    assert await db.do(HideInactive(2.0 * DAY)) == 2 * DAY
+    assert await db.do(HideInactive(2.0 * DAY)) > 2 * DAY
+    assert await board(db) == await board(db, "sumo") == {}
+
+
+async def test_the_global_rating_equals_its_definition_whatever_happens(db):
+    rng, played, starts = random.Random(3), [], STARTS
+    await follow(db)
+    for number in range(60):
+        if number % 10 == 9:
+            starts = {kit: rng.choice([900.0, 1000.0]) for kit in rng.sample("abcd", 3)}
+            await follow(db, starts, placement_matches=rng.randint(1, 3))
+        elif played and rng.random() < 0.2:
+            await db.do(void(played.pop(rng.randrange(len(played)))))
+        else:
+            played.append(claim(f"m{number}", rng.sample([ANN, BOB, CAT], 2), rng.choice("abcd")))
+            await db.do(win(played[-1], delta=rng.uniform(1, 30)))
+        assert await db.query(Verify()) == ()
+    overall, *kits = await db.query(ReadStats(ANN, 1))
+    ratings = starts | {it.kit: it.rating for it in kits if it.kit in starts}
+    assert overall.rating == pytest.approx(sum(ratings.values()) / len(starts))
+
+
+async def test_an_outage_over_the_end_of_a_season_makes_nobody_inactive(db):
+    realm = RealmRules(1, None, (), STARTS, 1, 7, (), Occurrence(name="june", at=30.0 * DAY))
+    await db.do(SaveRules("main", realm))
+    await db.all(win(claim("old"), at=DAY), win(claim("new", (CAT, DAN)), at=29.0 * DAY))
+    await db.all(BeginRotation(1, 60.0 * DAY, 0.0, STARTS), FinishRotation(1, 60.0 * DAY, False))
+    assert set(await board(db, "sumo")) == {CAT, DAN}
