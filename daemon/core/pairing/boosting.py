@@ -108,5 +108,14 @@ class Guard:
             return False
         return not (self._exempt and any(a in block or b in block for block in self._exempt))
 
+    def households(self, players: Sequence[Player]) -> dict[Player, int]:
+        """Numbers those who share an address with another of them, equally for one address."""
+        by_household: dict[int, list[Player]] = {}
+        for player in players:
+            if player.address is not None and self.share_address(player, player):
+                by_household.setdefault(household(player.address), []).append(player)
+        shared = (members for members in by_household.values() if len(members) > 1)
+        return {player: number for number, members in enumerate(shared) for player in members}
+
     def _rematch_at(self, ended_at: float) -> float:
         return ended_at + self._rematch_seconds if self._rematch_seconds else 0.0

@@ -1,15 +1,16 @@
-"""A player's skill as it bears on one kit, from their profile."""
+"""Reads a player's profile for their skill in one kit, and for whom they have met lately."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from daemon.config import Kit
 from daemon.core.model.records import Belief, Profile
+from daemon.core.rating.meetings import Rematches, rematches
 from daemon.core.rating.models import points_per_skill, strength
 from daemon.core.rating.skill import NEWCOMER, Skill, from_ratings, unpack
 
 
 def skill_of(profile: Profile, kits: Mapping[str, Kit]) -> Skill:
-    """Until a match has taught anything, it is what their ratings say."""
+    """Their stored skill or, until a match has taught one, an estimate from their ratings."""
     if profile.skill:
         return unpack(profile.skill)
     past, evidence = profile.past_ratings or {}, []
@@ -28,6 +29,16 @@ def belief_in(kit: Kit, profile: Profile | None, kits: Mapping[str, Kit], now: f
     if standing and standing.rating is not None and kit.loadout in kits:
         lead = _lead(kits[kit.loadout], standing.rating)
     return skill_of(profile, kits).belief(kit.loadout, now, lead)
+
+
+def rematches_of(sides: Sequence[Sequence[tuple[str, Profile | None]]], now: float) -> Rematches:
+    """Gives `MatchRecord.rematches`, from the UUID and the profile of each side's players."""
+    return rematches(
+        [
+            {player: unpack(it.skill).meetings_at(now) if it else () for player, it in side}
+            for side in sides
+        ]
+    )
 
 
 def as_rating(kit: Kit, belief: Belief, rating: float | None = None) -> float:

@@ -9,7 +9,7 @@ from daemon.core.rating.models import win_chance
 from daemon.core.rating.outcomes import mean_strength, sides_of
 
 _BISECTIONS = 52
-"""As many as a float has bits."""
+"""One halving for each bit of a float's precision."""
 
 
 def race_chance(per_round: float, own_needed: int, their_needed: int) -> float:
@@ -57,7 +57,7 @@ def resolved(match: MatchRecord, now: float) -> MatchRecord:
 
 
 def first_side_chance(match: MatchRecord) -> float | None:
-    """None for more than two sides, which cannot be judged."""
+    """The first side's chance from where the match was left, or None with over two sides."""
     sides, position = sides_of(match), match.position
     if len(sides) != 2:
         return None

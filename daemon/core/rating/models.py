@@ -6,10 +6,10 @@ from daemon.config import Kit
 from daemon.core.model.records import Belief, Terms
 
 _DEFAULT_NEWCOMER_BOOST = {"elo": 1.0, "match-length": 5.0}
-_SLACK = 100
-"""How far luck may have carried a rating past its skill."""
+_MOST_LUCK = 100
+"""How far luck may have carried a rating past the player's skill."""
 _MAX_EXPONENT = 300
-"""Past it a float overflows, and the chance is 0 anyway."""
+"""A larger power of ten overflows a float, and gives a chance of 0 anyway."""
 
 
 def terms_of(kit: Kit, placement_matches: int = 1) -> Terms:
@@ -41,7 +41,7 @@ def strength(start: float, points: float, belief: Belief, rating: float | None) 
     It is never far under that rating, so throwing unrated matches buys no easy rated ones.
     """
     skill = start + points * belief.mean
-    return skill if rating is None or rating <= start else max(skill, rating - points * _SLACK)
+    return skill if rating is None or rating <= start else max(skill, rating - points * _MOST_LUCK)
 
 
 def win_chance(terms: Terms, lead: float) -> float:
@@ -56,7 +56,7 @@ def change_by_chance(win: float, loss: float, chance: float) -> float:
 
 
 def rating_change(terms: Terms, lead: float, score: float) -> float:
-    """For a `score` of 1 (a win), 0 (a loss) or any chance between, before the newcomer factor."""
+    """The change for a `score` from 0 (a loss) to 1 (a win), before the newcomer factor."""
     step = terms.k_factor if terms.model == "elo" else 4 * math.sqrt(terms.rounds_to_win)
     expected = win_chance(terms, lead)
     return change_by_chance(step * (1 - expected), step * expected, score)

@@ -1,8 +1,9 @@
-"""What a closed match adds to its players' journals."""
+"""What a closed match adds to each of its players' ratings and counts."""
 
 from collections.abc import Iterable
 
 from daemon.core.model.records import Entry, MatchRecord, Participant, Position, Terms
+from daemon.core.rating.meetings import REGULARS_WEIGHT, weight_among
 from daemon.core.rating.models import newcomer_factor, points_per_skill, rating_change, strength
 
 
@@ -18,7 +19,7 @@ def mean_rating(side: list[Participant]) -> float:
 
 
 def mean_strength(terms: Terms, side: list[Participant]) -> float:
-    """What a side was paired by, as a rating."""
+    """The number that a side was paired by: its mean rating, or its mean skill as a rating."""
     points, start = points_per_skill(terms.model, terms.rounds_to_win), terms.starting_rating
     return sum(
         [
@@ -31,7 +32,7 @@ def mean_strength(terms: Terms, side: list[Participant]) -> float:
 
 
 def gap_of(match: MatchRecord) -> float:
-    """Between the best and the worst side, in what they were paired by."""
+    """The best side's `mean_strength` minus the worst side's."""
     strengths = [mean_strength(match.terms, side) for side in sides_of(match)]
     return max(strengths) - min(strengths)
 
@@ -40,6 +41,16 @@ def are_partners(one: Iterable[Participant], other: Iterable[Participant]) -> bo
     """Whether one party is on both sides, as in a free-for-all. Nothing may pass between them."""
     parties = {each.party for each in one if each.party is not None}
     return bool(parties) and any(each.party in parties for each in other)
+
+
+def share_address(one: Iterable[Participant], other: Iterable[Participant]) -> bool:
+    households = {each.household for each in one if each.household is not None}
+    return bool(households) and any(each.household in households for each in other)
+
+
+def weight_of(match: MatchRecord, side: int, other: int) -> float:
+    """How much the result between two sides counts for their ratings: under 1 in a rematch."""
+    return weight_among(match.rematches, side, other) if match.terms.by_skill else 1.0
 
 
 def score_against(match: MatchRecord, side: int, other: int) -> float:
@@ -55,8 +66,7 @@ def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
         return ()
     terms, sides = match.terms, sides_of(match)
     ratings = [mean_rating(side) for side in sides]
-    # Paired by skill, everyone wins half. Only against the opponent's skill does that sort them.
-    faced = [mean_strength(terms, side) for side in sides] if terms.by_skill else ratings
+    strengths = [mean_strength(terms, side) for side in sides] if terms.by_skill else ratings
     attempts = [match.position, match.earlier or Position(())]
     entries = []
     for index, side in enumerate(sides):
@@ -67,19 +77,17 @@ def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
         ]
         if not rivals:
             continue
-        scores = [score_against(match, index, other) for other in rivals]
-        change = sum(
-            rating_change(terms, ratings[index] - faced[other], score)
-            for other, score in zip(rivals, scores, strict=True)
-        ) / (len(sides) - 1)
+        changes = [_change_against(match, index, other, ratings, strengths) for other in rivals]
+        change = sum(changes) / (len(sides) - 1)
         verdict = verdict_for(match, index)
         for each in side:
+            is_friendly = match.one_address or any(share_address([each], sides[it]) for it in rivals)
             entry = Entry(
                 each.player,
                 change * newcomer_factor(terms, each.experience) if terms.rated else None,
                 experience=terms.rounds_to_win if terms.rated else 0,
                 wins=int(verdict == "won"),
-                friendly_wins=int(verdict == "won" and match.one_address),
+                friendly_wins=int(verdict == "won" and is_friendly),
                 losses=int(verdict == "lost"),
                 draws=int(verdict == "drew"),
                 kills=sum(attempt.kills.get(each.player, 0) for attempt in attempts),
@@ -87,6 +95,26 @@ def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
             )
             entries.append(entry)
     return tuple(entries)
+
+
+def _change_against(
+    match: MatchRecord, side: int, other: int, ratings: list[float], strengths: list[float]
+) -> float:
+    """One side's change for its result against another.
+
+    Under `pair-by: rating` the strengths are the ratings, so every branch is plain Elo.
+    """
+    score, weight = score_against(match, side, other), weight_of(match, side, other)
+    if match.state == "resolved" or score == 0.5:
+        # Nobody won, so only a departure from what their skills predicted moves a rating.
+        lead = strengths[side] - strengths[other]
+    elif weight <= REGULARS_WEIGHT:
+        # One's gain is the other's loss, so that friends cannot make rating by trading wins.
+        lead = ratings[side] - ratings[other]
+    else:
+        # Even pairs win half their matches, and this moves each rating until it reaches the skill.
+        lead = ratings[side] - strengths[other]
+    return weight * rating_change(match.terms, lead, score)
 
 
 def verdict_for(match: MatchRecord, side: int) -> str:

@@ -16,7 +16,7 @@ _NUMERALS = ((10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I"))
 class Division(NamedTuple):
     lowest: float
     label: str
-    """With the owner's colour codes, as is `icon`."""
+    """The label and the icon both hold the owner's colour codes."""
     icon: str
 
 
@@ -42,7 +42,7 @@ class Ladder:
         self._edges = [division.lowest for division in self.divisions[1:]]
 
     def division(self, rating: float) -> Division:
-        """By the rating as it is shown, so that the two never seem to disagree."""
+        """Goes by the rounded rating, so that a player's rating and rank never disagree."""
         return self.divisions[
             bisect_right(self._edges, shown(rating) if isfinite(rating) else rating)
         ]

@@ -7,56 +7,76 @@ something of the others. All figures are rating points above a newcomer.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 import msgspec
 
-from daemon.core.model.records import Belief, MatchRecord, Participant
-from daemon.core.rating.outcomes import are_partners, score_against, sides_of, verdict_for
+from daemon.core.model.records import Belief, MatchRecord, Participant, Position
+from daemon.core.rating import meetings
+from daemon.core.rating.meetings import Meetings, Rematches
+from daemon.core.rating.outcomes import (
+    are_partners,
+    score_against,
+    share_address,
+    sides_of,
+    verdict_for,
+)
 
 GENERAL_VARIANCE = 170.0**2
 OFFSET_VARIANCE = 60.0**2
-"""A newcomer's. No variance grows past these."""
-_GROWTH_PER_SECOND = 20 / 86400
+"""A newcomer has these two variances, and nobody's grow past them."""
+_DAY = 86400
+_GROWTH_PER_SECOND = 20 / _DAY
 _OFFSET_GROWTH_PER_MATCH = 3.0
 _SLOPE = math.log(10) / 400
 _MARGIN_SHARE = 0.25
-"""How much of a result is the share of rounds won, and not the win itself."""
+"""The part of a result that is the share of rounds won, and not the win itself."""
 _RESOLVED_WEIGHT = 0.25
 _RATING_VARIANCE = 70.0**2
-"""How far a settled Elo rating strays from the truth."""
+"""How far a settled Elo rating strays from the true skill."""
 _MATCH_VARIANCE = 4 / _SLOPE**2
-"""What one even match leaves unknown."""
+"""The variance of a skill that is estimated from one even match."""
 _UNCOUNTED_MATCHES = 10
-"""Taken to stand behind a rating, besides those known: an import may bring no counts."""
+"""Matches assumed behind a rating besides the known ones, since an import may bring no counts."""
 
 LOPSIDED = 0.75
-"""A favourite's chance from which a match counts as no contest."""
+"""A match is lopsided when its favourite's chance is this or more."""
 NEWCOMER = Belief(0.0, GENERAL_VARIANCE, 0.0, OFFSET_VARIANCE)
+
+Scores = Sequence[tuple[int, int, float]]
+"""Each entry is two sides, and what the first scored against the second."""
 
 
 class Skill(msgspec.Struct, array_like=True, gc=False):
-    """All that is kept of one player."""
+    """Everything that is stored about one player's skill."""
 
     general: float = 0.0
     variance: float = GENERAL_VARIANCE
     at: float = 0.0
-    """When `variance` was true. 0 for an estimate from ratings, which does not age."""
+    """The time of their last match. It is 0 for an estimate from ratings, which does not age."""
     offsets: dict[str, tuple[float, float]] = {}
-    """A mean and a variance, by the kit's key."""
+    """The mean and the variance of each kit's offset, by the kit's key."""
+    opponents: Meetings = ()
 
     def belief(self, kit: str, now: float, rating_lead: float | None = None) -> Belief:
-        """`rating_lead` is their rating there above the start, for a kit that taught nothing."""
+        """Their skill in one kit.
+
+        `rating_lead` is how far their rating there is above the start. It stands in for the offset
+        until a match in that kit has taught one.
+        """
         offset, offset_variance = self.offsets.get(kit) or (None, OFFSET_VARIANCE)
         if offset is None:
             trust = OFFSET_VARIANCE / (OFFSET_VARIANCE + _RATING_VARIANCE)
             offset = 0.0 if rating_lead is None else trust * (rating_lead - self.general)
         return Belief(self.general, self._variance_at(now), offset, offset_variance)
 
+    def meetings_at(self, now: float) -> Meetings:
+        return meetings.aged(self.opponents, int(now // _DAY - self.at // _DAY))
+
     def learn(self, kit: str, lesson: "Lesson", now: float) -> None:
-        """Adds to what is known by now, which other matches may have changed since the claim."""
+        """Adds a lesson to today's skill, which other matches may have changed since the claim."""
         offset, variance = self.offsets.get(kit) or (lesson.before.offset, OFFSET_VARIANCE)
         variance = variance * lesson.offset_kept + _OFFSET_GROWTH_PER_MATCH
         self.offsets[kit] = (
@@ -67,6 +87,8 @@ class Skill(msgspec.Struct, array_like=True, gc=False):
         self.variance = round(
             min(GENERAL_VARIANCE, self._variance_at(now) * lesson.general_kept), 1
         )
+        count = meetings.without_match if lesson.is_reversal else meetings.with_match
+        self.opponents = count(self.meetings_at(now), lesson.opponents)
         self.at = max(self.at, float(int(now)))
 
     def _variance_at(self, now: float) -> float:
@@ -75,17 +97,19 @@ class Skill(msgspec.Struct, array_like=True, gc=False):
 
 
 class Lesson(NamedTuple):
-    """What one match changes for one player: each mean by a sum, each variance by a factor."""
+    """What one match teaches about one player: a sum for each mean, a factor for each variance."""
 
     before: Belief
     general: float
     offset: float
     general_kept: float
     offset_kept: float
+    opponents: Sequence[str] = ()
+    is_reversal: bool = False
 
     def undone(self) -> "Lesson":
         kept = 1 / self.general_kept, 1 / self.offset_kept
-        return Lesson(self.before, -self.general, -self.offset, *kept)
+        return Lesson(self.before, -self.general, -self.offset, *kept, self.opponents, True)
 
 
 _decode = msgspec.json.Decoder(Skill).decode
@@ -114,23 +138,27 @@ def from_ratings(kits: Iterable[tuple[float, int]]) -> Skill:
 
 
 def win_chance(one: Sequence[Belief], other: Sequence[Belief]) -> float:
-    """The first side's. Doubt draws it towards a half."""
+    """The first side's chance to beat the second. Uncertainty draws it towards a half."""
     return _chance(*_compare(one, other))
 
 
 def lessons(
-    sides: Sequence[Sequence[Belief]], scores: Iterable[tuple[int, int, float]], weight: float = 1.0
+    sides: Sequence[Sequence[Belief]],
+    scores: Scores,
+    weight: float = 1.0,
+    rematches: Rematches = (),
 ) -> list[list[Lesson]]:
-    """By side. Each of `scores` is two sides, and what the first scored against the second."""
+    """The Kalman step: a lesson for each belief in `sides`."""
     # One placing is in all of a side's pairs, so they say less than that many matches would.
     weight /= math.sqrt(len(sides) - 1)
     pulls, insights = [0.0] * len(sides), [0.0] * len(sides)
     for one, other, score in scores:
+        counted = weight * meetings.weight_among(rematches, one, other)
         lead, variance = _compare(sides[one], sides[other])
         chance = _chance(lead, variance)
-        information = weight * _SLOPE**2 * chance * (1 - chance)
+        information = counted * _SLOPE**2 * chance * (1 - chance)
         damping = 1 + information * variance
-        pull = weight * _SLOPE * (score - chance) / damping
+        pull = counted * _SLOPE * (score - chance) / damping
         pulls[one] += pull
         pulls[other] -= pull
         insights[one] += information / damping
@@ -141,31 +169,46 @@ def lessons(
     ]
 
 
+def lessons_by_player(
+    sides: Sequence[Mapping[str, Belief]], scores: Scores, rematches: Rematches, weight: float = 1.0
+) -> Iterator[tuple[str, Lesson]]:
+    """Each player's UUID with their lesson, which also names the opponents that it came from."""
+    opponents: list[list[str]] = [[] for _ in sides]
+    for one, other, _ in scores:
+        opponents[one] += sides[other]
+        opponents[other] += sides[one]
+    taught = lessons([list(side.values()) for side in sides], scores, weight, rematches)
+    for side, its_lessons, faced in zip(sides, taught, opponents, strict=True):
+        for player, lesson in zip(side, its_lessons, strict=True) if faced else ():
+            yield player, lesson._replace(opponents=faced)
+
+
 def lessons_of(match: MatchRecord) -> Iterator[tuple[str, Lesson]]:
-    """By player."""
+    """What a closed match teaches, as each player's UUID with their lesson."""
     sides = sides_of(match)
-    beliefs = [[each.skill for each in side if each.skill] for side in sides]
+    beliefs = [{each.player: each.skill for each in side if each.skill} for side in sides]
     if sum(map(len, beliefs)) == len(match.participants) and (scores := evidence(match, sides)):
-        taught = lessons(beliefs, scores, _RESOLVED_WEIGHT if match.state == "resolved" else 1.0)
-        for side, its_lessons in zip(sides, taught, strict=True):
-            for each, lesson in zip(side, its_lessons, strict=True):
-                yield each.player, lesson
+        weight = _RESOLVED_WEIGHT if match.state == "resolved" else 1.0
+        yield from lessons_by_player(beliefs, scores, match.rematches, weight)
 
 
-def evidence(match: MatchRecord, sides: list[list[Participant]]) -> list[tuple[int, int, float]]:
-    """The scores for `lessons`. Only a queued match between even sides of strangers has any."""
-    position = match.position
+def evidence(match: MatchRecord, sides: list[list[Participant]]) -> Scores:
+    """The scores that skill learns from: those between equal sides of strangers from a queue."""
     if match.challenge or match.one_address or verdict_for(match, 0) == "voided":
         return []
-    has_position = any(position.score) or position.health or position.chance is not None
-    # Without one, the chance that it was resolved by is only what the ratings expected.
-    if (match.state == "resolved" and not has_position) or len(set(map(len, sides))) > 1:
+    # An untouched match is resolved by what was expected of it, which is no news.
+    if (match.state == "resolved" and _is_untouched(match.position)) or len({*map(len, sides)}) > 1:
         return []
     return [
         (one, other, _with_margin(match, one, other))
         for one, other in combinations(range(len(sides)), 2)
-        if not are_partners(sides[one], sides[other])
+        if not (are_partners(sides[one], sides[other]) or share_address(sides[one], sides[other]))
     ]
+
+
+def _is_untouched(position: Position) -> bool:
+    is_hurt = any(health < 1 for health in position.health.values())
+    return not (any(position.score) or is_hurt or position.chance is not None)
 
 
 def _with_margin(match: MatchRecord, one: int, other: int) -> float:
@@ -180,6 +223,7 @@ def _with_margin(match: MatchRecord, one: int, other: int) -> float:
 
 
 def _compare(one: Sequence[Belief], other: Sequence[Belief]) -> tuple[float, float]:
+    """The first side's lead in mean skill, and the variance of that lead."""
     lead = variance = 0.0
     for sign, side in (1, one), (-1, other):
         for each in side:

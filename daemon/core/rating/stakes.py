@@ -7,7 +7,7 @@ from daemon.core.model.records import MatchRecord
 from daemon.core.rating.outcomes import score_against, sides_of
 
 _CHANCE_PRECISION = 10**9
-"""A computed chance of 0.7499999999999 is three quarters."""
+"""The largest denominator of a chance, so that 0.7499999999999 is read as three quarters."""
 
 
 def largest_remainder(shares: Mapping[str, Fraction]) -> dict[str, int]:

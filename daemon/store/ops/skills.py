@@ -11,7 +11,10 @@ from daemon.store.transaction import Transaction
 async def learn(
     db: Transaction, closings: Sequence[tuple[MatchRecord | None, MatchRecord]]
 ) -> list[dict[str, str]]:
-    """Each is a match as it was closed before, if it was, and now. Returns the skills changed."""
+    """Applies each match's lessons, and returns the packed skills that each one changed.
+
+    A closing is a match's earlier closed record, if this corrects one, and its new record.
+    """
     players = list({each.player for _, match in closings for each in match.participants})
     sql = f"{SKILLS.select} WHERE player IN each($1)"
     packed = dict(await db.rows(tuple[str, str], sql, players))

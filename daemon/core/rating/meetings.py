@@ -1,0 +1,88 @@
+"""How often two players have met lately, and so how much their next match counts.
+
+A match against a stranger counts in full. Each further one against the same opponent counts for
+less, and the weights have a finite sum, which bounds what one friend or spare account can teach
+the skill or pay into a rating.
+
+Each player remembers their last eight opponents, each with a count. A count fades as other
+opponents come between, so regulars of a small server still count for each other. The higher of two
+players' counts decides, so an account that meets nobody else is never a stranger again.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import combinations, product
+from statistics import fmean
+from zlib import crc32
+
+REMEMBERED = 8
+"""The opponents that a player remembers. A match against more than that is not counted."""
+REGULARS_WEIGHT = 0.75
+"""Two sides whose match counts for this much or less are regulars, as after one recent meeting."""
+_HALF_LIFE_DAYS = 14
+_TAG_MASK = (1 << 20) - 1
+
+Meetings = Sequence[tuple[int, float]]
+"""A tag and a count for each opponent, the latest first."""
+Rematches = tuple[tuple[int, int, float], ...]
+"""Two sides that have met lately, the lower number first, and how much this match counts."""
+
+
+def aged(meetings: Meetings, days: int) -> Meetings:
+    if days <= 0:
+        return meetings
+    kept = 0.5 ** (days / _HALF_LIFE_DAYS)
+    return [(tag, round(count * kept, 2)) for tag, count in meetings]
+
+
+def with_match(meetings: Meetings, opponents: Collection[str]) -> Meetings:
+    if len(opponents) > REMEMBERED:
+        return meetings
+    counts = _counts(meetings, opponents)
+    latest = {_tag(each): round(count + 1, 2) for each, count in counts.items()}
+    return [*latest.items(), *(each for each in meetings if each[0] not in latest)][:REMEMBERED]
+
+
+def without_match(meetings: Meetings, opponents: Collection[str]) -> Meetings:
+    """Takes back a match that was voided or corrected."""
+    tags = set(map(_tag, opponents)) if len(opponents) <= REMEMBERED else set()
+    lowered = ((tag, round(count - (tag in tags), 2)) for tag, count in meetings)
+    return [each for each in lowered if each[1] > 0]
+
+
+def rematches(sides: Sequence[dict[str, Meetings]]) -> Rematches:
+    """Takes each side's players by UUID. Two teams count as the mean over their pairs of rivals."""
+    if sum(map(len, sides)) - max(map(len, sides)) > REMEMBERED:
+        return ()
+    counts = {}
+    for side in sides:
+        opponents = [player for other in sides if other is not side for player in other]
+        counts |= {player: _counts(meetings, opponents) for player, meetings in side.items()}
+    found = []
+    for one, other in combinations(range(len(sides)), 2):
+        met = [max(counts[a][b], counts[b][a]) for a, b in product(sides[one], sides[other])]
+        if any(met):
+            found.append((one, other, round(fmean([1 / (1 + n * n / 2) for n in met]), 6)))
+    return tuple(found)
+
+
+def weight_among(known: Rematches, side: int, other: int) -> float:
+    pair = min(side, other), max(side, other)
+    return next((weight for *sides, weight in known if tuple(sides) == pair), 1.0)
+
+
+def _counts(meetings: Meetings, opponents: Collection[str]) -> dict[str, float]:
+    """Each opponent's count, faded by the number of other opponents who were met since."""
+    counts, wanted = dict.fromkeys(opponents, 0.0), {_tag(each): each for each in opponents}
+    others_since = 0
+    for tag, count in meetings:
+        if tag in wanted:
+            # One other opponent fades nothing, or three accounts could take turns for ever.
+            counts[wanted[tag]] = count * min(1, (REMEMBERED - others_since) / (REMEMBERED - 1))
+        else:
+            others_since += 1
+    return counts
+
+
+def _tag(player: str) -> int:
+    """A short hash of a UUID. It saves memory, and names nobody after an erase."""
+    return crc32(player.encode()) & _TAG_MASK
