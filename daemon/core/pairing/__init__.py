@@ -1,6 +1,7 @@
 """The ways to find opponents. Each mode is a `Pool`, registered here."""
 
 from collections.abc import Callable
+from functools import partial
 
 from daemon.config import Kit
 from daemon.core.pairing.groups import GroupPool
@@ -8,6 +9,7 @@ from daemon.core.pairing.mmr import DuelPool
 from daemon.core.pairing.mmr_teams import TeamPool
 from daemon.core.pairing.pool import ChooseServer, Pool
 from daemon.core.pairing.priority_score import PriorityPool
+from daemon.core.pairing.regional import RegionalPool
 
 
 def _rating_pool(kit: Kit, choose_server: ChooseServer) -> Pool:
@@ -22,4 +24,4 @@ _POOLS: dict[str, Callable[[Kit, ChooseServer], Pool]] = {
 
 
 def new_pool(kit: Kit, choose_server: ChooseServer) -> Pool:
-    return _POOLS[kit.mode](kit, choose_server)
+    return RegionalPool(kit, choose_server, partial(_POOLS[kit.mode], kit, choose_server))

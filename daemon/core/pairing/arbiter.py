@@ -10,25 +10,26 @@ from heapq import heappop, heappush
 from typing import NamedTuple, Protocol
 
 from daemon.core.model.player import Player, Ticket
-from daemon.core.pairing.pool import PATIENCE_SECONDS, Pool, Proposal
+from daemon.core.pairing.pool import LONG_WAIT_SECONDS, Pool, Proposal
 
 _DECISIONS_PER_STEP = 25
 
 
 class Waitlist(Protocol):
-    """Knows who has left since the tick began, as the pools do not."""
+    """The queues as they are now. The pools learn of a departure only at `drop_departed`."""
 
     def is_waiting(self, ticket: Ticket) -> bool: ...
 
     def drop_departed(self) -> dict[str, None]:
-        """Takes them out of the pools. Returns the kits that lost a ticket."""
+        """Takes the tickets that left out of their pools. Returns the kits that lost one."""
 
 
 class _Bid(NamedTuple):
-    """Sorts best first: the longest overdue, more players, a rated type before an unrated one,
-    the closer match, then the older tickets."""
+    """A proposal in a form that sorts the best first. The fields are the tie-breaks, in order."""
 
     overdue_since: float
+    """When its oldest ticket joined if that is a long wait ago, and otherwise infinity."""
+    crosses_regions: bool
     minus_players: int
     is_unrated_type: bool
     gap: float
@@ -37,6 +38,9 @@ class _Bid(NamedTuple):
     number: int
     proposal: Proposal
     pool: Pool
+
+
+_BEFORE_GAP = _Bid._fields.index("gap")
 
 
 class Arbiter:
@@ -51,7 +55,7 @@ class Arbiter:
         self._bids: list[_Bid] = []
         self._bid_count = 0
         self._unranked: dict[Player, list[_Bid]] = {}
-        """Bids without a gap, by each player whom they want."""
+        """The bids of modes that have no gap, under each player whom they want."""
         self._decided_early: set[int] = set()
         self._to_ask = dict.fromkeys(pools)
         self._has_room = set(self._to_ask)
@@ -92,9 +96,10 @@ class Arbiter:
         sequences = [ticket.sequence for ticket in proposal.tickets]
         players = sum(map(len, proposal.sides))
         self._bid_count += 1
-        since = min([it.since for it in proposal.tickets]) if pool.minds_patience else math.inf
+        since = min([it.since for it in proposal.tickets]) if pool.favours_long_waits else math.inf
         bid = _Bid(
-            since if since + PATIENCE_SECONDS <= now else math.inf,
+            since if since + LONG_WAIT_SECONDS <= now else math.inf,
+            proposal.crosses_regions,
             -players,
             pool.kit.queue_type is not None and not pool.kit.rated,
             proposal.gap,
@@ -117,7 +122,7 @@ class Arbiter:
             rival
             for ticket in bid.proposal.tickets
             for rival in self._unranked.get(ticket.members[0], ())
-            if rival[:3] == bid[:3]
+            if rival[:_BEFORE_GAP] == bid[:_BEFORE_GAP]
             and rival.oldest < bid.oldest
             and rival.number not in self._decided_early
             and self._intact(rival)

@@ -13,7 +13,7 @@ from daemon.core.model.player import Ticket
 from daemon.core.pairing.kdtree import KDTree, TreeEntry
 from daemon.core.pairing.lineup import Lineup, home, most_skips
 from daemon.core.pairing.pool import (
-    PATIENCE_SECONDS,
+    LONG_WAIT_SECONDS,
     ChooseServer,
     Pool,
     Proposal,
@@ -148,7 +148,7 @@ class GroupPool(Pool):
             yield None
         self._unstick()
         for group in list(self._due.values()):
-            if group.tickets and group.since + PATIENCE_SECONDS <= now:
+            if group.tickets and group.since + LONG_WAIT_SECONDS <= now:
                 self._take_newcomers(group, newcomers, now)
         for group in sorted(self._due.values(), key=lambda group: (group.since, group.number)):
             if group.tickets and self._old(group, now):
@@ -171,7 +171,7 @@ class GroupPool(Pool):
         for ticket in newcomers:
             own = self._group_of.get(ticket.sequence)
             is_passing = (
-                own and own is not group and own.since + PATIENCE_SECONDS > now and not own.entry
+                own and own is not group and own.since + LONG_WAIT_SECONDS > now and not own.entry
             )
             if is_passing and not self._enough(lineup) and lineup.add(ticket, now):
                 taken.append(ticket)

@@ -31,9 +31,9 @@ class LineupSearch:
         self._players = pool.kit.players
         alone = Lineup(pool.kit, pool.guard)
         alone.add(ticket, now)
-        oldest = min([other.since for other in row])
+        deciders = radius.deciders(ticket, row)
         for gap, low, high in self._spans(row, row.index(ticket)):
-            if radius.covers_at(gap, oldest, ticket.since) >= self.legal_at or self._tries <= 0:
+            if radius.covers_at(gap, deciders) >= self.legal_at or self._tries <= 0:
                 break
             ends = [end for end in (row[low], row[high]) if end is not ticket]
             # The oldest have waited longest, and also make the radius widest.
@@ -86,9 +86,8 @@ class LineupSearch:
     def _consider(self, lineup: Lineup | None, gap: int, radius: Radius) -> None:
         if lineup is None:
             return
-        joined = [ticket.since for ticket in lineup.tickets]
-        covered_at = radius.covers_at(gap, min(joined), max(joined))
-        held_until = radius.held_until(gap, min(joined), self._now)
+        covered_at = radius.covers_at(gap, lineup.tickets)
+        held_until = radius.held_until(gap, min([it.since for it in lineup.tickets]), self._now)
         if max(covered_at, held_until) < self.legal_at:
             self.best, self.legal_at = lineup, max(covered_at, held_until)
             self.held = held_until > covered_at

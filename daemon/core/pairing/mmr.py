@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
 from itertools import chain, pairwise
 from operator import attrgetter
-from typing import get_args
 
 from sortedcontainers import SortedKeyList
 
@@ -27,6 +26,7 @@ from daemon.core.pairing.pool import (
     Reach,
     Wait,
     WaitReason,
+    most_hopeful,
     refusal_wait,
 )
 from daemon.core.pairing.radius import Radius
@@ -34,11 +34,10 @@ from daemon.core.pairing.wakes import Wakes
 
 _PAIRS_PER_STEP = 250
 _SORTED_PER_STEP = 5000
-_MOST_ENTRIES_EACH = 2
-"""In `_closest`, for each that is due. Past it, those that are out of date are swept away."""
+_HEAP_ENTRIES_PER_PAIR = 2
+"""The heap keeps the entries of departed tickets until it has this many for each live pair."""
 _BULK_SHARE = 4
-"""From a quarter of the list, sorting it anew is cheaper than inserting one by one."""
-_HOPE = get_args(WaitReason)
+"""Once a quarter of the list has changed, a new sort is cheaper than single insertions."""
 
 _Step = Callable[[Ticket], Ticket | None]
 _KEY: Callable[[Ticket], int] = attrgetter("key")
@@ -51,36 +50,37 @@ def _gap(one: Ticket, other: Ticket) -> int:
 
 
 def _entry(lower: Ticket, upper: Ticket) -> int:
-    """Their gap and the lower one's sequence, as one number that sorts by the gap."""
+    """Packs a pair's gap and its lower ticket's sequence into one number that sorts by gap."""
     return (upper.key | SEQUENCE_MASK) - (lower.key | SEQUENCE_MASK) | lower.key & SEQUENCE_MASK
 
 
 class DuelPool(Pool):
-    minds_patience = False
+    favours_long_waits = False
 
     def __init__(self, kit: Kit, choose_server: ChooseServer) -> None:
         super().__init__(kit, choose_server)
-        self._radius = Radius(kit.elo)
+        self._radius = Radius(kit)
         self._look_past = kit.elo.matchmaking_look_past
         self._order: SortedKeyList[Ticket, int] = SortedKeyList(key=_KEY)
         self._arrivals: dict[Ticket, None] = {}
-        """Not in `_order` yet."""
+        """Tickets that have been added, and are not in `_order` yet."""
         self._departed: dict[Ticket, int] = {}
-        """Gone, but still in `_order`, under that key."""
+        """Tickets that have been removed, each with the key under which `_order` still has it."""
         self._due: dict[int, Ticket] = {}
-        """By sequence: tickets whose pair with the one above must be looked at."""
+        """The lower ticket of each pair that must be looked at, by its sequence."""
         self._closest: list[int] = []
-        """A heap of their `_entry`. A departure may have widened the gap since, which is found
-        out only if its turn comes."""
+        """A heap with an `_entry` for each of those pairs. If a departure has widened a gap, the
+        entry is corrected when it reaches the top."""
         self._best: Proposal | None = None
-        """Proposed and undecided. Every pair in `_closest` is further apart."""
+        """The closest proposal that is still undecided. Wider pairs are kept back until it is."""
         self._wakes = Wakes()
 
     def add(self, ticket: Ticket) -> None:
         ticket.below = ticket.above = self._arrivals[ticket] = None
-        self._radius.note_join(ticket)
+        self._radius.add(ticket)
 
     def remove(self, ticket: Ticket) -> None:
+        self._radius.remove(ticket)
         if ticket in self._arrivals:
             del self._arrivals[ticket]
             return
@@ -99,13 +99,14 @@ class DuelPool(Pool):
             if len(self._departed) == len(self._order):
                 self._update_order()
         elif self._look_past or below.key & SEQUENCE_MASK not in self._due:
-            self._mark(below)
+            self._make_due_around(below)
 
     def propose(self, now: float) -> Iterator[Proposal | None]:
+        yield from self._radius.fix_starts(now)
         if self._arrivals:
             yield from self._update_order_in_steps()
         for key in self._wakes.due(now):
-            self._list(next(self._order.irange_key(key)))
+            self._make_due(next(self._order.irange_key(key)))
         closest, due, done = self._closest, self._due, 0
         while closest:
             if self._best and (closest[0] >> SEQUENCE_BITS) / POINT > self._best.gap:
@@ -113,7 +114,7 @@ class DuelPool(Pool):
             entry = heappop(closest)
             if (lower := due.pop(entry & SEQUENCE_MASK, None)) and lower.above:
                 if _entry(lower, lower.above) > entry:
-                    self._list(lower)
+                    self._make_due(lower)
                 else:
                     yield from self._look_at(lower, lower.above, now)
             if (done := done + 1) % _PAIRS_PER_STEP == 0:
@@ -139,7 +140,7 @@ class DuelPool(Pool):
         lower, upper = proposal.tickets
         # Had either been claimed, `remove` would have marked the new neighbours already.
         if lower.above and upper.below:
-            self._mark(lower)
+            self._make_due_around(lower)
 
     def reach(self, ticket: Ticket, now: float) -> Reach:
         return self._radius.reach(ticket, now)
@@ -147,15 +148,10 @@ class DuelPool(Pool):
     def explain(self, ticket: Ticket, now: float) -> Wait:
         self._update_order()
         self._find_neighbours(ticket)
-        waits = [
+        return most_hopeful(
             self._wait_for(ticket, other, now)
             for step in (_BELOW, _ABOVE)
             for other in self._reachable(ticket, step, now)
-        ]
-        return min(
-            waits,
-            key=lambda wait: (_HOPE.index(wait.reason), wait.seconds or 0),
-            default=Wait("alone"),
         )
 
     def tickets(self) -> Iterator[Ticket]:
@@ -177,7 +173,7 @@ class DuelPool(Pool):
         gap = _gap(low, high)
         return max(
             refused_until,
-            self._radius.covers_at(gap, low.since, high.since),
+            self._radius.covers_at(gap, (low, high)),
             self._radius.held_until(gap, min(low.since, high.since), now),
         )
 
@@ -195,7 +191,7 @@ class DuelPool(Pool):
     def _wait_for(self, ticket: Ticket, other: Ticket, now: float) -> Wait:
         gap = _gap(ticket, other)
         refused_until = self.guard.refused_until(ticket, other)
-        covered_at = self._radius.covers_at(gap, ticket.since, other.since)
+        covered_at = self._radius.covers_at(gap, (ticket, other))
         if refused_until == NEVER:
             return refusal_wait(refused_until, other, now)
         if covered_at == NEVER:
@@ -208,17 +204,17 @@ class DuelPool(Pool):
         until, reason = max(obstacles)
         return Wait(reason, other, until - now) if until > now else Wait("ready", other)
 
-    def _list(self, lower: Ticket) -> None:
+    def _make_due(self, lower: Ticket) -> None:
         closest, due = self._closest, self._due
-        if len(closest) > _MOST_ENTRIES_EACH * len(due):
+        if len(closest) > _HEAP_ENTRIES_PER_PAIR * len(due):
             closest[:] = sorted([_entry(each, each.above) for each in due.values() if each.above])
         if lower.above:
             due[lower.key & SEQUENCE_MASK] = lower
             heappush(closest, _entry(lower, lower.above))
 
-    def _mark(self, ticket: Ticket) -> None:
-        """The pair above it changed, and so did what the pairs within look-past can reach."""
-        self._list(ticket)
+    def _make_due_around(self, ticket: Ticket) -> None:
+        """Makes the pair above this ticket due, with the pairs that could look past it."""
+        self._make_due(ticket)
         if not self._look_past:
             return
         for step in (_BELOW, _ABOVE):
@@ -226,7 +222,7 @@ class DuelPool(Pool):
             for _ in range(self._look_past):
                 if near is None:
                     break
-                self._list(near)
+                self._make_due(near)
                 near = step(near)
 
     def _update_order(self) -> None:
@@ -244,7 +240,7 @@ class DuelPool(Pool):
                 if done % _SORTED_PER_STEP == 0:
                     yield
                 below.above, above.below = above, below
-                self._list(below)
+                self._make_due(below)
             return
         for key in departed.values():
             del order[order.bisect_key_left(key)]
@@ -260,11 +256,11 @@ class DuelPool(Pool):
             ticket.above.below = ticket
         if ticket.below:
             ticket.below.above = ticket
-            self._mark(ticket.below)
-        self._mark(ticket)
+            self._make_due_around(ticket.below)
+        self._make_due_around(ticket)
 
     def _find_neighbours(self, ticket: Ticket) -> None:
-        """Points one that is not listed at those who would be next to it."""
+        """Links a ticket that is not in the list to those that would be its neighbours."""
         above = next(self._order.irange_key(ticket.key), None)
         if above is None:
             ticket.below = self._order[-1] if self._order else None

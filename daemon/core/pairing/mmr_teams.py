@@ -20,7 +20,7 @@ from daemon.core.model.player import POINT, Ticket, points
 from daemon.core.pairing.lineup import CROWD, Lineup, home, most_seated
 from daemon.core.pairing.lineup_search import LineupSearch
 from daemon.core.pairing.pool import (
-    PATIENCE_SECONDS,
+    LONG_WAIT_SECONDS,
     ChooseServer,
     Pool,
     Proposal,
@@ -49,7 +49,7 @@ class _Row(NamedTuple):
 class TeamPool(Pool):
     def __init__(self, kit: Kit, choose_server: ChooseServer) -> None:
         super().__init__(kit, choose_server)
-        self._radius = Radius(kit.elo)
+        self._radius = Radius(kit)
         self._spare = _SPARE_NEIGHBOURS + kit.elo.matchmaking_look_past
         self._tickets: dict[int, Ticket] = {}
         """By `Ticket.key`, as is every table here."""
@@ -72,11 +72,12 @@ class TeamPool(Pool):
         row = _Row(len(ticket.members), place if self._tickets_at[place] > CROWD else None)
         self._row_of[key] = row
         self._rows.setdefault(row, SortedList()).add(key)
-        self._radius.note_join(ticket)
+        self._radius.add(ticket)
 
     def remove(self, ticket: Ticket) -> None:
         key = ticket.key
         del self._tickets[key]
+        self._radius.remove(ticket)
         self._due.pop(key, None)
         self._offers.pop(key, None)
         self._wakes.cancel(key)
@@ -94,6 +95,7 @@ class TeamPool(Pool):
             self._due[neighbour] = self._tickets[neighbour]
 
     def propose(self, now: float) -> Iterator[Proposal | None]:
+        yield from self._radius.fix_starts(now)
         for key in self._wakes.due(now):
             self._due[key] = self._tickets[key]
         self._fresh = set(self._due)
@@ -146,7 +148,7 @@ class TeamPool(Pool):
             return None
         if ticket.key in self._fresh:
             # Its closest match may leave out one who has waited long, so they search too.
-            overdue = (it for it in neighbours if it.since + PATIENCE_SECONDS <= now)
+            overdue = (it for it in neighbours if it.since + LONG_WAIT_SECONDS <= now)
             self._due |= {it.key: it for it in overdue if it.key not in self._fresh}
         search = LineupSearch(self, self._radius, ticket, neighbours, now)
         if search.best is None or search.legal_at > now:

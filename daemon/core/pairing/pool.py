@@ -2,17 +2,17 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from daemon.config import Kit
 from daemon.core.model.player import Player, Ticket
 from daemon.core.pairing.boosting import NEVER, Barred, Guard
 from daemon.core.pairing.boosting import ChooseServer as ChooseServer
 
-PATIENCE_SECONDS = 60
-"""After this long, a ticket's match goes before any closer one. `mmr` for two does without."""
+LONG_WAIT_SECONDS = 60
+"""A match for a ticket that has waited this long goes before any closer match."""
 
 
 @dataclass(slots=True, eq=False)
@@ -24,6 +24,7 @@ class Proposal:
     does not rank by rating leaves it infinite, and is weighed by its oldest ticket."""
     server: str | None = None
     """Where it should be played if there is room; otherwise the cheapest server is taken."""
+    crosses_regions: bool = False
 
 
 class Reach(NamedTuple):
@@ -38,6 +39,7 @@ WaitReason = Literal[
     "ready",  # a match forms on the next tick
     "hold",  # a distant pair waits `seconds` for someone closer
     "gap",  # `other` comes within reach in `seconds`
+    "region",  # `other` is in another region, and may be met in `seconds`
     "need-players",  # `needed` more are missing; with `seconds`, it then starts without them
     "recent-opponent",  # `other` is refused for `seconds` more
     "out-of-range",  # `other` is the nearest, and will never be within reach
@@ -47,7 +49,8 @@ WaitReason = Literal[
     "no-server",  # no server has room; like the next, said by the queues and never by a pool
     "pairing",  # a tick is under way, so the pool cannot be asked
 ]
-"""From the most hopeful to the least."""
+"""Why a ticket still waits, in order from the best outlook to the worst."""
+_REASONS = get_args(WaitReason)
 
 
 class Wait(NamedTuple):
@@ -57,8 +60,15 @@ class Wait(NamedTuple):
     needed: int = 0
 
 
+def most_hopeful(waits: Iterable[Wait]) -> Wait:
+    """The wait with the best outlook, which is the one that a player is told of."""
+    return min(
+        waits, key=lambda it: (_REASONS.index(it.reason), it.seconds or 0), default=Wait("alone")
+    )
+
+
 def refusal_wait(until: float, other: Ticket, now: float) -> Wait:
-    """For what `Guard.refused_until` said. Nobody may learn from it that they are blocked."""
+    """Explains a time from `Guard.refused_until`, without telling anyone that they are blocked."""
     if isinstance(until, Barred):
         return Wait("no-fit", other) if until == NEVER else Wait("gap", other, until - now)
     return Wait("same-ip", other) if until == NEVER else Wait("recent-opponent", other, until - now)
@@ -67,7 +77,8 @@ def refusal_wait(until: float, other: Ticket, now: float) -> Wait:
 class Pool(ABC):
     """An index over one kit's tickets. When the kit changes, a new one is given them all."""
 
-    minds_patience = True
+    favours_long_waits = True
+    """Whether `LONG_WAIT_SECONDS` applies. Duels in `mmr` always go closest first."""
 
     def __init__(self, kit: Kit, choose_server: ChooseServer) -> None:
         self.kit = kit
@@ -76,11 +87,11 @@ class Pool(ABC):
 
     @abstractmethod
     def add(self, ticket: Ticket) -> None:
-        """Never called while a tick pairs. The ticket may be an old one that comes back."""
+        """Takes a new ticket, or an old one that comes back. No proposal is undecided then."""
 
     @abstractmethod
     def remove(self, ticket: Ticket) -> None:
-        """Its holder left, or was claimed here or in another kit."""
+        """Drops a ticket whose players left, or were claimed here or in another kit."""
 
     @abstractmethod
     def propose(self, now: float) -> Iterator[Proposal | None]:
@@ -94,15 +105,15 @@ class Pool(ABC):
 
     @abstractmethod
     def decline(self, proposal: Proposal) -> None:
-        """It lost a ticket to another match, or no server had room. The rest still wait."""
+        """Takes back a proposal that lost a ticket or found no server. The rest still wait."""
 
     @abstractmethod
     def reach(self, ticket: Ticket, now: float) -> Reach: ...
 
     @abstractmethod
     def explain(self, ticket: Ticket, now: float) -> Wait:
-        """Why it waits. Also asked, by /quickqueue, of a ticket that was not added."""
+        """Says why a ticket waits. /quickqueue also asks this of one that was not added."""
 
     @abstractmethod
     def tickets(self) -> Iterator[Ticket]:
-        """All that the index holds, in any order."""
+        """Every ticket in the pool, in any order."""

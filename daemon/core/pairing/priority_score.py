@@ -20,7 +20,7 @@ from daemon.core.pairing.kdtree import Point, TreeEntry
 from daemon.core.pairing.lineup import Lineup, home, most_skips
 from daemon.core.pairing.platform_index import PlatformIndex
 from daemon.core.pairing.pool import (
-    PATIENCE_SECONDS,
+    LONG_WAIT_SECONDS,
     ChooseServer,
     Pool,
     Proposal,
@@ -37,7 +37,7 @@ _SEARCHES_PER_STEP = 100
 def _turn(now: float, entry: TreeEntry[Ticket]) -> tuple[float, float, int]:
     """Sorts last, where a list gives it up cheaply, who is longest overdue or has least score."""
     waited = now - entry.item.since
-    return waited if waited >= PATIENCE_SECONDS else 0.0, -entry.point[0], -entry.order
+    return waited if waited >= LONG_WAIT_SECONDS else 0.0, -entry.point[0], -entry.order
 
 
 def _unattached(ticket: Ticket) -> bool:
