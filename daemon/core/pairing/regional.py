@@ -72,7 +72,7 @@ class RegionalPool(Pool):
 
     def add(self, ticket: Ticket) -> None:
         region = _region_of(ticket)
-        if region is None or not self._cross_seconds:
+        if region is None:
             self._anywhere.add(ticket)
             for branch in self._regions.values():
                 branch.add(ticket)
@@ -86,7 +86,7 @@ class RegionalPool(Pool):
         self._crossings.set(ticket.sequence, ticket.since + self._cross_seconds)
 
     def remove(self, ticket: Ticket) -> None:
-        if not (self._regions and self._placed.pop(ticket.sequence, None)):
+        if self._placed.pop(ticket.sequence, None) is None:
             self._anywhere.remove(ticket)
         if self._regions:
             self._crossings.cancel(ticket.sequence)

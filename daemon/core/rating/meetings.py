@@ -53,7 +53,7 @@ def rematches(sides: Sequence[dict[str, Meetings]]) -> Rematches:
     """Takes each side's players by UUID. Two teams count as the mean over their pairs of rivals."""
     if sum(map(len, sides)) - max(map(len, sides)) > REMEMBERED:
         return ()
-    counts = {}
+    counts: dict[str, dict[str, float]] = {}
     for side in sides:
         opponents = [player for other in sides if other is not side for player in other]
         counts |= {player: _counts(meetings, opponents) for player, meetings in side.items()}

@@ -81,7 +81,9 @@ def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
         change = sum(changes) / (len(sides) - 1)
         verdict = verdict_for(match, index)
         for each in side:
-            is_friendly = match.one_address or any(share_address([each], sides[it]) for it in rivals)
+            is_friendly = match.one_address or any(
+                share_address([each], sides[it]) for it in rivals
+            )
             entry = Entry(
                 each.player,
                 change * newcomer_factor(terms, each.experience) if terms.rated else None,

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations, count
 
 from daemon.config import settings_from
-from daemon.core.model.player import Player, Ticket
+from daemon.core.model.player import NO_REGION, Player, Ticket
 from daemon.core.model.records import Profile, Standing
 from daemon.core.pairing import new_pool
 from daemon.core.pairing.boosting import parse_address
@@ -26,6 +26,8 @@ class Queue:
         self.guard = self.pool.guard
         self.now = 0
         self.waiting = []
+        self.regions = []
+        """Those from which `stir` draws, if any."""
         self._numbers = count(1)
 
     def choose_server(self, players):
@@ -66,7 +68,7 @@ class Queue:
         self.now += 1
         bids, matches = self.offers(), []
         while bids:
-            best = min(bids, key=lambda bid: (bid.gap, min(t.sequence for t in bid.tickets)))
+            best = min(bids, key=_merit)
             bids.remove(best)
             if self.has_room and all(ticket in self.waiting for ticket in best.tickets):
                 self.check(best)
@@ -152,7 +154,12 @@ class Queue:
             platform=rng.choice(["pc", "pc", "pc", "mobile"]),
             ping=rng.randrange(0, 200, 10),
             pings={"us": rng.randrange(0, 400, 10)},
+            region=rng.choice(self.regions) if self.regions else NO_REGION,
         )
+
+
+def _merit(bid):
+    return bid.crosses_regions, bid.gap, min(ticket.sequence for ticket in bid.tickets)
 
 
 def size(tickets):

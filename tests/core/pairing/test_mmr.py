@@ -8,7 +8,7 @@ def test_a_pool_that_is_never_asked_for_matches_stays_the_size_of_those_who_wait
         visitor = queue.join(rating=1055)
         queue.why(standing[0])
         queue.leave(visitor)
-    assert len(queue.pool._closest) <= 3 * len(standing)
+    assert len(queue.pool._anywhere._closest) <= 3 * len(standing)
     assert len(queue.tick()) == len(standing) // 2
 
 
