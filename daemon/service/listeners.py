@@ -20,6 +20,7 @@ _BACKLOG = 1024
 
 @contextlib.asynccontextmanager
 async def listening(settings: Settings, gateway: Gateway) -> AsyncIterator[list[Address]]:
+    """Listens where the config says, for as long as the block runs. Gives the real addresses."""
     bridge = settings.config.bridge
     with contextlib.ExitStack() as stack:
         server = await _listen_on_port(bridge.host, bridge.port, gateway)
@@ -32,6 +33,18 @@ async def listening(settings: Settings, gateway: Gateway) -> AsyncIterator[list[
             stack.callback(path.unlink, missing_ok=True)
             addresses.append(Address(path=str(path)))
         yield addresses
+
+
+@contextlib.asynccontextmanager
+async def listening_for_parent(gateway: Gateway) -> AsyncIterator[Address]:
+    """Listens on a free loopback port without TLS, for the server that started this daemon.
+
+    That server then stays connected whatever host, port and certificate the owner sets for others.
+    """
+    new_link = partial(gateway.new_link, network=False)
+    server = await asyncio.get_running_loop().create_server(new_link, "127.0.0.1", 0)
+    with contextlib.closing(server):
+        yield Address(*server.sockets[0].getsockname())
 
 
 def is_loopback(host: str) -> bool:
@@ -80,7 +93,7 @@ async def _listen_on_path(path: Path, gateway: Gateway) -> asyncio.Server:
 
 
 def _cause(error: OSError) -> str:
-    """asyncio wraps the system's sentence in one of its own."""
+    """The system's own words for an error, without the sentence that asyncio wraps them in."""
     if error.errno is not None and error.errno > 0:
         return os.strerror(error.errno)
     return error.strerror or str(error)

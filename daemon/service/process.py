@@ -14,6 +14,7 @@ _NEVER = 2**31 - 1
 
 @contextlib.contextmanager
 def signals(stop: Callable[[], None], reload: Callable[[], None]) -> Iterator[None]:
+    """Calls `stop` or `reload` on the event loop when a signal asks for it."""
     loop = asyncio.get_running_loop()
     actions = {signal.SIGINT: stop, signal.SIGTERM: stop}
     if sys.platform == "win32":
@@ -34,7 +35,7 @@ def signals(stop: Callable[[], None], reload: Callable[[], None]) -> Iterator[No
 
 
 def allow_many_connections() -> None:
-    """The usual limit of 1,024 open files is below the bound on connections."""
+    """Raises the limit on open files, whose usual 1,024 is below the bound on connections."""
     if sys.platform != "win32":
         import resource
 
@@ -48,8 +49,8 @@ def allow_many_connections() -> None:
 async def ration_full_collections() -> None:
     """Runs a full garbage collection only when the heap has doubled since the last.
 
-    One walks every player while all replies wait, and Python would run them all day as players
-    come and go. Cycles that outlive one young collection still cannot pile up without bound.
+    A full collection visits every player's objects while all replies wait, and Python would run
+    one again and again as players come and go. Waiting for the heap to double still bounds garbage.
     """
     gc.collect()
     gc.freeze()
