@@ -5,7 +5,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint .ci/constraints.txt
 NODE_MODULES := bridges/node_modules/.package-lock.json
 
-.PHONY: run demo plugin test test-python test-node test-java lint
+.PHONY: run demo plugin bundle daemon-jar check-server test test-python test-node test-java lint
 
 run: .venv/.run
 	$(BIN)/kitqueue run
@@ -20,6 +20,18 @@ plugin:
 	$(MAVEN) package -Dpaper
 	@echo "The plugin is bridges/java/paper/target/kitqueue-paper.jar"
 
+# The plugin with the daemon inside: one jar for each platform, in dist/.
+bundle: plugin .venv/.bundle
+	$(BIN)/python -m bundle --plugin bridges/java/paper/target/kitqueue-paper.jar
+
+# The daemon alone, for this machine. Minestom can run it, and the Java tests do.
+daemon-jar: .venv/.bundle
+	$(BIN)/python -m bundle --platform here
+
+# make check-server JAR=paper.jar OPTIONS=--accept-eula
+check-server: $(NODE_MODULES)
+	node bridges/server-check/bin/server-check.js "$(JAR)" $(OPTIONS)
+
 test: test-python test-node test-java
 
 test-python: .venv/.dev
@@ -32,13 +44,14 @@ test-node: .venv/.dev
 	@$(call needs,npm); $(MAKE) $(NODE_MODULES) && cd bridges && npm test && npm run e2e
 
 test-java: .venv/.dev
-	@$(call needs,mvn); $(call needs,npm); $(MAKE) $(NODE_MODULES) && \
+	@$(call needs,mvn); $(call needs,npm); $(MAKE) $(NODE_MODULES) daemon-jar && \
 		$(MAVEN) $(if $(CI),-P minestom) verify
 
-lint: .venv/.dev $(NODE_MODULES)
+lint: .venv/.dev .venv/.bundle $(NODE_MODULES)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy --package bundle
 	$(BIN)/lint-imports
 	cd bridges && npm run lint && npm run typecheck
 	@$(call needs,mvn); $(MAVEN) --non-recursive --quiet spotless:check
@@ -52,6 +65,10 @@ lint: .venv/.dev $(NODE_MODULES)
 
 .venv/.dev: pyproject.toml .ci/constraints.txt | .venv/pyvenv.cfg
 	$(INSTALL) --editable ".[dev]"
+	touch $@
+
+.venv/.bundle: bundle/requirements.txt | .venv/pyvenv.cfg
+	$(INSTALL) --requirement $<
 	touch $@
 
 $(NODE_MODULES): bridges/package-lock.json
