@@ -4,12 +4,13 @@
 
   <groupId>kitqueue</groupId>
   <artifactId>kitqueue-java</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>The bridges from Java game servers to the kitqueue daemon.</description>
 
   <modules>
     <module>client</module>
+    <module>launcher</module>
     <module>venue</module>
   </modules>
 
@@ -26,6 +27,11 @@
       <dependency>
         <groupId>kitqueue</groupId>
         <artifactId>kitqueue-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>kitqueue</groupId>
+        <artifactId>kitqueue-launcher</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

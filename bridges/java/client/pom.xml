@@ -5,7 +5,7 @@
   <parent>
     <groupId>kitqueue</groupId>
     <artifactId>kitqueue-java</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>kitqueue-client</artifactId>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>kitqueue</groupId>
     <artifactId>kitqueue-java</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>kitqueue-minestom</artifactId>
@@ -15,6 +15,10 @@
     <dependency>
       <groupId>kitqueue</groupId>
       <artifactId>kitqueue-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>kitqueue</groupId>
+      <artifactId>kitqueue-launcher</artifactId>
     </dependency>
     <dependency>
       <groupId>net.minestom</groupId>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>kitqueue</groupId>
     <artifactId>kitqueue-java</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>kitqueue-paper</artifactId>
@@ -55,7 +55,12 @@
       <groupId>kitqueue</groupId>
       <artifactId>kitqueue-client</artifactId>
     </dependency>
-    <!-- The next three are shaded in, so dependents must not get a second copy. -->
+    <!-- The next four are shaded in, so dependents must not get a second copy. -->
+    <dependency>
+      <groupId>kitqueue</groupId>
+      <artifactId>kitqueue-launcher</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>kitqueue</groupId>
       <artifactId>kitqueue-venue</artifactId>

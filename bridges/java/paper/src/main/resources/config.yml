@@ -1,14 +1,18 @@
 # Restart the server after an edit. Paths are relative to this file.
-# The lobby spawn, arenas and kit inventories are set in the game, with /kqsetup.
+# The queues, ratings and seasons are set in the daemon's own file, daemon/config.yml.
 
 # This server's name at the proxy. No two servers may share one. Empty: paper- and its port.
 server-name: ""
 
-# The daemon and its standbys, tried in turn: host:port, or tls://host:port.
-daemons:
-  - 127.0.0.1:7477
+# Where this server stands, such as eu, on a network whose servers are far apart. Empty: no region.
+region: ""
 
-# A copy of the daemon's data/bridge.secret.
+# Empty: this server runs the daemon that the jar carries. To use one that runs elsewhere, list it
+# and its standbys, each as host:port or tls://host:port. For example: [127.0.0.1:7477]
+daemons: []
+
+# For a daemon that runs elsewhere, a copy of its data/bridge.secret. While this file exists, the
+# server starts no daemon of its own, and an empty list above means 127.0.0.1:7477.
 secret-file: bridge.secret
 
 # A PEM certificate to trust for tls://. Empty: the authorities that Java trusts.
@@ -36,7 +40,8 @@ run-rewards: true
 use-vault: true
 
 practice:
-  # Whether Duels, Neptune or ZonePractice Pro, if installed, runs the fights.
+  # Whether Duels, Neptune or ZonePractice Pro, if installed, runs the fights. Either way,
+  # nobody who is busy in a known practice plugin is matched.
   enabled: true
   # Kits that have another name there, such as ["nodebuff = Pot PvP"]. Case and spaces never matter.
   kits: []
@@ -45,6 +50,8 @@ practice:
 
 messages:
   unreachable: "&cMatchmaking is unreachable right now. Please try again shortly."
+  won: "&e{winner} won. The result will count when matchmaking is back."
+  drawn: "&eIt is a draw. The result will count when matchmaking is back."
   command-in-match: "&cYou cannot use that during a match."
   nothing-to-forfeit: "&cYou are not in a match."
   last-minute: "&eOne minute left."

@@ -25,6 +25,16 @@ public final class Checkout {
     return path;
   }
 
+  /** The jar that holds the daemon alone, for this machine. */
+  public static Path bundle() {
+    String system = System.getProperty("os.name");
+    boolean windows = system.startsWith("Windows");
+    assumeTrue(windows || system.equals("Linux"), "No bundle is built for " + system);
+    boolean arm = System.getProperty("os.arch").equals("aarch64");
+    String platform = (windows ? "windows" : "linux") + (arm ? "-arm64" : "-amd64");
+    return require(ROOT.resolve("dist/kitqueue-daemon-" + platform + ".jar"), "make daemon-jar");
+  }
+
   public static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();

@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
+import kitqueue.client.Bridge;
 import kitqueue.client.CommandSpec;
 import kitqueue.client.Setup;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.command.CommandManager;
+import net.minestom.server.command.ConsoleSender;
 import net.minestom.server.command.builder.Command;
 import net.minestom.server.command.builder.CommandExecutor;
 import net.minestom.server.command.builder.arguments.ArgumentType;
@@ -26,6 +28,8 @@ final class Commands {
   private final Venue venue;
   private final List<Command> declared = new ArrayList<>();
   private final Set<String> labels = new HashSet<>();
+
+  private MinestomBridge host;
 
   Commands(Venue venue) {
     this.venue = venue;
@@ -53,6 +57,7 @@ final class Commands {
   }
 
   void listen(EventNode<Event> events, MinestomBridge host) {
+    this.host = host;
     events.addListener(
         PlayerCommandEvent.class,
         event -> {
@@ -86,9 +91,15 @@ final class Commands {
     command.setCondition(
         (sender, line) ->
             sender instanceof Player player
-                && (node.isEmpty() || venue.hasPermission(player, node, byDefault)));
-    // The listeners above do the work. These tell a client that the line is valid and completes.
-    CommandExecutor handled = (sender, context) -> {};
+                ? node.isEmpty() || venue.hasPermission(player, node, byDefault)
+                : sender instanceof ConsoleSender);
+    // The listeners above take a player's line, so only the console's gets here.
+    CommandExecutor handled =
+        (sender, context) -> {
+          if (sender instanceof ConsoleSender) {
+            host.submit(bridge -> bridge.command(Bridge.NOBODY, "/" + context.getInput()));
+          }
+        };
     command.setDefaultExecutor(handled);
     command.addSyntax(
         handled,

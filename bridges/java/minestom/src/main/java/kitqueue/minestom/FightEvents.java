@@ -11,7 +11,7 @@ import net.minestom.server.event.player.PlayerDeathEvent;
 import net.minestom.server.event.player.PlayerMoveEvent;
 
 /** Holds fighters to the referee's rules. How damage is dealt is the server's own business. */
-record FightEvents(MinestomBridge host) {
+record FightEvents(MinestomBridge host, Venue venue) {
   void listen(EventNode<Event> events) {
     events.addListener(EntityDamageEvent.class, this::damaged);
     events.addListener(PlayerMoveEvent.class, this::moved);
@@ -25,6 +25,9 @@ record FightEvents(MinestomBridge host) {
     UUID id = victim.getUuid();
     Referee referee = host.bridge().refereeOf(id).orElse(null);
     if (referee == null) {
+      if (host.bridge().isSheltered(id)) {
+        event.setCancelled(true);
+      }
       return;
     }
     UUID attacker = event.getDamage().getAttacker() instanceof Player by ? by.getUuid() : null;
@@ -44,9 +47,10 @@ record FightEvents(MinestomBridge host) {
     Pos from = player.getPosition();
     Pos to = event.getNewPosition();
     if (referee == null) {
-      return;
-    }
-    if (referee.isCountingDown()) {
+      if (host.bridge().isSheltered(player.getUuid()) && player.getInstance().isInVoid(to)) {
+        player.teleport(venue.lobbySpawn());
+      }
+    } else if (referee.isCountingDown()) {
       event.setNewPosition(to.withX(from.x()).withZ(from.z()));
     } else if (player.getInstance().isInVoid(to)) {
       defeat(player, null);

@@ -28,7 +28,8 @@ record LobbyEvents(MinestomBridge host, Players players) {
         event -> {
           if (isLobbyItem(event.getItemStack())) {
             event.setCancelled(true);
-            host.submit(bridge -> bridge.hotbarUsed(event.getPlayer().getUuid()));
+            int slot = event.getItemStack().getTag(MinestomDisplay.LOBBY_ITEM);
+            host.submit(bridge -> bridge.hotbarUsed(event.getPlayer().getUuid(), slot));
           }
         });
     events.addListener(ItemDropEvent.class, event -> keep(event, event.getItemStack()));

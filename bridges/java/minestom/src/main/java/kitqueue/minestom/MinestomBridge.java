@@ -40,7 +40,7 @@ public final class MinestomBridge {
     EventNode<Event> events = EventNode.all("kitqueue");
     commands.listen(events, installed);
     new LobbyEvents(installed, installed.players).listen(events);
-    new FightEvents(installed).listen(events);
+    new FightEvents(installed, venue).listen(events);
     MinecraftServer.getGlobalEventHandler().addChild(events);
     SchedulerManager scheduler = MinecraftServer.getSchedulerManager();
     scheduler.scheduleTask(installed::tick, TaskSchedule.nextTick(), TaskSchedule.nextTick());

@@ -1,6 +1,7 @@
 package kitqueue.minestom;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import kitqueue.client.Display;
@@ -20,7 +21,10 @@ import net.minestom.server.item.Material;
 import net.minestom.server.tag.Tag;
 
 final class MinestomDisplay implements Display {
-  static final Tag<Boolean> LOBBY_ITEM = Tag.Boolean("kitqueue_lobby_item");
+  /** Marks a lobby item with the slot that the daemon named, which need not be where it lies. */
+  static final Tag<Integer> LOBBY_ITEM = Tag.Integer("kitqueue_lobby_item");
+
+  private static final Tag<Boolean> EXTRA = Tag.Boolean("kitqueue_extra");
 
   /** A countdown's titles follow each other too closely to fade in. */
   private static final Title.Times TITLE_TIMES =
@@ -92,20 +96,28 @@ final class MinestomDisplay implements Display {
 
   @Override
   public void hotbar(UUID id, Item item) {
+    replaceLobbyItems(id, item == null ? List.of() : List.of(item), false);
+  }
+
+  @Override
+  public void hotbarExtras(UUID id, List<Item> items) {
+    replaceLobbyItems(id, items, true);
+  }
+
+  private void replaceLobbyItems(UUID id, List<Item> items, boolean extras) {
     PlayerInventory inventory = players.get(id).getInventory();
     for (int slot = 0; slot < inventory.getSize(); slot++) {
-      if (inventory.getItemStack(slot).hasTag(LOBBY_ITEM)) {
+      if (Objects.equals(inventory.getItemStack(slot).getTag(EXTRA), extras)) {
         inventory.setItemStack(slot, ItemStack.AIR);
       }
     }
-    if (item == null) {
-      return;
-    }
-    ItemStack stack = draw(item).withTag(LOBBY_ITEM, true);
-    if (inventory.getItemStack(item.slot).isAir()) {
-      inventory.setItemStack(item.slot, stack);
-    } else {
-      inventory.addItemStack(stack);
+    for (Item item : items) {
+      ItemStack stack = draw(item).withTag(LOBBY_ITEM, item.slot).withTag(EXTRA, extras);
+      if (inventory.getItemStack(item.slot).isAir()) {
+        inventory.setItemStack(item.slot, stack);
+      } else {
+        inventory.addItemStack(stack);
+      }
     }
   }
 

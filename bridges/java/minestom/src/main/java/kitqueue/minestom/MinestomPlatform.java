@@ -10,6 +10,7 @@ import kitqueue.client.ProxyMessages;
 import kitqueue.client.Referee;
 import kitqueue.client.ServerStatus;
 import kitqueue.client.Setup;
+import kitqueue.client.UnfitException;
 import net.minestom.server.entity.Player;
 
 record MinestomPlatform(Players players, Venue venue, Commands commands) implements Platform {
@@ -47,9 +48,18 @@ record MinestomPlatform(Players players, Venue venue, Commands commands) impleme
 
   @Override
   public CompletionStage<Fight> host(Match match) {
-    return venue
-        .build(match)
-        .thenApply(
-            layout -> new Referee(match, new InstanceArena(players, venue, layout, match.kit())));
+    return venue.build(match).thenApply(layout -> fightIn(layout, match));
+  }
+
+  private Fight fightIn(Venue.Layout layout, Match match) {
+    InstanceArena arena = new InstanceArena(players, venue, layout, match.kit());
+    int spawns = layout.spawns().size();
+    int sides = match.sides().size();
+    if (spawns < sides) {
+      arena.close();
+      throw new UnfitException(
+          "The arena has %d spawns, and this match needs %d.".formatted(spawns, sides));
+    }
+    return new Referee(match, arena);
   }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Predicate;
 import kitqueue.client.Bridge;
+import kitqueue.launcher.Launcher;
 import kitqueue.paper.adapters.PracticePlugins;
 import kitqueue.paper.api.Kitqueue;
 import kitqueue.paper.arena.ArenaPool;
@@ -37,6 +38,7 @@ public class KitqueuePlugin extends JavaPlugin {
   private Belongings belongings;
   private Commands commands;
   private Bridge bridge;
+  private Launcher launcher;
 
   @Override
   public void onEnable() {
@@ -51,7 +53,7 @@ public class KitqueuePlugin extends JavaPlugin {
     }
   }
 
-  /** The server disables plugins before it saves its players, so they are saved with their own. */
+  /** Gives fighters their belongings back, which the server then saves with them. */
   @Override
   public void onDisable() {
     if (bridge != null) {
@@ -59,17 +61,22 @@ public class KitqueuePlugin extends JavaPlugin {
       commands.unregister();
       getServer().getOnlinePlayers().forEach(belongings::restore);
     }
+    if (launcher != null) {
+      launcher.close();
+    }
     if (files != null) {
       hud.close();
       files.close();
     }
     bridge = null;
     files = null;
+    launcher = null;
   }
 
   private void start(Settings settings) throws IOException {
     Server server = getServer();
     Path folder = getDataFolder().toPath();
+    startOwnDaemon(settings, folder);
     hud = Hud.of(this);
     files = new JsonFiles(getLogger());
     Venue venue =
@@ -101,6 +108,21 @@ public class KitqueuePlugin extends JavaPlugin {
     server.getScheduler().runTaskTimer(this, pool::tick, 1, 1);
     server.getScheduler().runTaskTimer(this, commands::tick, 1, 1);
     server.getScheduler().runTaskTimer(this, bridge::tick, 1, 1);
+  }
+
+  /** This comes first, so that the daemon starts while the server loads the arenas' world. */
+  private void startOwnDaemon(Settings settings, Path folder) throws IOException {
+    Path jar = getFile().toPath();
+    if (!settings.namesDaemon && Launcher.isIn(jar)) {
+      launcher = new Launcher(jar, folder, getLogger());
+      launcher.start(settings.serverName, settings.bridge);
+    } else if (!settings.namesDaemon) {
+      getLogger()
+          .warning(
+              "This small jar carries no daemon. Name yours in config.yml, or replace the jar with"
+                  + " the one for this machine, such as kitqueue-linux-amd64.jar.");
+    }
+    getCommand("kqdaemon").setExecutor(new DaemonCommand(launcher));
   }
 
   private void listenToPlay(

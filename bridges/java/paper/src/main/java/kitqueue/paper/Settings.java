@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import kitqueue.client.Arena;
@@ -24,7 +25,14 @@ import org.bukkit.plugin.java.JavaPlugin;
 
 /** The plugin's config.yml. */
 final class Settings {
+  private static final Duration PAUSE_AFTER_KILL = Duration.ofSeconds(2);
+
+  final String serverName;
   final BridgeConfig bridge;
+
+  /** Whether the owner has set up a daemon elsewhere, by its address or by copying its secret. */
+  final boolean namesDaemon;
+
   final int maxMatches;
   private final Duration timeLimit;
   final boolean manageLobby;
@@ -36,7 +44,15 @@ final class Settings {
 
   private Settings(JavaPlugin plugin, YamlConfiguration yaml, Path folder) {
     this.yaml = yaml;
-    bridge = bridgeConfig(plugin, folder);
+    String name = yaml.getString("server-name");
+    serverName = name.isEmpty() ? "paper-" + plugin.getServer().getPort() : name;
+    Path secretFile = folder.resolve(yaml.getString("secret-file"));
+    bridge = bridgeConfig(plugin, folder, secretFile);
+    List<String> daemons = yaml.getStringList("daemons");
+    if (!daemons.isEmpty()) {
+      bridge.addresses(daemons);
+    }
+    namesDaemon = !daemons.isEmpty() || Files.exists(secretFile);
     maxMatches = yaml.getInt("max-matches");
     timeLimit = Duration.ofMinutes(yaml.getInt("time-limit-minutes"));
     manageLobby = yaml.getBoolean("manage-lobby");
@@ -49,7 +65,7 @@ final class Settings {
             .collect(Collectors.toSet());
   }
 
-  /** Bukkit's own loader would log a broken file and carry on with the defaults. */
+  /** Reads the file, and refuses a broken one, where Bukkit would carry on with the defaults. */
   static Settings load(JavaPlugin plugin) throws IOException {
     Path folder = plugin.getDataFolder().toPath();
     Path file = folder.resolve("config.yml");
@@ -65,7 +81,8 @@ final class Settings {
       check(yaml);
       return new Settings(plugin, yaml, folder);
     } catch (InvalidConfigurationException | IllegalArgumentException e) {
-      throw new IOException(file + ": " + e.getMessage(), e);
+      String fix = "Correct that, or delete the file to get the defaults. Then restart the server.";
+      throw new IOException(file + ": " + e.getMessage().trim() + "\n" + fix, e);
     }
   }
 
@@ -79,6 +96,7 @@ final class Settings {
   /** A referee who keeps the time limit. */
   Referee referee(Match match, Arena arena) {
     return new Referee(match, arena)
+        .pauseAfterKill(PAUSE_AFTER_KILL)
         .timeLimit(
             timeLimit.multipliedBy(match.roundsToWin()),
             message("last-minute"),
@@ -105,18 +123,15 @@ final class Settings {
     }
   }
 
-  private BridgeConfig bridgeConfig(JavaPlugin plugin, Path folder) {
+  private BridgeConfig bridgeConfig(JavaPlugin plugin, Path folder, Path secretFile) {
     Server server = plugin.getServer();
-    String name = yaml.getString("server-name");
     String certificate = yaml.getString("tls-certificate");
-    return new BridgeConfig(
-            name.isEmpty() ? "paper-" + server.getPort() : name,
-            folder.resolve(yaml.getString("secret-file")),
-            folder.resolve("outbox"))
-        .addresses(yaml.getStringList("daemons"))
+    return new BridgeConfig(serverName, secretFile, folder.resolve("outbox"))
+        .region(yaml.getString("region"))
         .certificate(certificate.isEmpty() ? null : folder.resolve(certificate))
         .software(server.getName() + " " + server.getBukkitVersion())
         .unreachableText(message("unreachable"))
+        .resultTexts(message("won"), message("drawn"))
         .logger(plugin.getLogger());
   }
 }

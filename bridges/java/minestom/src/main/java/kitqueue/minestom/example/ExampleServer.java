@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.logging.Logger;
 import kitqueue.client.BridgeConfig;
+import kitqueue.launcher.Launcher;
 import kitqueue.minestom.MinestomBridge;
 import net.minestom.server.Auth;
 import net.minestom.server.MinecraftServer;
@@ -18,7 +20,10 @@ import net.minestom.server.event.player.PlayerBlockBreakEvent;
 public final class ExampleServer {
   private static final String USAGE =
       """
-      Usage: java [OPTION] -jar kitqueue-example-server.jar SECRET_FILE [DAEMON_ADDRESS [PORT]]
+      Usage: java [OPTION...] -jar kitqueue-example-server.jar SECRET_FILE [DAEMON_ADDRESS [PORT]]
+         or: java [OPTION...] -Dbundle=JAR -jar kitqueue-example-server.jar [PORT]
+        -Dbundle=JAR      run the daemon that JAR carries, in the folder kitqueue/
+        -Dregion=NAME     say where this server stands, such as eu
         -Dbungeecord      take addresses from BungeeCord, or from Velocity's legacy forwarding
         -Dvelocity=FILE   take them from Velocity's modern forwarding, whose secret is in FILE\
       """;
@@ -26,14 +31,24 @@ public final class ExampleServer {
   private ExampleServer() {}
 
   public static void main(String[] args) throws IOException {
-    if (args.length < 1 || args.length > 3 || args.length == 3 && !args[2].matches("\\d{1,5}")) {
+    String bundle = System.getProperty("bundle");
+    int portAt = bundle == null ? 2 : 0;
+    String portText = args.length > portAt ? args[portAt] : "25565";
+    boolean hasDaemon = bundle == null ? args.length > 0 : Launcher.isIn(Path.of(bundle));
+    if (!hasDaemon || args.length > portAt + 1 || !portText.matches("\\d{1,5}")) {
       System.err.println(USAGE);
       System.exit(2);
     }
-    int port = args.length > 2 ? Integer.parseInt(args[2]) : 25565;
+    int port = Integer.parseInt(portText);
     String name = "minestom-" + port;
-    BridgeConfig config = new BridgeConfig(name, Path.of(args[0]), Path.of(name + "-outbox"));
-    if (args.length > 1) {
+    Path secretFile = bundle == null ? Path.of(args[0]) : null;
+    BridgeConfig config = new BridgeConfig(name, secretFile, Path.of(name + "-outbox"));
+    config.region(System.getProperty("region", ""));
+    Launcher launcher = null;
+    if (bundle != null) {
+      launcher = new Launcher(Path.of(bundle), Path.of("kitqueue"), Logger.getLogger("kitqueue"));
+      launcher.start(name, config);
+    } else if (args.length > 1) {
       config.addresses(List.of(args[1].split(",")));
     }
 
@@ -50,7 +65,11 @@ public final class ExampleServer {
     events.addListener(ItemDropEvent.class, event -> event.setCancelled(true));
     events.addListener(EntityAttackEvent.class, event -> Melee.strike(event, venue.lobby()));
     MinestomBridge.install(config, venue);
+    if (launcher != null) {
+      MinecraftServer.getSchedulerManager().buildShutdownTask(launcher::close);
+    }
     server.start("127.0.0.1", port);
+    Console.open(launcher);
   }
 
   /** Without it, everyone behind a proxy has the proxy's address, and no rated match forms. */

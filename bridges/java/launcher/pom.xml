@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>kitqueue</groupId>
+    <artifactId>kitqueue-java</artifactId>
+    <version>0.2.0</version>
+  </parent>
+
+  <artifactId>kitqueue-launcher</artifactId>
+  <description>Unpacks and runs the daemon that a jar carries, inside any Java server.</description>
+
+  <properties>
+    <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <lint>-Xlint:all,-options</lint>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>kitqueue</groupId>
+      <artifactId>kitqueue-client</artifactId>
+    </dependency>
+    <!-- The server brings its own. This is the oldest: that of 1.8.8. -->
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.2.4</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>
