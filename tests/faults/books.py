@@ -1,6 +1,7 @@
 """The real store, and an audit of its rows that shares no code with it."""
 
 import json
+import sqlite3
 from contextlib import suppress
 
 from daemon.core.features.coins.requests import TransferCoins
@@ -19,7 +20,7 @@ _UNLIKE_THEIR_JOURNAL = """SELECT player, kit, season FROM ratings WHERE kit <> 
 _COUNTED = """SELECT source, player, sum(CASE cause WHEN 'match' THEN 1 ELSE -1 END),
     sum(wins), sum(losses), total(delta) FROM journal
     WHERE cause IN ('match', 'reversal') GROUP BY source, player"""
-_PRIZES = "SELECT total(amount), count(*) FROM ledger WHERE source LIKE 'season:%'"
+_PRIZES = "SELECT total(amount) FROM ledger WHERE source LIKE 'season:%'"
 _NOTICES_WITHOUT_A_RESULT = """SELECT id FROM notices WHERE message LIKE 'result.%' AND NOT EXISTS (
     SELECT 1 FROM matches m WHERE closed_at IS NOT NULL AND notices.id LIKE m.id || ':%')"""
 _MOVE_COINS = {
@@ -41,6 +42,19 @@ class Store(SyncStore):
     def __init__(self):
         super().__init__()
         self._refused = []
+        self.backup = None
+
+    def back_up(self):
+        self.backup = self.backup or sqlite3.connect(":memory:")
+        self._connection.backup(self.backup)
+
+    def restore(self):
+        self.backup.backup(self._connection)
+
+    def close(self):
+        super().close()
+        if self.backup:
+            self.backup.close()
 
     def refuse(self, op):
         """Fails every batch with this op in it, until `allow`."""
@@ -75,9 +89,7 @@ class Books:
         self._store = store
         self._deposits = {}
         self._rotated = set()
-        self._erased = {}
-        self._commands = {}
-        """Every reward's command that was ever stored, with its player."""
+        self.erased = {}
 
     def open_account(self, player, standings, coins):
         self._store.seed(player.id, player.name, standings, coins)
@@ -97,11 +109,10 @@ class Books:
             elif type(op) is BeginRotation:
                 self._rotated.add(op.season)
             elif type(op) is storage.ErasePlayer and values[request.id]:
-                self._erased[op.player] = op.at
-        if FinishRotation in kinds:
-            self._note_prizes()
+                self.erased[op.player] = op.at
         if kinds & _MOVE_COINS:
-            [(coins,)], deposited = self._store.rows(_COINS), sum(self._deposits.values())
+            [(coins,)] = self._store.rows(_COINS)
+            deposited = sum(self._deposits.values()) + self.prize_coins
             require(coins == deposited, "coins are conserved", coins, deposited)
         if kinds & _MOVE_RATINGS:
             unlike = self._store.rows(_UNLIKE_THEIR_JOURNAL)
@@ -114,18 +125,9 @@ class Books:
         if FinishRotation in kinds:
             self._check_seasons()
 
-    def _note_prizes(self):
-        """Each prize is some coins and one command, whose line no other has."""
-        self._commands |= dict(self._store.rows("SELECT line, player FROM commands"))
-        [(paid, prizes)] = self._store.rows(_PRIZES)
-        require(prizes == len(self._commands), "a prize is given whole, and once", self._commands)
-        self._deposits["prizes"] = paid
-
-    def check_commands(self, lines):
-        """`lines` are all that any server's console ran."""
-        require(len(lines) == len(set(lines)), "a reward's command runs once", lines)
-        owed = {line for line, player in self._commands.items() if player not in self._erased}
-        require(owed <= set(lines) <= set(self._commands), "a reward's command runs", owed, lines)
+    @property
+    def prize_coins(self):
+        return self._store.rows(_PRIZES)[0][0]
 
     def check_at_rest(self):
         self._check_seasons()
@@ -135,7 +137,7 @@ class Books:
         for (text,) in self._store.rows("SELECT record FROM matches"):
             record = json.loads(text)
             _check_counted_once(record, counted)
-            for player, at in self._erased.items():
+            for player, at in self.erased.items():
                 require(player not in text or record["claimed_at"] > at, "the erased stay erased")
         problems = self._store.verify()
         require(not problems, "the store verifies", problems)
@@ -156,8 +158,8 @@ class Books:
         require(ended <= self._rotated, "a rotation ends one season", ended, self._rotated)
         for (text,) in self._store.rows("SELECT record FROM matches WHERE closed_at IS NULL"):
             record = json.loads(text)
-            is_late = record["terms"]["rated"] and record["season"] in ended
-            require(not is_late, "a season ends after its rated matches")
+            is_cut_short = record["terms"]["rated"] and record["season"] in ended
+            require(not is_cut_short, "a season ends after its rated matches", record)
 
 
 def _check_counted_once(record, counted):
@@ -182,7 +184,7 @@ def _check_counted_once(record, counted):
         require((wins, losses) == verdict, "the last word on a match is the one counted", record)
         if not counts:
             require(abs(delta) < 1e-6, "a match without a result moves no rating", record)
-        elif len(everyone) == 2 and record["kit"] != "race":
+        elif len(everyone) == 2 and not record["kit"].startswith("race"):
             require(abs(delta - _elo(record, each)) < 1e-6, "a duel moves ratings by Elo", record)
 
 

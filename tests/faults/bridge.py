@@ -67,6 +67,8 @@ class Bridge(GameServer):
             self.resync()
         elif isinstance(message, wire.Error) and message.retry:
             sim.clock.after(_RESEND_SECONDS, self.resend)
+        elif isinstance(message, wire.RunCommand) and message.key not in self.console:
+            sim.seasons.command_runs(message.line)
         elif isinstance(message, wire.Transfer):
             sim.clock.after(sim.weather.proxy_delay(), partial(self._depart, message))
             return
@@ -80,7 +82,9 @@ class Bridge(GameServer):
         sim = self._sim
         if self.connection:
             return
-        if (wait := max(self.down_until, self.cut_off_until) - sim.now) > 0 or not sim.shell:
+        if (
+            wait := max(self.down_until, self.cut_off_until, sim.daemon_down_until) - sim.now
+        ) > 0 or not sim.shell:
             self.dial(max(wait, _RECONNECT_SECONDS))
         else:
             self.connection = Link(sim, sim.shell, self)
@@ -93,7 +97,7 @@ class Bridge(GameServer):
         if fight := self.fights.get(order.match):
             self.send(*self._close(fight))  # A new attempt voids the old one.
         self.arena = self._sim.random.choice(("ready", "cloned"))
-        for fault in ("failed", "silent"):
+        for fault in ("failed", "unfit", "silent"):
             if weather.strikes(f"{fault} arena"):
                 self.arena = fault
         self._leases[order.match] = self._sim.now + order.lease_seconds

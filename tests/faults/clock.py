@@ -13,6 +13,20 @@ class Clock:
         self.now = float(EPOCH)
         self._agenda = []
         self._order = count()
+        self._wall_ahead = self._latest_wall = 0.0
+
+    @property
+    def wall(self):
+        """What the daemon's machine takes for the time. Unlike `now`, it can be set."""
+        return self.now + self._wall_ahead
+
+    @property
+    def latest_wall(self):
+        return max(self._latest_wall, self.wall)
+
+    def set_wall(self, by):
+        self._latest_wall = self.latest_wall
+        self._wall_ahead += by
 
     def after(self, seconds, action):
         heappush(self._agenda, (self.now + seconds, next(self._order), action))

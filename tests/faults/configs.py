@@ -1,11 +1,11 @@
 """The owner's config, with every mode in it and timers short enough to run out within a seed."""
 
-from datetime import UTC, datetime
-from functools import cache
+from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from daemon.config import settings_from
-from daemon.lab.network import EPOCH
 
 KITS = {
     "duel": {"types": ["ranked", "unranked"], "elo": {"matchmaking-look-past": 2}},
@@ -24,19 +24,25 @@ EDITS = {
     "remove": None,
     "disable": {"enabled": False},
     "close": {"queue": False},
-    "raise the stake": {"stake": 90},
     "need a permission": {"permission": "kitqueue.vip"},
     "make it mmr": {"mode": "mmr"},
     "make it priority-score": {"mode": "priority-score"},
     "make it groups": {"mode": "groups"},
 }
-REWARD = {
-    "places": "1-2",
-    "kits": ["global", "each"],
-    "coins": 5,
-    "message": "Well done",
-    "commands": ["give {uuid} {kit} {season}"],
-}
+PRIZE_PLACES, PRIZE_COINS = 2, 5
+REWARDS = [
+    {
+        "places": f"1-{PRIZE_PLACES}",
+        "coins": PRIZE_COINS,
+        "message": "Well done",
+        "commands": ["crown {player} {uuid} {season} {place}"],
+    },
+    {"places": 1, "kits": ["each"], "commands": ["give {player} {uuid} {season} {kit}"]},
+]
+ZONES = ("UTC", "America/Los_Angeles")
+"""The one in which a date comes sooner is first."""
+FIRST_ENDS = ("2026-01-01 00:00:15", "2026-01-02 00:00:00")
+"""Seasons are monthly, and the first ends either in the storm or a day after it."""
 REMATCH_SECONDS = 6
 _SECONDS_PER_DAY = 86400
 
@@ -45,24 +51,38 @@ class Edition(NamedTuple):
     """One version of config.yml."""
 
     ready_check: bool = False
-    scheduled_rotation: bool = False
+    first_end: str | None = None
     kit: str | None = None
     edit: str | None = None
+    is_reversed: bool = False
+    zone: str = ZONES[0]
+
+    @property
+    def typed_kits(self):
+        return {it.loadout for it in settings_of(self).config.kits.values() if it.queue_type}
 
 
-@cache
+def period_ends(edition):
+    """Returns when the first year's seasons are due to end."""
+    if edition.first_end is None:
+        return []
+    first = datetime.fromisoformat(edition.first_end).replace(tzinfo=ZoneInfo(edition.zone))
+    return [first.replace(month=month).timestamp() for month in range(1, 13)]
+
+
+@lru_cache(maxsize=500)
 def settings_of(edition):
     kits = dict(KITS)
     if edition.kit and EDITS[edition.edit]:
         kits[edition.kit] = kits[edition.kit] | EDITS[edition.edit]
     elif edition.kit:
         del kits[edition.kit]
-    rotate_at = datetime.fromtimestamp(EPOCH + 15, UTC).isoformat(sep=" ")
     return settings_from(
         {
-            "kits": kits,
+            "kits": dict(reversed(kits.items())) if edition.is_reversed else kits,
             "queue-types": {
                 "ranked": {},
+                "premium": {"stake": 20},
                 "unranked": {"rated": False, "elo": {"pair-by": "skill"}},
             },
             "queue": {
@@ -88,10 +108,12 @@ def settings_of(edition):
                 "max-per-player": 2,
             },
             "season": {
-                "rotate-at": rotate_at if edition.scheduled_rotation else None,
+                "rotate-at": edition.first_end,
+                "every-months": 1 if edition.first_end else None,
+                "time-zone": edition.zone,
                 "keep": 0.5,
                 "drain-seconds": 4,
-                "rewards": [REWARD],
+                "rewards": REWARDS,
             },
         }
     )

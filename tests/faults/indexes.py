@@ -66,7 +66,10 @@ def _check_players(core, busy):
             require(here.get(player.id) is player, "a server lists its players", player.name)
     listed = sum([len(server.players) for server in core.servers.connected.values()])
     require(listed == placed, "a server lists only its players")
-    require(len(core.players.by_name) == len(core.players.by_id), "the names are indexed")
+    # The names of two players are equal until the core hears that one has changed theirs.
+    names = [player.name for player in core.players.by_id.values()]
+    indexed = len(core.players.by_name) + len(core.players._namesakes)
+    require(indexed == len(names), "the names are indexed", names)
 
 
 def _check_queues(core):

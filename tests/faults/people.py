@@ -41,6 +41,9 @@ class Crowd:
         self.players = [self._newcomer(number) for number in range(sim.random.randint(4, 10))]
         self.kits = sim.random.sample(list(KITS), sim.random.randint(1, 3))
         """This seed's favourites."""
+        self._given_up = {}
+        """Each name that is free again, with the id of the player who had it."""
+        self._away = set()
         habits = {
             self._type_something: 4,
             self._use_menu: 2,
@@ -58,7 +61,8 @@ class Crowd:
     def act(self):
         player = self._random.choice(self.players)
         if player.server is None:
-            self.log_in(player)
+            if player.id not in self._away:
+                self.log_in(player)
         elif player.fight:
             self._fight(player)
         elif not player.action_bar and self._random.random() < 0.6:
@@ -73,6 +77,21 @@ class Crowd:
     def log_in(self, player):
         lobbies = [each for each in self._sim.servers.values() if each.status.lobby_spawn]
         self._random.choice(lobbies).arrive(player)
+
+    def rename(self):
+        """Someone logs out and takes another's old name, or a new one. They may not come back."""
+        random, player = self._random, self._random.choice(self.players)
+        if player.server:
+            player.quit()
+        free = [name for name, holder in self._given_up.items() if holder != player.id]
+        self._given_up[player.name] = player.id
+        if free:
+            player.name = random.choice(free)
+            del self._given_up[player.name]
+        else:
+            player.name = f"N{self._sim.tally['rename']}"
+            if len(self._away) < 2 and random.random() < 0.5:
+                self._away.add(player.id)
 
     def read_chat(self):
         """Most click on what they are offered: an invitation, a ready check or a resumption."""
@@ -105,7 +124,9 @@ class Crowd:
             player.type(line)
 
     def _queue(self, player):
-        player.type(f"/q {self._random.choice(self.kits)}")
+        queue_type = self._random.choice(("", "", "", "", "", " unranked", " ranked"))
+        kit = self._random.choice(self.kits)
+        player.type(f"/q {kit}{queue_type if kit in self._sim.edition.typed_kits else ''}")
 
     def _type_something(self, player):
         player.type(self._random.choice(_OTHER_LINES))
@@ -206,8 +227,9 @@ class Admins:
         sim, random = self._sim, self._random
         kind, kit = _pick(random, self._habits), random.choice(sim.crowd.kits)
         if kind is api.Reconfigure:
-            sim.reload(sim.edition._replace(kit=kit, edit=random.choice(list(EDITS))))
-            sim.clock.after(random.uniform(0, 8), partial(sim.reload, sim.first_edition))
+            edit, is_reversed = random.choice(list(EDITS)), random.random() < 0.3
+            sim.reload(sim.edition._replace(kit=kit, edit=edit, is_reversed=is_reversed))
+            sim.clock.after(random.uniform(0, 8), lambda: sim.reload(sim.first_edition))
         elif kind is api.Refresh and sim.shell:
             sim.shell.handle(api.Refresh(None))
         elif kind is not api.Refresh:
@@ -220,7 +242,8 @@ class Admins:
         """With the command that undoes it, for those that would otherwise end the fun."""
         sim, random = self._sim, self._random
         name, other = (each.name for each in random.choices(sim.crowd.players, k=2))
-        match = match or random.choice(sim.promises.found[-4:] or ["none"])
+        recent = sim.promises.found[-random.choice((4, 4, 1000)) :]
+        match = match or random.choice(recent or ["none"])
         server, scope = random.choice(list(sim.servers)), random.choice((None, kit))
         offline = [each.name for each in sim.crowd.players if each.server is None]
         amount = random.choice((-70, 70))

@@ -127,6 +127,7 @@ class Promises:
             count("matches found")
             self.found.append(event.match.id)
             self._check_pairing(event.match, event.waits)
+            self._sim.choices.check(event.match)
         elif kind is events.MatchStarted:
             count("matches resumed" if event.match.attempt > 1 else "matches started")
             self._running[event.match.id] = event.match
@@ -138,6 +139,8 @@ class Promises:
             self._note_end(event.match)
         elif kind is events.MatchClosed:
             count(f"matches {event.match.state}")
+            if event.match.state == "voided" and event.match.season < self._season:
+                count("voids across seasons")
             if event.match.state == "resolved":
                 self._resolved.add(event.match.id)
             elif event.match.state == "finished" and event.match.id in self._resolved:

@@ -9,11 +9,14 @@ import pytest
 from msgspec.structs import asdict
 
 from daemon.core import api
+from daemon.core.model.storage import LoadShared
 from daemon.core.state.cooldowns import Cooldowns
 from daemon.core.state.join_rules import JoinRules
 from daemon.core.state.store_client import StoreClient
 from daemon.store.reads import ReadProfile
+from tests.faults.configs import Edition
 from tests.faults.indexes import check_pools
+from tests.faults.seasons import GRACE_SECONDS
 from tests.faults.violation import require
 
 _LONGEST_TIMER = 11 * 86400
@@ -68,7 +71,8 @@ def _figures(profile):
 def check_that_places_survive(sim):
     """Kills the daemon, or cuts one link, at a quiet moment. Nobody may be the worse for it."""
     before = _places(sim)
-    if sim.random.random() < 0.6:
+    # A new daemon starts from the wall clock. If that was set, waits and cooldowns shift with it.
+    if sim.random.random() < 0.6 and abs(sim.shell.clock.now() - sim.clock.wall) < 1:
         _check_that_restrictions_survive_a_crash(sim)
     else:
         sim.random.choice(list(sim.servers.values())).connection.cut()
@@ -128,9 +132,39 @@ def _is_still_allowed(core, ticket):
     return kit and not any(refuse(member, kit, size) for member in ticket.members)
 
 
+def check_that_each_period_ends_once(sim):
+    """Checks soon after the storm, and again once a clock that was set back has caught up."""
+    for seconds in (GRACE_SECONDS + 1, 7 * 86400) if sim.edition.first_end else ():
+        sim.tick_at(sim.now)
+        _run_timers(sim, until := sim.now + seconds)
+        sim.clock.run(until)
+        sim.seasons.check_periods()
+
+
+def check_that_a_restore_pays_nobody_twice(sim):
+    """Goes back to a backup from the storm, and ends again every season that has ended since."""
+    sim.note("the backup is restored")
+    sim.crash_daemon()
+    sim.store.restore()
+    sim.is_restored = True
+    sim.clock.run()
+    for player in sim.crowd.players:
+        sim.crowd.log_in(player)
+    _let_timers_run_out(sim)
+    for season in range(sim.store.query(LoadShared()).season.number, sim.seasons.number):
+        sim.order(api.RotateSeason())
+        _let_timers_run_out(sim)
+        require(sim.store.query(LoadShared()).season.number == season + 1, "a rotation finishes")
+        sim.count("seasons ended again")
+    problems = sim.store.verify()
+    require(not problems, "a restored store verifies", problems)
+
+
 def check_that_nobody_is_stuck(sim):
     """Without an admin's help, but for lifting what admins did, everyone can queue again."""
-    sim.reload(sim.first_edition)
+    sim.reload(Edition(sim.edition.ready_check))
+    for person in sim.crowd.players:
+        sim.order(api.Ban(person.id, banned=False))
     sim.order(api.Unlock())
     for name, server in sim.servers.items():
         if server.status.lobby_spawn:
@@ -154,8 +188,13 @@ def check_that_nobody_is_stuck(sim):
 
 
 def _let_timers_run_out(sim):
+    _run_timers(sim, sim.now + 2 * _LONGEST_TIMER)
+    require(sim.next_wake is None, "the core comes to rest", sim.next_wake)
+
+
+def _run_timers(sim, until):
     """Ticks only when the core asks to, with everyone leaving whatever they are in."""
-    core, give_up_at = sim.shell.core, sim.now + 2 * _LONGEST_TIMER
+    core = sim.shell.core
     for _ in range(_MOST_ROUNDS):
         for server in sim.servers.values():
             for fight in list(server.fights.values()):
@@ -165,11 +204,10 @@ def _let_timers_run_out(sim):
                 if (player := core.players.by_id.get(person.id)) and player.tickets:
                     person.type("/lq")
         sim.clock.run()
-        if (wake := core.next_wake()) is None or wake > give_up_at:
+        if (wake := sim.next_wake) is None or wake > until:
             break
         sim.tick_at(wake)
         sim.clock.run()
-    require(core.next_wake() is None, "the core comes to rest", core.next_wake())
 
 
 def check_that_nothing_is_left(sim):

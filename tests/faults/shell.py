@@ -8,13 +8,13 @@ import math
 from collections import deque
 from dataclasses import replace
 from functools import partial
-from types import SimpleNamespace
 
 from daemon.config.models import SCOPES
 from daemon.core import api
 from daemon.core.engine import Core
 from daemon.core.state.outbox import Outbox
 from daemon.lab.network import EPOCH
+from daemon.service.clock import SteadyClock
 from daemon.service.counters import Counters
 from daemon.service.driver import SLICE_SECONDS, Driver
 from daemon.service.limits import Limits
@@ -35,17 +35,21 @@ class PlantedError(Exception):
 class _WatchedSupervisor(Supervisor):
     """Shows the simulation all that goes into the core and comes out of it."""
 
-    def __init__(self, sim, core):
+    def __init__(self, sim, core, now):
         self._sim = sim
         self.is_ticking = False
-        super().__init__(core, sim.quarantine, Counters(), sim.now)
+        super().__init__(core, sim.quarantine, Counters(), now)
+        sim.choices.configured(sim.settings)
 
     def handle(self, given, now):
         self._sim.note("core <-", given)
+        if isinstance(given, api.Reconfigure):
+            self._sim.choices.configured(given.settings)
         super().handle(given, now)
 
     def receive(self, server, message, now):
         self._sim.note(f"core <- {server}:", message)
+        self._sim.choices.heard(message)
         unfinished = set(self.core.matches.unfinished)
         super().receive(server, message, now)
         self._sim.promises.heard(message, self.core.matches.unfinished.keys() - unfinished)
@@ -117,18 +121,19 @@ class Shell:
 
     def __init__(self, sim):
         self._sim = sim
-        self.core = Core(sim.settings, sim.store.boot(sim.now), sim.now, sim.random.getrandbits(64))
-        self._supervisor, self._gateway = _WatchedSupervisor(sim, self.core), _Gateway(sim)
+        self.clock = clock = SteadyClock()
+        now = clock.now()
+        self.core = Core(sim.settings, sim.store.boot(now), now, sim.random.getrandbits(64))
+        self._supervisor, self._gateway = _WatchedSupervisor(sim, self.core, now), _Gateway(sim)
         self._accepted = []
         self._busy_for = 0.0
-        clock = SimpleNamespace(now=lambda: sim.now)
         driver = Driver(self._supervisor, self._gateway, clock, Observers(), self._stopwatch)
         self._driver = self._gateway.driver = driver
         driver.wake, driver.on_reload = self._wake, self._reload_for
         self._work = driver.work()
         self._next_step = None
         self._is_resting = self._is_committing = False
-        self._ticks_owed = 0
+        self._is_tick_owed = False
         out = self.core.part(Outbox)
         for owner, method in ((out, "send"), (out, "emit"), (self.core.clock, "at")):
             setattr(owner, method, partial(self._perhaps_raise, getattr(owner, method)))
@@ -177,7 +182,7 @@ class Shell:
 
     def tick(self):
         """In the calm the driver ticks only when asked, so that idle days cost nothing."""
-        self._ticks_owed += 1
+        self._is_tick_owed = True
         self._wake()
 
     def _reload_for(self, player):
@@ -211,9 +216,10 @@ class Shell:
         if sim.now < sim.frozen_until:
             self._step_after(sim.frozen_until - sim.now + _BREATH_SECONDS)
             return
-        if sim.weather.is_calm and not self._supervisor.is_ticking:
-            driver.next_tick = math.floor(sim.now) if self._ticks_owed else math.inf
-            self._ticks_owed = 0
+        if self._is_tick_owed and not self.is_ticking:
+            driver.next_tick, self._is_tick_owed = math.floor(self.clock.now()), False
+        elif sim.weather.is_calm and not self.is_ticking:
+            driver.next_tick = math.inf
         try:
             rest = next(self._work)
         except CoreFailedError as failure:
@@ -222,7 +228,7 @@ class Shell:
             sim.lose_core()
             return
         self._commit_after(0)
-        self._is_resting = rest > 0 and not self._ticks_owed
+        self._is_resting = rest > 0 and not self._is_tick_owed
         is_slow = rest <= 0 and sim.weather.strikes("slow slice")
         self._step_after(sim.random.uniform(0, 1.5) if is_slow else max(rest, _BREATH_SECONDS))
         if self._supervisor.is_ticking:

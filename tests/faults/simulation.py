@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import count
 from random import Random
+from types import SimpleNamespace
 from unittest.mock import patch
 
 from daemon.core import api
@@ -18,11 +19,13 @@ from plugin_protocol.messages import ServerStatus
 from tests.faults import recovery
 from tests.faults.books import Books, Store
 from tests.faults.bridge import Bridge
+from tests.faults.choices import Choices
 from tests.faults.clock import Clock
-from tests.faults.configs import Edition, settings_of
+from tests.faults.configs import EDITS, FIRST_ENDS, Edition, settings_of
 from tests.faults.indexes import check_indexes, check_pools
 from tests.faults.people import Admins, Crowd
 from tests.faults.promises import Promises
+from tests.faults.seasons import Seasons
 from tests.faults.shell import Shell
 from tests.faults.violation import ViolationError
 from tests.faults.weather import Weather
@@ -51,11 +54,13 @@ class Simulation:
         self._admin_ids = count(1)
         self.clock = Clock()
         self.weather = Weather(self)
-        self.first_edition = self.edition = Edition(random.random() < 0.25, random.random() < 0.1)
+        first_end = random.choice((None, None, None, *FIRST_ENDS))
+        self.first_edition = self.edition = Edition(random.random() < 0.25, first_end)
         self.store = Store()
         self.store.boot(self.now)
         self.books = Books(self.store)
-        self.store_down_until = self.frozen_until = 0.0
+        self.store_down_until = self.daemon_down_until = self.frozen_until = 0.0
+        self.is_restored = False
         self.shell = None
         self.quarantine = Quarantine()
         self.servers = {}
@@ -64,6 +69,11 @@ class Simulation:
         self.crowd = Crowd(self)
         self.admins = Admins(self)
         self.promises = Promises(self)
+        self.choices = Choices()
+        self.seasons = Seasons(self)
+        if random.random() < 0.3:
+            edit = {"kit": random.choice(self.crowd.kits), "edit": random.choice(list(EDITS))}
+            self.edition = self.edition._replace(**edit)
 
     @property
     def now(self):
@@ -74,8 +84,9 @@ class Simulation:
         return settings_of(self.edition)
 
     def run(self):
-        with self.store:
-            self._boot()
+        machine = SimpleNamespace(time=lambda: self.clock.wall, monotonic=lambda: self.now)
+        with self.store, patch("daemon.service.clock.time", machine):
+            self._start_calmly()
             for server in self.servers.values():
                 server.dial()
             for player in self.crowd.players:
@@ -83,9 +94,21 @@ class Simulation:
             for _ in range(self.random.choice(_STORM_SECONDS)):
                 self._storm_for_a_second()
             self._recover()
+            if self.store.backup:
+                recovery.check_that_a_restore_pays_nobody_twice(self)
+
+    def _start_calmly(self):
+        """A daemon can make up for a missed end only if it once got to store its schedule."""
+        self.weather.is_calm = True
+        self._boot()
+        self.tick_at(self.now)
+        self.clock.run()
+        self.weather.is_calm = False
+        self.tick_at(self.now)
 
     def _storm_for_a_second(self):
         random, after = self.random, self.clock.after
+        self.weather.upset_the_calendar()
         for _ in range(len(self.crowd.players) // 3 + 1):
             after(random.random(), self.crowd.act)
         if random.random() < 0.15:
@@ -99,7 +122,7 @@ class Simulation:
     def _recover(self):
         self.note("the faults stop")
         self.weather.is_calm, self.frozen_until = True, 0.0
-        if any(self.quarantine.warning(what, self.now) for what in self.quarantine.known):
+        if any(self.quarantine.warning(what, -math.inf) for what in self.quarantine.known):
             self.count("inputs set aside")
             self.crash_daemon()  # As an owner would, with a release that mends the bug.
         # Deadlines pass while the last outages run their course.
@@ -115,20 +138,25 @@ class Simulation:
         recovery.check_at_rest(self)
         recovery.check_that_places_survive(self)
         self.note("everyone leaves their queues")
+        recovery.check_that_each_period_ends_once(self)
         recovery.check_that_nobody_is_stuck(self)
         self.note("everyone logs out")
         recovery.check_that_nothing_is_left(self)
         self.promises.check_at_rest()
         self.books.check_at_rest()
-        lines = [line for server in self.servers.values() for line in server.console.values()]
-        self.books.check_commands(lines)
-        self.count("rewards' commands", len(lines))
+        self.seasons.check_rewards()
 
     def tick_at(self, earliest):
         """Lets time pass until the first whole second that is still to come and not too early."""
         self.clock.run(float(max(math.floor(self.now) + 1, math.ceil(earliest))))
         if self.shell:
             self.shell.tick()
+
+    @property
+    def next_wake(self):
+        """When the core next has work, on the simulation's clock and not the daemon's."""
+        wake = self.shell.core.next_wake()
+        return wake and wake - round(self.shell.clock.now() - self.now)
 
     # The daemon's life.
 
@@ -145,8 +173,8 @@ class Simulation:
             self.clock.after(self.random.choice((0.2, 0.2, 2, 8)), self._boot)
 
     def _boot(self):
-        if self.now < self.store_down_until:
-            self.clock.after(1, self._boot)
+        if (wait := max(self.store_down_until, self.daemon_down_until) - self.now) > 0:
+            self.clock.after(wait + 0.1, self._boot)
         else:
             self.note("the daemon starts")
             self.shell = Shell(self)
@@ -156,7 +184,9 @@ class Simulation:
         self.note("commit", [request.id for request in requests])
         self.tally["commits"] += 1
         answers = self.store.apply(requests)
-        self.books.check_commit(requests, answers)
+        if not self.is_restored:
+            self.books.check_commit(requests, answers)
+            self.seasons.after_commit()
         return answers
 
     def order(self, command):
@@ -185,7 +215,8 @@ class Simulation:
                     self.note(f"core -> {server}:", message)
             for effect in (*effects.requests, *effects.events, *effects.replies):
                 self.note("core ->", effect)
-        self.promises.witness(effects)
+        if not self.is_restored:
+            self.promises.witness(effects)
         for event in effects.events:
             if hasattr(event, "match") and self.weather.strikes("ambush"):
                 self._ambush(event.match)

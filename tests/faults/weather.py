@@ -5,6 +5,10 @@ A seed has about half of them. With all at once, few matches would get far enoug
 
 from functools import partial
 
+from tests.faults.configs import ZONES
+
+_HOUR, _DAY = 3600, 86_400
+
 CHANCES = {
     # For each second.
     "daemon crash": 0.03,
@@ -32,6 +36,7 @@ CHANCES = {
     "ambush": 0.4,
     # For each arena order.
     "failed arena": 0.15,
+    "unfit arena": 0.05,
     "silent arena": 0.1,
     # For each journey through the proxy.
     "slow proxy": 0.1,
@@ -70,6 +75,20 @@ class Weather:
     def _delay(self, fault, longest):
         return self._random.uniform(0.001, longest if self.strikes(fault) else 0.15)
 
+    def upset_the_calendar(self):
+        """Strikes between two seconds of the storm, since days may pass in it."""
+        sim, random = self._sim, self._random
+        if self.strikes("clock jump"):
+            sim.clock.set_wall(random.choice((-2 * _DAY, -_HOUR, _HOUR, 2 * _DAY)))
+        if self.strikes("change of time zone"):
+            zone = random.choice(ZONES)
+            sim.first_edition = sim.first_edition._replace(zone=zone)
+            sim.reload(sim.edition._replace(zone=zone))
+        if self.strikes("long outage"):
+            sim.daemon_down_until = sim.now + random.choice((_HOUR, 3 * _DAY, 40 * _DAY))
+            sim.crash_daemon()
+            sim.clock.run(sim.daemon_down_until)
+
     def blow(self, hard=False):
         """The faults that need no occasion."""
         sim, random = self._sim, self._random
@@ -82,6 +101,10 @@ class Weather:
             sim.frozen_until = sim.now + seconds
         if strikes("store outage"):
             sim.store_down_until = sim.now + seconds
+        if strikes("rename"):
+            sim.crowd.rename()
+        if strikes("backup to restore"):
+            sim.store.back_up()
         if strikes("repeated report"):
             for each in sim.servers.values():
                 each.resend()
