@@ -1,4 +1,4 @@
-"""The owner's files, config.yml and lang/, as frozen and validated objects."""
+"""Reads the owner's files, config.yml and lang/, into frozen and validated objects."""
 
 from daemon.config.colours import owner_plain
 from daemon.config.lang import Lang, Voice

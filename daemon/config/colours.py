@@ -1,4 +1,4 @@
-"""Owners' colour markup (`&a`, `§a`, `&#RRGGBB`, MiniMessage tags) as runs of styled text."""
+"""Parses owners' colour markup (`&a`, `§a`, `&#RRGGBB`, MiniMessage tags) into styled text."""
 
 import colorsys
 import re
@@ -63,7 +63,7 @@ class Style(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """One character, or with `is_slot` the name of a placeholder."""
+    """A piece is one character or, with `is_slot`, the name of a placeholder."""
 
     text: str
     style: Style
@@ -72,7 +72,7 @@ class Piece(NamedTuple):
 
 @dataclass(eq=False)
 class _Blend:
-    """A gradient through `stops`, or with none a rainbow. Its colours wait for its length."""
+    """A gradient through `stops`, or else a rainbow. It is coloured once its length is known."""
 
     stops: list[int]
     backwards: bool = False
@@ -99,7 +99,7 @@ class _Markup:
         self._pieces: list[Piece] = []
         self._pen = _Pen()
         self._open: list[tuple[str, _Pen]] = []
-        """Each open tag, with the pen from before it."""
+        """This holds each open tag, with the style to go back to when it closes."""
         self._blends: list[_Blend] = []
         self.unread: list[tuple[str, str]] = []
 
@@ -190,7 +190,7 @@ class _Markup:
 
 
 def _family(name: str) -> str | None:
-    """What a closing tag must share with the tag that it closes."""
+    """Returns what a closing tag must have in common with the tag that it closes."""
     if name in _COLOUR_TAGS or _colour(name) is not None:
         return "colour"
     return name if name in ("gradient", "rainbow") else _DECORATIONS.get(name)
@@ -201,12 +201,12 @@ def _colour(word: str) -> int | None:
 
 
 def parse_markup(text: str, *, slots: bool = False) -> list[Piece]:
-    """With `slots`, `{name}` and `%name%` are placeholders. Any text can be parsed."""
+    """Parses any text without failing. With `slots`, `{name}` and `%name%` are placeholders."""
     return _Markup().read(text, slots)
 
 
 def unread_markup(text: str) -> list[tuple[str, str]]:
-    """What looks like markup but would be shown as written, each with the text shown before it."""
+    """Finds what looks like markup but would be shown as written, with the text before each."""
     markup = _Markup()
     markup.read(text, slots=False)
     return markup.unread
@@ -214,7 +214,7 @@ def unread_markup(text: str) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=4096)
 def owner_plain(text: str) -> str:
-    """Owner-written text, such as a kit's name, without its colours."""
+    """Removes the colours from text that the owner wrote, such as a kit's name."""
     return "".join(piece.text for piece in parse_markup(text))
 
 

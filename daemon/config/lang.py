@@ -1,4 +1,4 @@
-"""Every text that a player sees, in their language and in colours that their client can show."""
+"""Renders each text for a player, in their language and in colours that their client can show."""
 
 import re
 from collections.abc import Mapping
@@ -8,13 +8,13 @@ from daemon.config.lang_files import ENGLISH, Texts
 from daemon.config.styled import RESET, Styled, Template, compile_template, inert
 
 MAX_LOCALES = 1024
-"""Remembered spellings of a locale. Clients choose them, so there can be any number."""
+"""At most this many spellings of a locale are cached, since clients can send any number."""
 MAX_PAINTED = 4096
 _COMMAND = re.compile(r"(?<=/)(?<![</]/)[a-z]+\b")
 
 
 class Voice:
-    """One language in one colour profile."""
+    """A voice renders the texts of one language in one colour profile."""
 
     def __init__(self, language: str, rgb: bool, texts: Mapping[str, str]) -> None:
         self.key = f"{language}/{'rgb' if rgb else 'legacy'}"
@@ -25,7 +25,7 @@ class Voice:
         self._painted: dict[str, Styled] = {}
 
     def say(self, key: str, /, **values: object) -> Styled:
-        """The text of a dotted lang key. A Styled value keeps its colours; others are inert."""
+        """Renders a lang key's text. A Styled value keeps its colours, and any other is escaped."""
         text, slots = self._templates.get(key) or self._compile(key)
         for name, style, tail, restyled_tail in slots:
             value = values[name]
@@ -38,7 +38,7 @@ class Voice:
         return Styled(text)
 
     def paint(self, owner_text: str) -> Styled:
-        """Renders what the owner wrote, such as a kit's name. Never for what a player typed."""
+        """Renders the owner's markup, as in a kit's name. Never pass it what a player typed."""
         painted = self._painted.get(owner_text)
         if painted is None:
             if len(self._painted) >= MAX_PAINTED:
@@ -63,7 +63,7 @@ class Lang:
         self._by_locale: dict[tuple[str, bool], Voice] = {}
 
     def voice(self, locale: str, rgb: bool) -> Voice:
-        """The same object for every locale that comes to the same language."""
+        """Returns the same object for all locales that resolve to one language."""
         voice = self._by_locale.get((locale, rgb))
         if voice is None:
             if len(self._by_locale) >= MAX_LOCALES:
@@ -87,7 +87,7 @@ class Lang:
 
 
 def language_code(locale: str, texts: Texts) -> str | None:
-    """The lang file for a locale: pt-BR is pt_br if there is one, or else pt."""
+    """Picks the lang file for a locale: pt-BR gets pt_br if there is one, and otherwise pt."""
     code = locale.lower().replace("-", "_")
     return next((each for each in (code, _general(code)) if each in texts), None)
 

@@ -21,10 +21,10 @@ ENGLISH = "en"
 MAX_LANGUAGES = 200
 MAX_TEXT_LENGTH = 2000
 MAX_RENDERED_LENGTH = 4000
-"""Half of what the wire allows a text, which leaves the rest for its values."""
+"""This is half of what the wire allows a text, which leaves the rest for its values."""
 
 Texts = Mapping[str, Mapping[str, str]]
-"""By language, then by dotted key."""
+"""Texts are keyed by language, and then by dotted key."""
 
 
 @cache
@@ -47,7 +47,7 @@ def placeholders(text: str) -> set[str]:
 
 
 def read_languages(folder: Path, problems: list[Problem]) -> Texts:
-    """The shipped texts, with those in `folder` laid over them."""
+    """Returns the shipped texts, with those in `folder` laid over them."""
     texts = dict(shipped_languages())
     is_checkout = folder.resolve() == SHIPPED_LANG
     for code, path in _files(folder, problems).items():
@@ -70,7 +70,7 @@ def _is_unedited(code: str, content: bytes) -> bool:
 
 
 def _peers(code: str, tree: Node, problems: list[Problem]) -> dict[str, str]:
-    """A checkout has no unedited copy, so the other languages tell what a file may hold."""
+    """Learns what a file may hold from the other languages, as a checkout has no unedited copy."""
     others = [texts for other, texts in shipped_languages().items() if other != code]
     keys = {key for texts in others for key in texts}
     model = {key: " ".join(texts.get(key, "") for texts in others) for key in keys}
@@ -126,7 +126,7 @@ def _leaves(section: Node, prefix: str = "") -> Iterator[tuple[str, Node]]:
 
 
 def _text(node: Node) -> str:
-    """A list is the lines of one text, as in other plugins' files."""
+    """Reads a value as text. A list is the lines of one text, as in other plugins' files."""
     if isinstance(node.value, list):
         return "\n".join(map(_text, node.value))
     return str(node.value or "").rstrip("\n")

@@ -21,7 +21,7 @@ _FIXES = {
 def markup_faults(
     text: str, placeholders: Collection[str] | None = None
 ) -> Iterator[BadValueError]:
-    """`placeholders` are those that a lang text may have. A name has None."""
+    """Pass the `placeholders` that a lang text may have, or None for a name."""
     for written, before in unread_markup(text):
         fixes = (fix for start, fix in _FIXES.items() if re.match(start, written, re.IGNORECASE))
         fix = next(fixes, "Remove it.")

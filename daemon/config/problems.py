@@ -1,4 +1,4 @@
-"""What is wrong with an owner's file, where, and how to put it right."""
+"""A problem says what is wrong with an owner's file, where it is, and how to put it right."""
 
 import difflib
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ MAX_QUOTED = 60
 class Problem:
     file: str
     line: int
-    """From 1. 0 when the problem is with the whole file."""
+    """Lines count from 1. It is 0 when the problem is with the whole file."""
     key: str
     message: str
     fix: str
@@ -41,7 +41,7 @@ class ConfigError(KitqueueError):
 
 
 class BadValueError(ValueError):
-    """Raised by a check that knows the fault but not the place.
+    """A check raises this when it knows the fault, but not the file and line.
 
     `related` names the keys beside this one that it conflicts with, so that the problem can be
     shown on the line that the owner wrote.
@@ -70,7 +70,7 @@ def near_miss(typed: str, known: Iterable[str], cutoff: float = 0.65) -> str | N
 
 
 def suggest(typed: str, known: Iterable[str]) -> str:
-    """The fix for a word that is not among `known`."""
+    """Words the fix for something typed that is not among `known`."""
     choices = list(known)
     if meant := near_miss(typed, choices):
         return f"Did you mean {meant}?"

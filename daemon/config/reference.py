@@ -1,4 +1,4 @@
-"""docs/config-reference.md, written from the schema."""
+"""Writes docs/config-reference.md from the config's schema."""
 
 import json
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ def _rows(section: Schema, prefix: str = "") -> Iterator[str]:
 
 
 def _prose(comment: str) -> str:
-    """A comment on one line. Its indented lines are examples."""
+    """Puts a comment of config.yml on one line. Its indented lines are examples."""
     lines = comment.splitlines()
     return " ".join(f"`{line.strip()}`" if line.startswith(" ") else line for line in lines)
 

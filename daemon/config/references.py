@@ -9,7 +9,7 @@ from daemon.config.problems import Problem, suggest
 from daemon.config.tree import Node
 
 GLOBAL, EACH_KIT = "global", "each"
-"""In a reward's `kits`: the global leaderboard, and that of every rated queue."""
+"""In a reward's `kits`, these mean the global leaderboard and that of every rated queue."""
 
 
 def broken_references(config: Config, tree: Node) -> Iterator[Problem]:

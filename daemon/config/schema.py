@@ -1,4 +1,4 @@
-"""The JSON Schema of config.yml: types from the models, words and defaults from the file."""
+"""Builds the JSON Schema of config.yml from the models' types and the shipped file's comments."""
 
 from itertools import takewhile
 from typing import Any
@@ -51,7 +51,7 @@ def config_schema() -> Schema:
 
 
 def _inlined(schema: Schema, definitions: Schema) -> Schema:
-    """Without references, or the titles and docstrings that are meant for programmers."""
+    """Expands references, and drops the titles and docstrings that are meant for programmers."""
     if "$ref" in schema:
         return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
     unwanted = ("title", "description") if "properties" in schema else ("title",)

@@ -1,4 +1,4 @@
-"""Where the defaults are: beside this module in a wheel, at the root of a checkout.
+"""Finds the default files: beside this module in a wheel, and at the root of a checkout.
 
 An owner who runs a checkout edits those same files, so there they are also read as an owner's.
 """
@@ -16,4 +16,4 @@ PRESETS = _HERE / "presets"
 INSTALLED_CONFIG = (
     _INSTALLED_COPY if SHIPPED.name != "shipped" and _INSTALLED_COPY.is_file() else SHIPPED_CONFIG
 )
-"""As it was at `pip install`. In a checkout, it has the keys that the owner has since removed."""
+"""This is config.yml as it was installed, with any keys that the owner has since removed."""

@@ -1,4 +1,4 @@
-"""Rendered text, in the wire's § format, and the templates that make it."""
+"""Holds rendered text in the wire's § format, and the templates that produce it."""
 
 import re
 from collections.abc import Iterable
@@ -16,12 +16,12 @@ _RICH_DECORATIONS = {"k": "blink", "l": "bold", "m": "strike", "n": "underline",
 
 
 class Styled(str):
-    """Text that is already rendered. A template inserts it as it is, colours and all."""
+    """This is text that is already rendered. A template inserts it as it is, with its colours."""
 
     __slots__ = ()
 
     def join(self, parts: Iterable[object], /) -> "Styled":
-        """As for any text, but the result stays Styled and no part's style runs into the next."""
+        """Joins as `str` does, but stays Styled, and no part's style runs into the next."""
         texts = [part if type(part) is Styled else inert(part) for part in parts]
         if len(texts) == 1:
             return Styled(texts[0])
@@ -31,18 +31,18 @@ class Styled(str):
 
 
 def inert(value: object) -> str:
-    """A value as text that can neither change the style nor begin a new line."""
+    """Turns a value into text that can neither change the style nor begin a new line."""
     text = str(value).replace("§", "")
     return text if text.isprintable() else _UNSAFE.sub(" ", text)
 
 
 def plain(text: str) -> str:
-    """Rendered text without its § codes."""
+    """Removes the § codes from rendered text."""
     return _CODE.sub("", text)
 
 
 def to_rich(text: str) -> "Text":
-    """Rendered text for a terminal."""
+    """Converts rendered text for display in a terminal."""
     from rich.text import Text
 
     shown = Text()
@@ -65,11 +65,11 @@ def to_rich(text: str) -> "Text":
 class Slot(NamedTuple):
     name: str
     style: str
-    """The codes that restore the style around it."""
+    """These codes restore the style that surrounds the slot."""
     tail: str
-    """The text up to the next slot."""
+    """This is the text from here up to the next slot."""
     restyled_tail: str
-    """The same, for after a value that changed the style."""
+    """This replaces `tail` after a value that changed the style."""
 
 
 class Template(NamedTuple):
@@ -107,7 +107,7 @@ def _render(pieces: list[Piece], current: Style | None, rgb: bool) -> str:
 
 
 def _change(old: Style | None, new: Style, rgb: bool) -> str:
-    """The shortest codes from one style to another. None is a style that is not known."""
+    """Returns the shortest codes that change one style into another. None is an unknown style."""
 
     def colour(style: Style) -> str:
         return RESET if style.colour is None else colour_code(style.colour, rgb)

@@ -1,4 +1,4 @@
-"""Owners' files as text: UTF-8, or what a byte-order mark declares. Nothing is guessed."""
+"""Decodes an owner's file as UTF-8, or as its byte-order mark declares. Nothing is guessed."""
 
 import codecs
 import re

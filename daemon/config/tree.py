@@ -1,4 +1,4 @@
-"""Settings as written: a tree whose every value remembers its file and line."""
+"""Holds settings as they were written, in a tree whose every value knows its file and line."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,11 +10,11 @@ from daemon.config.problems import Problem
 @dataclass(frozen=True, slots=True)
 class Node:
     value: Any
-    """A dict or list of nodes, or a scalar. From a file, that is text or None."""
+    """This is a dict or list of nodes, or a scalar. A scalar from a file is text or None."""
     file: str
     line: int = 0
     path: tuple[str, ...] = ()
-    """Its keys in its own file, wherever it is moved to later."""
+    """These keys lead to it in its own file. They stay the same when the node is moved."""
 
     @classmethod
     def of(cls, data: object, file: str, path: tuple[str, ...] = ()) -> "Node":
@@ -39,7 +39,7 @@ class Node:
         return self.value
 
     def find(self, steps: Iterable[str | int]) -> "Node":
-        """The node at the end of those keys and indexes, or the last one on the way."""
+        """Follows those keys and indexes as far as they exist, and returns the node reached."""
         node = self
         for step in steps:
             if isinstance(step, int) and isinstance(node.value, list) and step < len(node.value):

@@ -11,7 +11,7 @@ from daemon.config.tree import Node
 
 
 class Section(BaseModel):
-    """Frozen, with its keys in kebab case."""
+    """A section of a file is frozen, and its keys are written in kebab case."""
 
     model_config = ConfigDict(
         frozen=True,

@@ -1,4 +1,4 @@
-"""The kinds of value that a key can hold. Each reads the text that an owner typed."""
+"""Defines the kinds of value that a key can hold. Each reads the text that an owner typed."""
 
 import ipaddress
 import math
@@ -28,7 +28,7 @@ MAX_WINNERS = 10_000
 
 
 class Kind:
-    """An annotation that reads a single value with `read`, and has that JSON Schema."""
+    """This annotation reads a single value with `read`, and gives it a JSON Schema."""
 
     def __init__(self, read: Callable[[Any], object], **schema: object) -> None:
         self._read = read
@@ -130,7 +130,7 @@ def template(longest: int, *slots: str) -> Kind:
 
 
 def list_of(most: int, fewest: int = 0) -> BeforeValidator:
-    """For a tuple. Nothing reads as an empty list, and a single value as a list of one."""
+    """Reads a tuple. An empty value is an empty list, and a lone value a list of one."""
 
     def read(value: object) -> object:
         items = [] if value is None else value if isinstance(value, list | tuple) else [value]

@@ -1,1 +1,1 @@
-"""Replays, simulations and the demo: the real core among simulated servers and players."""
+"""The lab runs the real core among simulated servers and players, to try it and to measure it."""

@@ -1,4 +1,4 @@
-"""Questions and commands from outside the game, each awaiting the core's answer."""
+"""Passes questions and commands from outside the game to the core, and awaits its answers."""
 
 import asyncio
 import itertools

@@ -1,4 +1,4 @@
-"""Running totals, for the metrics."""
+"""Keeps the running totals that the metrics report."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A daemon's life: it stands by, leads its realm until it is deposed or stopped, and reloads."""
+"""A daemon stands by, and then leads its realm until it is deposed or stopped."""
 
 import asyncio
 import contextlib
@@ -41,7 +41,7 @@ _STEADY_SECONDS = 60
 
 
 class Daemon:
-    """`async with Daemon.open(settings) as daemon: await daemon.run()`, until `stop()`."""
+    """Use it as `async with Daemon.open(settings) as daemon: await daemon.run()`."""
 
     def __init__(self, settings: Settings, keyring: Keyring, store: Store, limits: Limits) -> None:
         self.store = store
@@ -111,7 +111,7 @@ class Daemon:
         return self._clock.now()
 
     def unready(self) -> str | None:
-        """Why it cannot serve players, if it cannot."""
+        """Returns why it cannot serve players, or None if it can."""
         if self._leadership is None or self.role != "leader":
             return self.role
         return None if self._leadership.driver.commits.store_is_up else "store down"
@@ -124,14 +124,14 @@ class Daemon:
         return await self._leading().admin_calls.admin(actor, command)
 
     async def read(self, op: Op[T]) -> T:
-        """Reads take turns, so behind a silent store they would otherwise pile up."""
+        """Reads the store with a time limit, as reads would pile up behind a silent store."""
         try:
             return await asyncio.wait_for(self.store.query(op), self.gateway.limits.admin_seconds)
         except TimeoutError:
             raise KitqueueError("The store has not answered in time.") from None
 
     async def reload(self) -> Sequence[str]:
-        """The problems in the owner's files. With none, they are in force."""
+        """Reads the owner's files and returns their problems. If there are none, they apply."""
         return await self._reloader.reload()
 
     def reload_soon(self) -> None:

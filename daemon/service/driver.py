@@ -34,7 +34,7 @@ _PAUSE_BETWEEN_TICKS = 0.1
 _SLICES_PER_DRAW_WHEN_BUSY = 4
 _FINISHED = object()
 _AWAITED = (m.Command, m.MenuClick, m.Complete)
-"""A player is watching for the reply to these."""
+"""A player is waiting for the reply to these, so it is sent without delay."""
 
 
 class Driver:

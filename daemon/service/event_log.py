@@ -1,4 +1,4 @@
-"""A readable line for each of the core's events."""
+"""Logs a readable line for each of the core's events."""
 
 import logging
 

@@ -1,4 +1,4 @@
-"""Every connection: who is let in, whose turn it is, and which link is which server's."""
+"""Admits game servers' connections, maps each to its server, and serves them in turn."""
 
 import asyncio
 import logging
@@ -25,7 +25,7 @@ _RECONFIGURED = fatal(Code.RECONFIGURED, "This server's secret or scopes changed
 
 
 class Sink(Protocol):
-    """Where the servers' doings go. The last three are called only within `serve_turn`."""
+    """A sink receives what the servers do. Only `serve_turn` calls the last three methods."""
 
     def wake(self) -> None: ...
     def tell(self, news: Input) -> None: ...
@@ -43,7 +43,7 @@ class Gateway:
         self._refusal = STANDING_BY
         self._admitting = True
         # Ordered sets, oldest first.
-        self._strangers: dict[Link, None] = {}
+        self._unauthenticated: dict[Link, None] = {}
         self._leaving: dict[Link, None] = {}
         self._turns: OrderedDict[Link, None] = OrderedDict()
         self._all_left = asyncio.Event()
@@ -55,7 +55,7 @@ class Gateway:
         self._sink = sink
 
     def dismiss(self, reason: m.Error) -> None:
-        """Sends everyone away, now and until the next `open`. The sink hears no more."""
+        """Closes every connection, and refuses new ones until the next `open`."""
         self._sink, self._refusal = None, reason
         for link in self._links():
             link.close(reason)
@@ -63,12 +63,12 @@ class Gateway:
         self._turns.clear()
 
     def stop_reading(self) -> None:
-        """Before a shutdown, or busy servers would never let the work run out."""
+        """Drops further input before a shutdown, or busy servers would keep it from finishing."""
         self._refusal, self._admitting = SHUTTING_DOWN, False
-        for link in list(self._strangers):
+        for link in list(self._unauthenticated):
             link.close(SHUTTING_DOWN)
         for link in self.servers.values():
-            link.deaf = True
+            link.drops_input = True
 
     async def wait_dismissed(self) -> None:
         while self._leaving:
@@ -95,7 +95,7 @@ class Gateway:
         return len(self._turns)
 
     def longest_wait(self) -> float:
-        """The seconds for which some link has had input waiting."""
+        """Returns the longest time, in seconds, for which a link's input has been waiting."""
         now = time.monotonic()
         return max((now - link.unread_since for link in self._turns if link.has_work), default=0.0)
 
@@ -122,9 +122,9 @@ class Gateway:
 
     def arrived(self, link: Link) -> None:
         # The oldest makes way, or idle connections could keep real servers out.
-        if len(self._strangers) >= self.limits.strangers:
-            next(iter(self._strangers)).close(_TOO_MANY)
-        self._strangers[link] = None
+        if len(self._unauthenticated) >= self.limits.strangers:
+            next(iter(self._unauthenticated)).close(_TOO_MANY)
+        self._unauthenticated[link] = None
 
     def greet(self, link: Link) -> None:
         if self._sink is None or not self._admitting:
@@ -157,7 +157,7 @@ class Gateway:
             self._all_left.set()
 
     def _retire(self, link: Link) -> None:
-        self._strangers.pop(link, None)
+        self._unauthenticated.pop(link, None)
         if link.server is None:
             link.unread.clear()
             self._turns.pop(link, None)
@@ -165,7 +165,7 @@ class Gateway:
             self.wants_turn(link)  # The sink hears of the loss in turn, after its last words.
 
     def _links(self) -> list[Link]:
-        return [*self._strangers, *self.servers.values()]
+        return [*self._unauthenticated, *self.servers.values()]
 
     def _take(self, link: Link, event: Event) -> None:
         if isinstance(event, Opened):
@@ -188,7 +188,7 @@ class Gateway:
         if len(self.servers) >= self.limits.servers:
             link.close(_TOO_MANY)
         elif self._sink is not None:
-            del self._strangers[link]
+            del self._unauthenticated[link]
             link.server, self.servers[server] = server, link
             facts = {"event": "connected", "server": server}
             software = opened.software or "an unnamed bridge"

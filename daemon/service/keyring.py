@@ -1,4 +1,4 @@
-"""What lets a game server in: the secrets, their scopes, and the TLS certificate."""
+"""Holds what a game server needs to connect: the secrets, their scopes and the TLS certificate."""
 
 import ssl
 from dataclasses import dataclass

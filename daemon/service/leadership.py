@@ -1,4 +1,4 @@
-"""One spell as leader. Its core lives and dies with it: the next starts afresh from the store."""
+"""Runs the driver and the commit loop while this daemon leads. Each term has a new core."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""The service's bounds. docs/limits.md says what happens past each."""
+"""Sets the service's bounds. docs/limits.md says what happens past each."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from plugin_protocol.connection import HEARTBEAT_SECONDS
 class Limits:
     servers: int = 1024
     strangers: int = 256
-    """Connections that have not authenticated. As many again may be saying goodbye."""
+    """This many connections may be awaiting authentication, and as many again may be closing."""
     heartbeat_seconds: float = HEARTBEAT_SECONDS
     # Time is counted in heartbeats, so that a stall of the daemon's own is blamed on nobody.
     handshake_beats: int = 5
@@ -19,9 +19,9 @@ class Limits:
 
     bytes_per_beat: int = 8 << 20
     unread_bytes: int = 256 << 10
-    """Received from one server and not yet handled. Past it, its socket is left unread."""
+    """A server's socket is left unread while more than this much of its input is unhandled."""
     behind_bytes: int = 256 << 10
-    """Waiting to go to one server. Past it, action bars are dropped."""
+    """A server's action bars are dropped while more than this much is waiting to be sent to it."""
     outgoing_bytes: int = 16 << 20
 
     batch_requests: int = 2000

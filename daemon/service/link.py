@@ -1,4 +1,4 @@
-"""One socket to a game server: its buffers, their bounds, and its end of the protocol."""
+"""A link is one socket to a game server, with its bounded buffers and its protocol state."""
 
 import asyncio
 import contextlib
@@ -23,11 +23,11 @@ from plugin_protocol.errors import fatal
 log = logging.getLogger(__name__)
 
 TURN_BYTES = 4096
-"""What one server may have handled before the next has its turn."""
+"""This much of one server's input is handled before the next server has its turn."""
 
 
 class Host(Protocol):
-    """What a link needs of the gateway."""
+    """This is the part of the gateway that a link uses."""
 
     limits: Limits
     counters: Counters
@@ -51,9 +51,9 @@ class Link(asyncio.Protocol):
         self.credential: Credential | None = None
         self.peer = "a Unix socket"
         self.ended = False
-        """Nothing more will be read or sent; what is `unread` may still be handled."""
-        self.deaf = False
-        """What arrives from now on is dropped, for the bridge to tell the next daemon."""
+        """Once ended, nothing more is read or sent. What is in `unread` may still be handled."""
+        self.drops_input = False
+        """If set, input is dropped. The bridge will send it again to the next daemon."""
         self.unread = bytearray()
         self.unread_since = 0.0
         self.silent_beats = 0
@@ -81,7 +81,7 @@ class Link(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self.silent_beats = 0
-        if self.ended or self.deaf:
+        if self.ended or self.drops_input:
             return
         self._counters.bytes_received += len(data)
         if not self.unread:
@@ -128,7 +128,7 @@ class Link(asyncio.Protocol):
         return events
 
     def send(self, messages: list[m.FromDaemon]) -> None:
-        """In one write."""
+        """Sends the messages in one write."""
         if self.ended or self._end.state is not State.OPEN:
             return
         for message in messages:
@@ -162,7 +162,7 @@ class Link(asyncio.Protocol):
             self.flush()
 
     def close(self, error: m.Error) -> None:
-        """Says why, unless that has been said, and drops whatever is unread."""
+        """Tells the server why, unless it has been told, and drops its unread input."""
         self.unread.clear()
         if self.ended:
             self._host.wants_turn(self)  # Its loss is noticed in a turn.
@@ -184,7 +184,7 @@ class Link(asyncio.Protocol):
         self.connection_lost(None)
 
     def _linger(self) -> None:
-        """Closing with input on its way resets the connection, which can destroy the reason."""
+        """Waits before closing, as a close with input on its way can lose the error just sent."""
         self._transport.resume_reading()
         if self._transport.can_write_eof():
             with contextlib.suppress(OSError):
@@ -218,7 +218,7 @@ class Link(asyncio.Protocol):
         return self.credential
 
     def _send_only_clears(self, message: m.ActionBars) -> None:
-        """A newer bar follows each dropped one within a second, but nothing follows a clear."""
+        """Drops action bars, which the next second replaces, but sends those that clear a bar."""
         clears = {player: "" for player, text in message.bars.items() if not text}
         self._counters.dropped_bars += len(message.bars) - len(clears)
         if clears:

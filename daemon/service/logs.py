@@ -1,4 +1,4 @@
-"""The log: coloured lines through rich, or one JSON object a line.
+"""Writes the log, as coloured lines through rich or as one JSON object a line.
 
 A call's `extra` holds the facts for JSON. Its `event` names the kind of line.
 """
@@ -23,11 +23,11 @@ from daemon.config.models import Log
 MAX_LINE = 2000
 MAX_WAITING_LINES = 10_000
 LINES_PER_SECOND = {"text": 20, "json": 1000}
-"""Of each kind."""
+"""At most this many lines of each kind of event are written in a second."""
 
 _LAST_LINES_SECONDS = 2.0
 _GATHER_SECONDS = 0.05
-"""Waking the writing thread for each line would take the interpreter from the loop as often."""
+"""Lines are gathered for this long, since waking the writing thread for each slows the loop."""
 _STYLES = {"DEBUG": "dim", "INFO": "green", "WARNING": "yellow"}
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 # Controls, line separators and direction overrides: a name or a reason must not forge a line.

@@ -1,4 +1,4 @@
-"""Those who watch the daemon work: the log, the metrics and the webhooks."""
+"""Passes events and timings on to the log, the metrics and the webhooks."""
 
 import logging
 from collections.abc import Callable

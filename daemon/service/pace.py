@@ -1,4 +1,4 @@
-"""How many matches a tick may find. No I/O.
+"""Decides how many matches a tick may find. It does no I/O.
 
 Finding a match is a sixth of the work that it brings, and the rest comes later. So the number falls
 as that work lags, and settles at what this machine and its store can finish. The others keep
@@ -8,35 +8,35 @@ waiting in their queues, where they cost least.
 from daemon.core.api import Effects
 from daemon.core.model.events import MatchFound
 
-FIRST = 1000
-"""Allowed however quiet it has been. Only ticks that use it up raise it."""
-FEWEST = 50
+LOWEST_CEILING = 1000
+"""The ceiling starts here and never falls lower. Only ticks that find nearly as many raise it."""
+FEWEST_MATCHES = 50
 _GROWTH, _DECAY = 1.125, 0.97
 _RISE = 0.25
-"""Of the ceiling, from one tick to the next."""
+"""The allowance rises by at most this share of the ceiling from one tick to the next."""
 _USUAL_LAG_SECONDS, _WORST_LAG_SECONDS = 0.25, 1.0
 _SLOWEST_STORE = 1000
-"""Requests a second. A store that was asked for fewer has not shown what it can do."""
+"""A store is taken to answer at least this many requests a second, if it was asked for fewer."""
 
 
 class Pace:
     def __init__(self) -> None:
-        self._ceiling = self._allowed = float(FIRST)
+        self._ceiling = self._allowed = float(LOWEST_CEILING)
         self._found = self._asked = 0
-        """Since the last tick. Requests that were unanswered then count as asked again."""
+        """Both count from the last tick. Requests unanswered then count as asked again."""
 
     def note(self, effects: Effects) -> None:
         self._asked += len(effects.requests)
         self._found += [type(event) for event in effects.events].count(MatchFound)
 
     def next_tick(self, input_seconds: float, unanswered: int) -> int:
-        """Takes how long servers' input has waited, and the store's requests still in hand."""
+        """Returns the most matches to find, given the input's wait and the unanswered requests."""
         answered = self._asked - unanswered
         lag = max(input_seconds, unanswered / max(answered, _SLOWEST_STORE))
-        self._ceiling = max(FIRST, self._found * _GROWTH, self._ceiling * _DECAY)
+        self._ceiling = max(LOWEST_CEILING, self._found * _GROWTH, self._ceiling * _DECAY)
         self._found, self._asked = 0, unanswered
         share = min(1.0, (_WORST_LAG_SECONDS - lag) / (_WORST_LAG_SECONDS - _USUAL_LAG_SECONDS))
-        wanted = max(FEWEST, self._ceiling * share)
+        wanted = max(FEWEST_MATCHES, self._ceiling * share)
         # A tick's own work makes the next one lag, so a full rise would swing between extremes.
         self._allowed = min(wanted, self._allowed + self._ceiling * _RISE)
         return int(self._allowed)

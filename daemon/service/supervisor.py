@@ -1,4 +1,4 @@
-"""Stands between a core and its driver, and decides what a bug in the core means. No I/O.
+"""Stands between a core and its driver, and decides what follows a bug in the core.
 
 After an exception the core's state is unknown, so it is never used again: `CoreFailedError` ends
 it, and the next is built from the store and a resync, as after a crash. Servers repeat what was
@@ -39,7 +39,7 @@ class _Suspect(NamedTuple):
 
 
 class Quarantine:
-    """The inputs that cores have failed on, each by its description. It outlives them."""
+    """Remembers the inputs on which cores have failed, and is kept from one core to the next."""
 
     def __init__(self) -> None:
         self.known: dict[str, _Suspect] = {}
@@ -52,7 +52,7 @@ class Quarantine:
             del self.known[next(iter(self.known))]
 
     def warning(self, what: str, now: float) -> api.CoreFault | None:
-        """None unless it keeps failing."""
+        """Returns the alert for an input that keeps failing, and None for any other."""
         suspect = self.known.get(what)
         if suspect is None or suspect.failures < _FAILURES_TO_SET_ASIDE:
             return None
@@ -63,7 +63,7 @@ class Quarantine:
 
 
 def _about(thing: object) -> str:
-    """Without the fields that differ when the same thing is said again."""
+    """Describes a message or request, leaving out the fields that differ when it is repeated."""
     subjects = (getattr(thing, field, None) for field in ("match", "player", "query"))
     return " ".join([type(thing).__name__, *(it for it in subjects if isinstance(it, str))])
 
@@ -74,7 +74,7 @@ def _describe(server: str, message: m.FromBridge) -> str:
 
 
 class Supervisor:
-    """Has the core's own methods. Each of them may raise `CoreFailedError`."""
+    """Wraps the core's methods. Each raises `CoreFailedError` if the core fails."""
 
     def __init__(self, core: Core, quarantine: Quarantine, counters: Counters, now: float) -> None:
         self.core = core
@@ -102,7 +102,7 @@ class Supervisor:
             raise self._failure(_describe(server, message), can_skip=True) from error
 
     def handle(self, given: api.Input, now: float) -> None:
-        """Only an admin's command or the answer to a read can be left out without harm."""
+        """Passes an input on. Only an admin's command or a read's answer is ever set aside."""
         cause: object = None
         if isinstance(given, api.Committed):
             cause = self._reads.pop(given.answers[0].id, None)

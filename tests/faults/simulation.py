@@ -266,7 +266,7 @@ def laboratory():
         stack.callback(shell_logger.setLevel, shell_logger.level)
         shell_logger.setLevel(logging.CRITICAL)
         # So few matches fit in a tick that some who could be paired are left waiting.
-        stack.enter_context(patch.multiple(pace, FIRST=2, FEWEST=1))
+        stack.enter_context(patch.multiple(pace, LOWEST_CEILING=2, FEWEST_MATCHES=1))
         for name, module in list(sys.modules.items()):
             for constant in list(vars(module)) if name.startswith("daemon.core") else ():
                 if constant.endswith("_PER_STEP"):

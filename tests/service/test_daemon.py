@@ -15,7 +15,7 @@ from daemon.errors import KitqueueError
 from daemon.lab.network.player import player_id
 from daemon.service.daemon import Daemon
 from daemon.service.limits import Limits
-from daemon.service.pace import FEWEST, FIRST
+from daemon.service.pace import FEWEST_MATCHES, LOWEST_CEILING
 from daemon.store import StoreUnavailable
 from plugin_protocol import messages as m
 from tests.service.game_server import QUICK, GameServer
@@ -169,14 +169,14 @@ async def test_fewer_matches_are_found_while_the_store_is_far_behind(daemon, lob
         yield
 
     monkeypatch.setattr(Core, "tick", tick)
-    assert await allowed.get() == FIRST
+    assert await allowed.get() == LOWEST_CEILING
     monkeypatch.setattr(daemon.store, "apply", apply)
     for number in range(2500):
         lobby.send(m.MoveCoins(id=lobby.next_id(), key=f"k{number}", player=ANN, amount=0))
-    while await allowed.get() != FEWEST:
+    while await allowed.get() != FEWEST_MATCHES:
         pass
     released.set()
-    while await allowed.get() == FEWEST:
+    while await allowed.get() == FEWEST_MATCHES:
         pass
 
 

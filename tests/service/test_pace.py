@@ -5,7 +5,7 @@ import pytest
 
 from daemon.core.api import Effects
 from daemon.core.model.events import MatchFound
-from daemon.service.pace import FEWEST, FIRST, Pace
+from daemon.service.pace import FEWEST_MATCHES, LOWEST_CEILING, Pace
 
 CROWD = 10**6
 FOUND = MatchFound(0.0, None, "arena", (), 0.0)
@@ -41,10 +41,10 @@ def test_a_quiet_hour_saves_up_no_allowance():
     pace = Pace()
     for _ in range(3600):
         tick(pace, 3)
-    assert tick(pace, CROWD) == FIRST
+    assert tick(pace, CROWD) == LOWEST_CEILING
 
 
 def test_some_are_matched_however_long_a_backlog_lasts_and_the_rest_once_it_ends():
     pace = Pace()
-    assert {tick(pace, CROWD, input_seconds=30.0) for _ in range(100)} == {FEWEST}
-    assert [tick(pace, CROWD) for _ in range(4)] == [300, 550, 800, FIRST]
+    assert {tick(pace, CROWD, input_seconds=30.0) for _ in range(100)} == {FEWEST_MATCHES}
+    assert [tick(pace, CROWD) for _ in range(4)] == [300, 550, 800, LOWEST_CEILING]

@@ -1,4 +1,4 @@
-"""The results that a backtest rates, and how the daemon's own become such a log."""
+"""Defines the log of results that a backtest rates, and builds one from the daemon's matches."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cache
@@ -17,11 +17,11 @@ from daemon.store.ops.matches import played_matches
 from daemon.store.transaction import Transaction
 
 Scores = Sequence[tuple[int, int, float]]
-"""Each is two sides, and what the first scored against the second."""
+"""Each entry has the indexes of two sides, and what the first scored against the second."""
 
 
 class Seat(NamedTuple):
-    """A player on one ladder, as they were before their first match there."""
+    """A seat is a player on one ladder, as they were before their first match there."""
 
     player: str
     name: str
@@ -35,11 +35,11 @@ class LoggedMatch(NamedTuple):
     kit: str
     at: float
     sides: tuple[tuple[int, ...], ...]
-    """Indexes into `MatchLog.seats`."""
+    """Each side lists its players as indexes into `MatchLog.seats`."""
     scores: Scores
-    """What is predicted and rated. An unrated match has none."""
+    """These outcomes are predicted and rated. An unrated match has none."""
     evidence: Scores
-    """What skill learns from."""
+    """The hidden skill learns from these outcomes."""
 
 
 class MatchLog:
@@ -65,7 +65,7 @@ class MatchLog:
 
 
 async def own_history(db: Transaction, kits: Mapping[str, Kit], only: str | None) -> MatchLog:
-    """Matches that were played out, under today's settings. Skill learns from every kit's."""
+    """Loads the played-out matches under today's settings. Skill learns from all kits' matches."""
 
     @cache
     def terms_today(kit: str, played: Terms) -> Terms:

@@ -28,7 +28,7 @@ Reader = Callable[[Row, list[str]], float]
 
 class Columns(NamedTuple):
     results: str
-    """The titles of two players, then of the winner, the first one's result, or both scores."""
+    """These title the two players, and then the winner, the first one's result, or both scores."""
     kit: str | None = None
     date: str | None = None
 

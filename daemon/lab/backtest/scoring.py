@@ -24,13 +24,13 @@ _LEAST_CHANCE = 1e-15
 @dataclass(frozen=True)
 class Score:
     model: str
-    """`mixed` when the kits are configured differently."""
+    """This is `mixed` when the kits use different models."""
     k_factor: float | None
     brier: float
-    """The mean squared error of the predicted chances. Lower is better."""
+    """This is the mean squared error of the predicted chances. Lower is better."""
     log_loss: float
     accuracy: float | None
-    """How often the favourite won, where there were a favourite and a winner."""
+    """This is how often the favourite won, in matches that had a favourite and a winner."""
     top_player: str
     top_rating: float
 
@@ -41,7 +41,7 @@ class SkillScore:
     log_loss: float
     accuracy: float | None
     clearly_better: bool
-    """Than `configured`."""
+    """It is true if skill predicts clearly better than the configured ratings."""
 
 
 @dataclass(frozen=True)
@@ -49,18 +49,18 @@ class Backtest:
     matches: int
     players: int
     brier: float
-    """That of `configured`."""
+    """This is the Brier score of the configured ratings."""
     configured: Score
     candidates: list[Score]
     best: Score
-    """The best of the candidates."""
+    """This is the candidate with the lowest Brier score."""
     clearly_better: bool
-    """Whether `best` beats `configured` by more than two standard errors."""
+    """It is true if `best` beats `configured` by more than two standard errors."""
     skill: SkillScore
     coin_toss: float
-    """The Brier score of always saying a half. Draws lower it."""
+    """This is the Brier score of always predicting 50%. Draws lower it."""
     paired_by_skill: bool
-    """Whether every kit in it is already."""
+    """It is true if every kit in the history already pairs by skill."""
 
 
 def backtest(history: MatchLog, k_factors: Iterable[float] = K_FACTORS) -> Backtest:

@@ -1,1 +1,1 @@
-"""`kitqueue bench`: the real code beside plain baselines, in the same run."""
+"""`kitqueue bench` times the real code beside plain baselines, in the same run."""

@@ -1,4 +1,4 @@
-"""The table of cases, with their sizes and targets."""
+"""Lists the benchmark's cases, with their sizes and targets."""
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator
@@ -28,7 +28,7 @@ def _results(size: int, repeats: int, is_busy: bool = False) -> Iterator[Sample]
 
 
 def _leaderboard(size: int, repeats: int) -> Iterator[Sample]:
-    """The kind of read that grows the most. Each is itself the median of a hundred."""
+    """Reports the kind of read that slows most as a board grows, as a median of a hundred."""
     reads = store_cases.measure_leaderboard(size // 10, size)
     yield max(map(Sample, reads.large.values(), reads.small.values()), key=lambda each: each.value)
 
@@ -66,7 +66,7 @@ CASES = {
     "doctor": Case(partial(on_a_history, ["doctor"]), 100_000, "seconds", None),
 }
 ON_POSTGRES = ("rotation", "rotation-pause")
-"""The cases that take a `store`."""
+"""These cases take a `store`, and so can run on PostgreSQL."""
 
 
 def run_case(name: str, repeats: int, scale: float, store: str | None = None) -> Figure:

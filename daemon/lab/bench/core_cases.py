@@ -1,4 +1,4 @@
-"""The cases that run the core alone. Each takes a number of players and of repeats."""
+"""These cases time the core alone. Each takes a number of players and of repeats."""
 
 import gc
 import time
@@ -23,7 +23,7 @@ from daemon.lab.bench.workload import CONFIG, JOINED_KITS, KITS, KITS_EACH, ONE_
 _JOINS_PER_TICK = 20
 _TICKS_PER_SAMPLE = 3
 _STEP_SECONDS = 15
-"""A radius step. Joins are spread over one, so that some bands widen at every tick."""
+"""A radius widens this often. Joins are spread over that time, so some widen at every tick."""
 _GROWTH = 10
 _RELOADS = (
     {"elo": {"matchmaking-base-radius": 200}},
@@ -112,7 +112,7 @@ def tick_with_bars(players: int, repeats: int) -> Iterator[Sample]:
 
 
 def memory(players: int, repeats: int) -> Iterator[Sample]:
-    """All that the core holds for them: names, ids, profiles, tickets, indexes and bars."""
+    """Measures all that the core holds for them: names, ids, profiles, tickets and bars."""
     bench = Bench()
     gc.collect()
     tracemalloc.start()
@@ -127,7 +127,7 @@ def memory(players: int, repeats: int) -> Iterator[Sample]:
 
 
 def _second(bench: Bench, is_pause: bool, first: api.Input | None = None) -> Sample:
-    """A tick and a draw, packed. With `is_pause`, the longest stretch in which no reply can go."""
+    """Times a tick, a draw and their encoding, or with `is_pause` the longest block on replies."""
     bench.now += 1
     marks = []
 
@@ -145,7 +145,7 @@ def _second(bench: Bench, is_pause: bool, first: api.Input | None = None) -> Sam
 
 
 def crowd(players: int, repeats: int) -> Iterator[Sample]:
-    """New players in one kit, all at rating 1000, nine in ten on one IP."""
+    """Times new players in one kit, all at rating 1000, with nine in ten on one IP."""
     for seed in range(repeats):
         bench = Bench(seed)
         for _ in range(players):
@@ -162,7 +162,7 @@ def _all_type(bench: Bench, players: list[Player], line: str) -> None:
 
 
 def requeue(players: int, repeats: int, is_pause: bool = False) -> Iterator[Sample]:
-    """Everyone types /rq, for five kits each, before one tick. Once: it takes most of a minute."""
+    """Has everyone type /rq for five kits before one tick. It is slow, so it runs only once."""
     bench = Bench()
     everyone = [bench.log_in(bench.random.sample(KITS, KITS_EACH)) for _ in range(players)]
     typing = seconds(partial(_all_type, bench, everyone, "/rq"))
@@ -171,7 +171,7 @@ def requeue(players: int, repeats: int, is_pause: bool = False) -> Iterator[Samp
 
 
 def admin_pause(players: int, repeats: int) -> Iterator[Sample]:
-    """The longest stretch in a reload that widens ranges, one that changes mode, and a lock."""
+    """Times the longest pause in a reload that widens ranges, one that changes mode, and a lock."""
     bench = _drawn_pool(players)
     pauses = []
     for keys in _RELOADS:

@@ -1,4 +1,4 @@
-"""A real `kitqueue run` in a process of its own, on loopback, in a folder that is thrown away."""
+"""Starts a real `kitqueue run` in its own process, on loopback and in a temporary folder."""
 
 import asyncio
 import json
@@ -33,7 +33,7 @@ class LiveDaemon:
         return read_secret(self.secret_file)
 
     async def metrics(self) -> dict[str, float]:
-        """By name, summed over labels."""
+        """Returns each metric by name, summed over its labels."""
         async with aiohttp.ClientSession() as http, http.get(f"{self.url}/metrics") as response:
             text = await response.text()
         totals: dict[str, float] = {}
@@ -60,7 +60,7 @@ def write_config(folder: Path, store: str | None = None) -> Path:
 
 @asynccontextmanager
 async def process(*command: str) -> AsyncIterator[asyncio.StreamReader]:
-    """Gives its output, and kills it at the end."""
+    """Starts a process and gives its output. It is killed when the block ends."""
     child = await asyncio.create_subprocess_exec(
         *command, stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.STDOUT
     )

@@ -1,4 +1,4 @@
-"""The wire's baseline: a bare asyncio server that unpacks each frame, and packs it to send back."""
+"""This is the wire's baseline: a bare asyncio server that decodes each frame and sends it back."""
 
 import asyncio
 

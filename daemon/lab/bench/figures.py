@@ -1,4 +1,4 @@
-"""How a case is timed, and what it reports."""
+"""Times a benchmark case, and holds the figures that it reports."""
 
 import gc
 import statistics
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 
 class Sample(NamedTuple):
-    """One repeat, in seconds or bytes. Without a baseline, the cost itself is the value."""
+    """A sample is one repeat, in seconds or bytes. Without a baseline, its value is its cost."""
 
     ours: float
     baseline: float | None = None
@@ -22,14 +22,14 @@ class Sample(NamedTuple):
 
 class Figure(Struct, frozen=True):
     value: float
-    """The median over the repeats; `low` and `high` are the least and the most."""
+    """This is the median over the repeats. `low` and `high` are the least and the most."""
     low: float
     high: float
     unit: str
     ours: float
     baseline: float | None
     target: float | None
-    """The most that `value` should be."""
+    """The case misses its target if `value` is above this."""
     met: bool | None
 
 
@@ -51,7 +51,7 @@ def summarise(samples: Iterable[Sample], unit: str, target: float | None) -> Fig
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """With the collector paused, as timeit does. The whole-system run shows what it costs."""
+    """Times the work with the garbage collector paused, as timeit does."""
     gc.disable()
     try:
         began = time.perf_counter()

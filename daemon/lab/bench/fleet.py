@@ -1,4 +1,4 @@
-"""Game servers and their proxy, in one process, through the real client and real sockets."""
+"""Runs many game servers and their proxy in one process, on the real client and real sockets."""
 
 import asyncio
 import random
@@ -16,11 +16,11 @@ from plugin_protocol import messages as wire
 
 FIGHT_SECONDS = 10
 _REST_SECONDS = 2
-"""After a fight, for the way back to the lobby."""
+"""A bot rests this long after a fight, to get back to the lobby."""
 
 
 class Bot(FakePlayer):
-    """A player who always queues for the same kits."""
+    """A bot is a player who always queues for the same kits."""
 
     def __init__(self, login: wire.PlayerJoin, kits: list[str]) -> None:
         super().__init__(login.name, login.ip, login.locale, login.client_version, ping=login.ping)
@@ -48,7 +48,7 @@ class Fleet:
     def __init__(self, daemon: LiveDaemon, servers: int, rng: random.Random) -> None:
         self.tally = Tally()
         self.idle: deque[tuple[float, Bot]] = deque()
-        """With the time from which each may queue."""
+        """Each idle bot is kept with the time from which it may queue."""
         self._random = rng
         self._joined = replies("queue.joined")
         self._bots: dict[str, Bot] = {}
@@ -87,7 +87,7 @@ class Fleet:
             self.idle.extend((now + _REST_SECONDS, self._bots[each]) for (each,) in fight.sides)
 
     def _hear(self, game: GameServer, message: wire.FromDaemon) -> None:
-        """What players see is counted but not drawn, which would take the daemon's CPU."""
+        """Counts what players would see without drawing it, to leave the CPU to the daemon."""
         match message:
             case wire.Chat():
                 self._hear_reply(self._bots[message.player], message.text)

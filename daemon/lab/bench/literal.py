@@ -1,4 +1,4 @@
-"""The baselines: the rules as they are worded, with no index and no cache."""
+"""These baselines apply the rules as they are worded, with no index and no cache."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ Claim = Callable[[Proposal, str], None]
 
 
 class _Unsorted(Pool):
-    """Tickets in no order."""
+    """Holds tickets in no order."""
 
     held: dict[Ticket, None]
 
@@ -40,7 +40,7 @@ class _Unsorted(Pool):
 
 
 class LiteralPairing:
-    """Takes a core's pools over. It has the core's own join, refusal check and claim."""
+    """Replaces a core's pools, but still uses the core's own join, refusal check and claim."""
 
     def __init__(self, core: Core) -> None:
         self._core = core
@@ -75,7 +75,7 @@ class LiteralPairing:
 
 
 def plain_bars(core: Core, now: float) -> list[str]:
-    """Each waiting player's bar from scratch: in English, uncoloured and not packed."""
+    """Builds each waiting player's action bar afresh, in plain English and not encoded."""
     config, ladder = core.settings.config, core.settings.ladder
     names = {kit.id: kit.name for kit in config.kits.values()}
     edges = [division.lowest for division in ladder.divisions[1:]]

@@ -1,4 +1,4 @@
-"""The store's two measurements: durable results a second, and leaderboards at two sizes."""
+"""Measures the store's durable results a second, and its leaderboards at two sizes."""
 
 import asyncio
 import random
@@ -37,7 +37,7 @@ _PAGE = 10
 
 Batch = list[Request]
 Writes = list[tuple[str, list[tuple[Any, ...]]]]
-"""A transaction, as statements for `executemany`."""
+"""One transaction is a list of statements, each with its rows for `executemany`."""
 
 
 async def expect_empty(url: str) -> None:
@@ -51,7 +51,7 @@ async def expect_empty(url: str) -> None:
 
 
 def measure_results(results: int, *, busy: bool, seed: int) -> Sample:
-    """Seconds for each durable result: rated duels in 20 kits, after as many as a warm-up.
+    """Times each durable result of rated duels in 20 kits, after as many again to warm up.
 
     With `busy` the event loop computes without a pause meanwhile. The baseline always has the
     machine to itself, and is handed the very rows that the store wrote, so it reads nothing.
@@ -150,7 +150,7 @@ def _commit_bare(path: Path, transactions: list[Writes]) -> float:
 
 
 class LeaderboardResult(NamedTuple):
-    """Median seconds for each kind of read, on the small board and on the large one."""
+    """Holds the median seconds for each kind of read, on the small board and on the large one."""
 
     small: dict[str, float]
     large: dict[str, float]

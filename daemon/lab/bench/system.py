@@ -1,4 +1,4 @@
-"""The whole system: a real daemon under a fleet of game servers, at given rates of joins."""
+"""Measures the whole system: a real daemon under a fleet of game servers, at given join rates."""
 
 import asyncio
 import csv
@@ -21,14 +21,14 @@ from daemon.lab.bench.store_cases import expect_empty
 _STANDING_SHARE = 0.2
 _PACE_SECONDS = 0.01
 _WARM_UP_SECONDS = FIGHT_SECONDS + 6
-"""Until results flow at the rate that the joins set."""
+"""After this long, results flow at the rate that the joins set."""
 
 
 class Traffic(Struct, frozen=True):
     players: int
     servers: int
     joins: Sequence[int]
-    """A second. Each rate is measured in turn."""
+    """These are rates of joins a second, each of which is measured in turn."""
     seconds: float
     store: str | None
 
@@ -49,12 +49,12 @@ class Measurement(Struct, frozen=True):
     reply_p99: float | None
     reply_max: float | None
     fleet_reply_p99: float | None
-    """The others are the probe's; this one includes the fleet's own backlog."""
+    """This includes the fleet's own backlog. The other reply times come from the probe."""
     ack_p50: float | None
     ack_p99: float | None
     bytes_sent: float
     cpu: float | None
-    """The daemon's share of one core. Like `memory`, in bytes, it is known only on Linux."""
+    """This is the daemon's share of one core. Only Linux reports it and `memory`, in bytes."""
     memory: float | None
     fleet_cpu: float
 

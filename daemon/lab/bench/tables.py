@@ -1,4 +1,4 @@
-"""The benchmark's figures, for a terminal."""
+"""Lays out the benchmark's figures for a terminal."""
 
 from collections.abc import Callable, Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""The KD-tree's tick against a SortedList or a linear scan that makes the same matches."""
+"""Times the KD-tree's tick against a SortedList or a linear scan that makes the same matches."""
 
 import gc
 import random
@@ -80,7 +80,7 @@ def measure_tree(
     seed: int = 0,
     repeats: int = 3,
 ) -> TreeResult:
-    """One tick of an eight-player kit that all have just joined, so the tree is built in it too."""
+    """Times one tick of an eight-player kit that all have just joined, tree building included."""
     kit_keys = {"mode": "priority-score", "priority-score": {"ping-weight": ping_weight}}
     settings = settings_from({"kits": {"bench": kit_keys}})
     kit = settings.config.kits["bench"]
@@ -93,7 +93,7 @@ def measure_tree(
 
 
 def crowd(settings: Settings, kit: Kit, count: int, seed: int) -> list[Ticket]:
-    """Solo players on one platform, each at an address of their own. A fifth of them are new."""
+    """Makes solo players on one platform, each with their own address. A fifth of them are new."""
     rng, voice = random.Random(seed), settings.lang.voice("", rgb=False)
     tickets = []
     for number in range(count):
@@ -136,7 +136,7 @@ def _tree_tick(kit: Kit, tickets: list[Ticket]) -> Callable[[], Matches]:
 
 
 def _plain_tick(kit: Kit, tickets: list[Ticket], kind: type[LinearScan]) -> Callable[[], Matches]:
-    """The same rules on another index."""
+    """Prepares a tick that applies the same rules with another index."""
     guard, widening = Guard(kit), Widening(kit.priority_score)
     places = {ticket.sequence: position(kit, ticket) for ticket in tickets}
 

@@ -1,4 +1,4 @@
-"""What an admin waits for on a large store: a rotation, `audit boosting` and `doctor`."""
+"""Times what an admin waits for on a large store: a rotation, `audit boosting` and `doctor`."""
 
 import asyncio
 import random
@@ -20,7 +20,7 @@ from daemon.store.ops.ratings import Posting, RatingBook
 from daemon.store.transaction import Transaction
 
 _RATINGS_EACH = workload.KITS_EACH + 1
-"""The global rating is one of them."""
+"""Each player has a rating in each of their kits, and a global one."""
 _PER_COMMIT = 2000
 _MATCHES_EACH = 10
 _START = 1000.0
@@ -29,14 +29,14 @@ _START = 1000.0
 def rotation(
     ratings: int, repeats: int, is_pause: bool = False, store: str | None = None
 ) -> Iterator[Sample]:
-    """Keeps a quarter of every rating. With `is_pause`, the longest that a result waits."""
+    """Times a rotation that keeps a quarter, or with `is_pause` the longest that a result waits."""
     with TemporaryDirectory() as scratch:
         commits = asyncio.run(_rotate(store or str(Path(scratch, "season.db")), ratings))
     yield Sample(max(commits) if is_pause else sum(commits))
 
 
 async def _rotate(url: str, ratings: int) -> list[float]:
-    """The time of each of its commits. One result shares each, as it would in the daemon."""
+    """Returns the time of each commit of a rotation. Each also holds a result, as in the daemon."""
     rng = random.Random(0)
     players = sorted(store_cases.player_ids(ratings // _RATINGS_EACH, rng))
     async with await open_store(url, "bench") as store:
@@ -65,7 +65,7 @@ async def _rate(db: Transaction, players: list[str], rng: random.Random) -> None
 
 
 def on_a_history(command: list[str], size: int, repeats: int) -> Iterator[Sample]:
-    """That command from start to end, on so many matches among a tenth as many players."""
+    """Times that command from start to end, on `size` matches among a tenth as many players."""
     with TemporaryDirectory() as scratch:
         config = daemon_run.write_config(Path(scratch))
         with SyncStore(Path(scratch, "data", "kitqueue.db")) as store:

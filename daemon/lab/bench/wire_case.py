@@ -1,4 +1,4 @@
-"""Pipelined `/queue <kit>` commands, each a join or a leave, against a bare echo of them."""
+"""Times pipelined `/queue <kit>` commands, each a join or a leave, against a bare echo of them."""
 
 import asyncio
 import random
@@ -26,7 +26,7 @@ _PLAYERS = 1000
 _CHUNK = 1 << 16
 _PATIENCE_SECONDS = 120
 _LAST_ID = 0x1F_ED_CB_A9_87_65_43
-"""Of the request that ends a run. Its bytes are found in the reply without decoding anything."""
+"""The request that ends a run has this id, which is found in the reply without decoding it."""
 
 _Socket = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
@@ -79,7 +79,7 @@ async def _connect(running: daemon_run.LiveDaemon, logins: list[wire.PlayerJoin]
 
 
 async def _pump(socket: _Socket, stream: bytes) -> tuple[float, bytes]:
-    """Seconds until the reply to the stream's last frame, and all that came."""
+    """Sends the stream. Returns the seconds until its last reply, and all the bytes received."""
     (reader, writer), received, mark = socket, bytearray(), _LAST_ID.to_bytes(8)
     began = time.perf_counter()
     writer.write(stream)

@@ -1,4 +1,4 @@
-"""The benchmark's network: 20 kits, ratings normal(1000, 200), and a core with no store."""
+"""Builds the benchmark's network: 20 kits, ratings normal(1000, 200), and a core with no store."""
 
 import random
 from collections import deque
@@ -46,7 +46,7 @@ def login(rng: random.Random, number: int, ip: str | None = None) -> wire.Player
 
 
 def replies(*keys: str) -> frozenset[str]:
-    """Those lang texts for every kit, in each voice that `login` asks for."""
+    """Renders those lang keys for every kit, in each language and colour profile of `login`."""
     settings = settings_from(CONFIG)
     voices = [settings.lang.voice(each, rgb) for each in ("en", "de") for rgb in (False, True)]
     return frozenset(
@@ -56,7 +56,7 @@ def replies(*keys: str) -> frozenset[str]:
 
 
 class Bench:
-    """Profiles are handed over as the store would, and nothing else is stored or answered."""
+    """Drives a core with no store. It answers requests for profiles, and ignores all others."""
 
     def __init__(self, seed: int = 0) -> None:
         self.random = random.Random(seed)
@@ -67,7 +67,7 @@ class Bench:
         self._count = 0
 
     def log_in(self, kits: Sequence[str], ip: str | None = None, is_new: bool = False) -> Player:
-        """One player with a rating in each of `kits`, which /requeue would join."""
+        """Logs in a player who has a rating in each of `kits`, and whose /requeue joins them."""
         server = f"server{self._count // PLAYERS_PER_SERVER}"
         if server not in self.core.servers.connected:
             self.core.handle(api.ServerConnected(server), self.now)
@@ -87,14 +87,14 @@ class Bench:
         return self.core.players.by_id[message.player]
 
     def joiners(self, count: int, kits: Sequence[str]) -> list[tuple[Player, str]]:
-        """Online and idle, each with the one kit that they will join."""
+        """Logs in idle players, and pairs each with the one kit that they will join."""
         chosen = self.random.choices(kits, k=count)
         joiners = [(self.log_in([kit]), kit) for kit in chosen]
         self.core.take_effects()
         return joiners
 
     def join(self, joiners: Iterable[tuple[Player, str]]) -> None:
-        """Straight into the queues, without a command or its reply."""
+        """Puts them straight into their queues, without a command or its reply."""
         queues, kits, now = self.queues, self.core.settings.config.kits, self.now
         for player, kit in joiners:
             queues.add(queues.draft(kits[kit], (player,), now))
@@ -103,7 +103,7 @@ class Bench:
         self.core.receive(player.server or "", wire.Command(player=player.id, line=line), self.now)
 
     def stand(self, count: int, over_seconds: int = 1) -> None:
-        """A standing pool: players on one IP, in five kits each, who can never be paired."""
+        """Fills the queues with players on one IP, in five kits each, who can never be paired."""
         for second in range(over_seconds):
             for _ in range(second, count, over_seconds):
                 self.type(self.log_in(self.random.sample(STANDING_KITS, KITS_EACH), ONE_IP), "/rq")

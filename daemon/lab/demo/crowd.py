@@ -1,4 +1,4 @@
-"""The demo's other players: regulars who keep the lobby busy, and rivals who answer the user."""
+"""Plays the demo's other players: regulars who keep the lobby busy, and rivals for the user."""
 
 from collections import deque
 from random import Random
@@ -18,7 +18,7 @@ RIVALS = (
     "KilnKite LeadLark MagmaMink NyliumNit OakOrca PearlPike"
 )
 RIVAL_DELAY_SECONDS = 7
-"""Long enough to read the action bar, or to join a second kit."""
+"""A rival waits so that the user can read the action bar, or join a second kit."""
 STARTING_COINS = 1000
 _JOIN_CHANCE = 0.06
 _GIVE_UP_CHANCE = 0.02
@@ -40,7 +40,7 @@ class Crowd:
         self._users_wait = 0
 
     def seed(self, store: SyncStore) -> None:
-        """Gives everyone a past. Regulars stand far from the start, out of the user's reach."""
+        """Stores everyone's ratings. Regulars are far from the start, beyond the user's reach."""
         store.seed(self._user.id, self._user.name, coins=STARTING_COINS)
         for index, player in enumerate(self.players):
             skill = 0.0
@@ -100,7 +100,7 @@ class Crowd:
                     self._leave_to_the_user(player)
 
     def _leave_to_the_user(self, player: FakePlayer) -> None:
-        """A party's member who joined or left queues by themselves would spoil the leader's."""
+        """Keeps members of the user's party from joining or leaving queues by themselves."""
         self._regulars = [each for each in self._regulars if each is not player]
         self._rivals = deque(each for each in self._rivals if each is not player)
 

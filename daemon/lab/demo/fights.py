@@ -1,4 +1,4 @@
-"""The demo's fights: a countdown, then blows at random until a side has won enough rounds."""
+"""Plays the demo's fights: a countdown, then random blows until a side has won enough rounds."""
 
 from random import Random
 
@@ -6,7 +6,7 @@ from daemon.lab.network.server import Fight
 
 BEATS_PER_SECOND = 4
 _BLOW = (0.08, 0.2)
-"""The least and the most health that one takes."""
+"""A blow takes between these two shares of a fighter's health."""
 
 
 class Brawl:

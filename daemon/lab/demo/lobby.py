@@ -1,4 +1,4 @@
-"""The demo's game server: a simulated lobby that talks to a real daemon through its socket."""
+"""The demo's game server is a simulated lobby that talks to a real daemon through its socket."""
 
 import asyncio
 import logging
@@ -20,7 +20,7 @@ from plugin_protocol import messages as wire
 from plugin_protocol.errors import ProtocolError
 
 MAX_LINE = 256
-"""As in the game's chat."""
+"""The game's chat has the same limit."""
 TITLE_SECONDS = 3
 ACTION_BAR_SECONDS = 2.5
 
@@ -38,7 +38,7 @@ class Lobby:
         self._client: GameClient
 
     def seed_store(self) -> None:
-        """Before the daemon starts, so that the leaderboards have something to show."""
+        """Fills the leaderboards. Call it before the daemon starts."""
         with SyncStore(store_url(self._settings)) as store:
             store.boot(time.time())
             self._crowd.seed(store)
@@ -58,7 +58,7 @@ class Lobby:
 
     @property
     def brawl(self) -> Brawl | None:
-        """The user's."""
+        """This is the fight that the user is in, if any."""
         fight = self.user.fight
         return self._brawls.get((fight.order.match, fight.order.attempt)) if fight else None
 
@@ -94,7 +94,7 @@ class Lobby:
             self.tell(f"{str(error)[0].upper()}{str(error)[1:]}.")
 
     def tell(self, text: str) -> None:
-        """A line from the demo itself, in the user's chat."""
+        """Puts a line from the demo itself into the user's chat."""
         self.user.see(wire.Chat(player=self.user.id, text=f"§7§o{text}"))
         self.on_change()
 

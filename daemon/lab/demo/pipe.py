@@ -1,4 +1,4 @@
-"""The demo without a terminal: it reads lines, and prints whatever changes on the screen."""
+"""Runs the demo without a terminal: it reads lines, and prints whatever changes on the screen."""
 
 import asyncio
 import re
@@ -18,14 +18,14 @@ from daemon.lab.demo.screen import fight_panel, menu_panel
 _WAIT = re.compile(r"/wait +(\d{1,3}(\.\d+)?)")
 _MAX_LINE_BYTES = 4096
 _PAUSE_SECONDS = 0.3
-"""After each line, as a typist would, so that a menu is open before the pick that follows it."""
+"""The demo pauses after each line, so that a menu is open before the pick that follows it."""
 _LINGER_SECONDS = 1.5
-"""After the last line, so that its action bar is drawn."""
+"""The demo runs on this long after the last line, so that its action bar is drawn."""
 
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """As after `| head`: ends the demo the orderly way, which rich's SystemExit would not."""
+        """Ends the demo cleanly after `| head`, which rich's own SystemExit would not."""
         with suppress(SystemExit):
             super().on_broken_pipe()
         signal.raise_signal(signal.SIGINT)
@@ -99,7 +99,7 @@ async def _obey_lines(lobby: Lobby, console: Console) -> None:
 
 
 async def _read_line() -> bytes:
-    """On a thread that exit does not wait for, and unbuffered, so that it holds no lock then."""
+    """Reads a line on a thread that exit does not await. It is unbuffered, so it holds no lock."""
     line: Future[bytes] = Future()
     line.set_running_or_notify_cancel()
 

@@ -1,4 +1,4 @@
-"""What the demo's user would see in the game, drawn for a terminal."""
+"""Draws for a terminal what the demo's user would see in the game."""
 
 import math
 
@@ -45,7 +45,7 @@ def fight_panel(fight: Fight, user: str) -> Panel:
 
 
 def screen(lobby: Lobby, console: Console) -> str:
-    """As ANSI text of exactly the console's height. Chat takes the rows that are left."""
+    """Returns ANSI text of exactly the console's height. Chat takes the rows that are left."""
 
     def rows(*parts: RenderableType) -> list[str]:
         with console.capture() as captured:

@@ -1,4 +1,4 @@
-"""The demo in a terminal: the whole screen, with Tab completion."""
+"""Runs the demo in a terminal, on the whole screen and with Tab completion."""
 
 import io
 import os

@@ -1,4 +1,4 @@
-"""Fake game servers and players, which tests, replays, simulations and the demo all share.
+"""These fake game servers and players are shared by tests, replays, simulations and the demo.
 
 `virtual` joins them to the real core in one thread, and `client` to a daemon over a socket.
 """

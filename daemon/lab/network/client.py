@@ -1,4 +1,4 @@
-"""A simulated game server on a real socket.
+"""Connects a simulated game server to a daemon over a real socket.
 
 `GameServer` plays the bridge's part, and `Client` carries what it says. Reconnecting, the resync
 and the resending of results are the client's, so the game server never sees its link go down.

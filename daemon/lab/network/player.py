@@ -1,4 +1,4 @@
-"""A simulated player: what they can do, and what is on their screen."""
+"""A simulated player types, clicks and quits, and keeps what would be on their screen."""
 
 import hashlib
 from collections.abc import Mapping
@@ -20,11 +20,11 @@ T = TypeVar("T")
 
 
 class ImpossibleError(KitqueueError):
-    """Asks a simulated player or server for what a real one could not do."""
+    """A simulated player or server was asked to do what a real one could not."""
 
 
 def player_id(name: str) -> str:
-    """The UUID that a server in offline mode gives that name."""
+    """Returns the UUID that a server in offline mode gives that name."""
     digest = hashlib.md5(f"OfflinePlayer:{name}".encode(), usedforsecurity=False).digest()
     return str(UUID(bytes=digest, version=3))
 
@@ -53,7 +53,7 @@ class FakePlayer:
 
     id: str = field(init=False)
     server: "GameServer | None" = field(init=False, default=None, repr=False)
-    """None while offline."""
+    """This is None while they are offline."""
     fight: "Fight | None" = field(init=False, default=None, repr=False)
     memo: bytes | None = field(init=False, default=None, repr=False)
     chat: list[wire.Chat] = field(init=False, default_factory=list, repr=False)
@@ -61,7 +61,7 @@ class FakePlayer:
     menu: wire.Menu | None = field(init=False, default=None, repr=False)
     hotbar: wire.Hotbar | None = field(init=False, default=None, repr=False)
     action_bar: str = field(init=False, default="", repr=False)
-    """The last one sent, with its § codes. Unlike a real one it does not fade."""
+    """This is the last one sent, with its § codes. Unlike a real one it does not fade."""
 
     def __post_init__(self) -> None:
         self.id = player_id(self.name)
@@ -74,11 +74,11 @@ class FakePlayer:
 
     @property
     def teaser(self) -> str | None:
-        """The boss bar that they see, with its § codes."""
+        """This is the boss bar that they see, with its § codes."""
         return self.server.teaser_for(self) if self.server else None
 
     def read_chat(self) -> list[str]:
-        """The lines since the last call, without colours."""
+        """Returns the chat lines since the last call, without colours."""
         lines, self.chat = self.chat, []
         return [plain(line.text) for line in lines]
 
@@ -105,7 +105,7 @@ class FakePlayer:
 
     @property
     def lobby_items(self) -> dict[str, str]:
-        """The command of each item that they hold, by the item's name."""
+        """Maps the name of each lobby item that they hold to its command."""
         if not (self.hotbar and self.state == "available"):
             return {}
         held: list[wire.Hotbar | wire.HotbarExtra] = [self.hotbar, *self.hotbar.extras]

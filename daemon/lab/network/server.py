@@ -1,4 +1,4 @@
-"""A simulated game server, which does what plugin_protocol.messages asks of a bridge. No I/O."""
+"""A simulated game server does what plugin_protocol.messages asks of a bridge, with no I/O."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ MAX_CONSOLE_LINES = 200
 
 @dataclass(eq=False)
 class Fight:
-    """A started match. Set its fields, then have its server report or end it."""
+    """A fight is a started match. Set its fields, then have its server report or end it."""
 
     order: wire.ArenaOrder
     start: wire.MatchStart
@@ -29,7 +29,7 @@ class Fight:
     kills: dict[str, int] = field(default_factory=dict)
     deaths: dict[str, int] = field(default_factory=dict)
     out: list[str] = field(default_factory=list)
-    """In the order in which they fell."""
+    """These players are out of the fight, in the order in which they fell."""
 
     @property
     def sides(self) -> list[list[str]]:
@@ -46,7 +46,7 @@ class Fight:
         return [index for index, side in enumerate(self.sides) if not set(side) <= set(self.out)]
 
     def placings(self, winners: Sequence[int]) -> list[int]:
-        """The winners first, then the sides still standing, then the rest by how long they held."""
+        """Places the winners first, then the sides still standing, then the rest by survival."""
 
         def merit(side: int) -> int:
             if side in winners:
@@ -87,13 +87,13 @@ class GameServer:
         self.name = name
         self.status = status
         self.link: Callable[[Sequence[wire.FromBridge]], None] | None = None
-        """Carries messages to the daemon. None while disconnected."""
+        """This carries messages to the daemon. It is None while the server is disconnected."""
         self.arena: Arena = "ready"
-        """How it answers an arena order."""
+        """This is how it answers an arena order."""
         self.transfers: Transfers = "obeyed"
-        """What becomes of a player whom it is told to send away. A lost one never arrives."""
+        """This says what happens to a player whom it should send away. A lost one never arrives."""
         self.reports_quits_late = False
-        """Whether the daemon hears of a player's arrival elsewhere before their quit here."""
+        """If set, the daemon hears of a player's arrival elsewhere before their quit here."""
         self.setup: wire.Setup | None = None
         self.players: dict[str, FakePlayer] = {}
         self.fights: dict[str, Fight] = {}
@@ -101,7 +101,7 @@ class GameServer:
         self.bars: dict[str, Bar] = {}
         self.unacknowledged: dict[int, Ending] = {}
         self.console: dict[str, str] = {}
-        """The rewards' commands that it ran, by key. They outlast a crash."""
+        """It keeps the rewards' commands that it ran, by key. They outlast a crash."""
         self.console_chat: deque[wire.Chat] = deque(maxlen=MAX_CONSOLE_LINES)
         self.request_ids: Iterator[int] = count(1)
         self._proxy = proxy
@@ -131,7 +131,7 @@ class GameServer:
             player.menu, player.action_bar = None, ""
 
     def lose_everything(self) -> None:
-        """A crash. Only the unacknowledged results and the keys of commands are on disk."""
+        """Crashes. Only the unacknowledged results and the keys of commands survive, on disk."""
         self.lose_link()
         for player in self.players.values():
             player.leave_server()
@@ -205,7 +205,7 @@ class GameServer:
         return self._end(fight, result)
 
     def interrupt(self, fight: Fight, chance: float | None = None) -> Ending:
-        """`chance` is the first side's."""
+        """Ends the fight unfinished. `chance` is the first side's chance of winning."""
         position = fight.report()
         position.update(health=dict(fight.health), chance=chance)
         return self._end(fight, wire.MatchInterrupted(id=next(self.request_ids), **position))

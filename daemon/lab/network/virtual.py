@@ -1,4 +1,4 @@
-"""A whole network in one thread: the real core and store, simulated servers, a virtual clock.
+"""Runs a whole network in one thread: the real core and store, fake servers, a virtual clock.
 
     net = Network(settings_from({}))
     ann, bob = net.join("Ann", rating=1100), net.join("Bob")
@@ -32,9 +32,9 @@ from daemon.store import SyncStore
 from plugin_protocol import messages as wire
 
 EPOCH = 1_767_225_600
-"""2026-01-01 00:00 UTC, when the clock starts unless it is told otherwise."""
+"""The clock starts at 2026-01-01 00:00 UTC unless it is told otherwise."""
 MAX_KEPT = 100_000
-"""Events, errors and replies; the oldest go first."""
+"""A network keeps this many events, errors and replies. The oldest are dropped first."""
 _FIRST_ADDRESS = IPv4Address("10.0.0.1")
 
 E = TypeVar("E", bound=Event)
@@ -52,14 +52,14 @@ class Network:
         self.core = Core(settings, self.store.boot(start), start, seed)
         self.servers: dict[str, GameServer] = {}
         self.players: dict[str, FakePlayer] = {}
-        """By name, online or not."""
+        """Players are kept under their first name, whether or not they are online."""
         self.events: deque[Event] = deque(maxlen=MAX_KEPT)
         self.errors: deque[wire.Error] = deque(maxlen=MAX_KEPT)
         self.replies: deque[api.AdminReply] = deque(maxlen=MAX_KEPT)
         self.on_event: list[Callable[[Event], None]] = []
         self.on_message: list[Callable[[GameServer, wire.FromDaemon], None]] = []
         self.on_settled: list[Callable[[], None]] = []
-        """Called whenever nothing is left in flight. They may look, but not act."""
+        """These are called whenever nothing is left in flight. They may look, but not act."""
         self.fails: Callable[[Request], bool] = lambda _: False
         """Picks the requests that the store refuses."""
         self._seeds = count(seed + 1)
@@ -117,7 +117,7 @@ class Network:
     # Servers.
 
     def add_server(self, name: str, *, lobby_spawn: bool = True, **status: Any) -> GameServer:
-        """`status` is the rest of a ServerStatus, such as load, capacity, kits and region."""
+        """Connects a new server. `status` has ServerStatus fields, such as load and region."""
         report = wire.ServerStatus(lobby_spawn=lobby_spawn, **status)
         server = self.servers[name] = GameServer(name, report, self.servers)
         self.connect(server)
@@ -131,13 +131,13 @@ class Network:
         server.resync()
 
     def disconnect(self, server: GameServer) -> None:
-        """Its players and fights carry on without the daemon."""
+        """Cuts a server's link. Its players and fights carry on without the daemon."""
         if server.link:
             server.lose_link()
             self.handle(api.ServerLost(server.name))
 
     def crash(self, server: GameServer) -> None:
-        """Its players go offline and its fights are gone. `connect` brings it back."""
+        """Crashes a server, which loses its players and fights. `connect` brings it back."""
         self.disconnect(server)
         server.lose_everything()
 
@@ -168,7 +168,7 @@ class Network:
         coins: int = 0,
         **traits: Any,
     ) -> FakePlayer:
-        """An offline player, with an IP of their own unless `traits` (their fields) give one.
+        """Adds an offline player. `traits` are FakePlayer fields, and by default the IP is unique.
 
         `rating` holds in every kit that `standings` leaves out.
         """
@@ -213,7 +213,7 @@ class Network:
             self._loading.discard(player.id)
 
     def complete(self, player: FakePlayer, line: str) -> list[str]:
-        """What Tab offers."""
+        """Returns what Tab would offer the player for that line."""
         return list(self.request(player.host, wire.Complete, player=player.id, line=line).options)
 
     def win(self, player: FakePlayer) -> None:
@@ -251,7 +251,7 @@ class Network:
         return next(self._admin_ids)
 
     def admin(self, command: api.AdminCommand) -> api.AdminReply | None:
-        """None if it is not answered yet; the answer will then appear in `replies`."""
+        """Returns the answer. If there is none yet, it will appear in `replies` later."""
         request = self.next_admin_id()
         self.handle(api.Admin(request, "console", command))
         return next((reply for reply in reversed(self.replies) if reply.id == request), None)
@@ -261,7 +261,7 @@ class Network:
         self.handle(api.Reconfigure(settings))
 
     def set_store_up(self, up: bool) -> None:
-        """While it is down, requests wait."""
+        """Takes the store down or brings it back. While it is down, requests wait."""
         self._store_is_up = up
         self.handle(api.StoreHealth(up))
 
@@ -298,7 +298,7 @@ class Network:
             self._inbox.extend((server, message) for message in messages)
 
     def _deliver(self) -> bool:
-        """One round trip. Returns whether the core has more to hear."""
+        """Makes one round trip between the servers and the core. Returns whether there is more."""
         while self._inbox:
             self._is_stirred = True
             self.core.receive(*self._inbox.popleft(), self.now)

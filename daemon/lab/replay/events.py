@@ -137,7 +137,7 @@ class Recorder:
         return [bar for server in self._net.servers.values() for bar in server.bars.values()]
 
     def _current_teaser(self) -> Happening:
-        """Every server's bars as one, in the words of the bar that most players see."""
+        """Merges all servers' teasers into one, in the words of the bar that most players see."""
         shown = [bar for bar in self._bars() if bar.text is not None and bar.viewers]
         if not shown:
             return _NO_TEASER

@@ -14,7 +14,7 @@ from daemon.lab.replay.scenario_format import HERE, Link, PlayerSpec, State, Ste
 
 
 def replay(scenario: Scenario, render: Callable[[str], str] = plain) -> Iterator[Happening]:
-    """What happens, as it happens. `render` is given each text with its § codes.
+    """Yields each event as it happens. `render` is given each text with its § codes.
 
     Raises ConfigError, naming the line, at a step that cannot be taken.
     """

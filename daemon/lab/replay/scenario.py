@@ -21,7 +21,7 @@ from daemon.lab.replay.scenario_format import (
 
 DEFAULT_SERVER = "lobby"
 SECONDS_AFTER_LAST_STEP = 10
-"""How long a scenario runs on when it gives no `until`."""
+"""A scenario that gives no `until` runs on for this long."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Cue:
     step: Step
     place: Node
     settings: Settings
-    """Those in force once it has run."""
+    """These settings are in force once the step has run."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Scenario:
     servers: dict[str, ServerSpec]
     players: dict[str, PlayerSpec]
     cues: list[Cue]
-    """In the order in which they run."""
+    """The steps are listed in the order in which they run."""
     until: float
     start: float | None
     seed: int
@@ -46,7 +46,7 @@ class Scenario:
 
 
 def load_scenario(path: Path, base: Settings | None = None) -> Scenario:
-    """Its `config` is laid over `base`, or else over the shipped defaults."""
+    """Reads a scenario. Its `config` is laid over `base`, or else over the shipped defaults."""
     problems: list[Problem] = []
     tree = read_yaml(path, problems)
     if tree.value is None:

@@ -1,4 +1,4 @@
-"""The keys of a scenario file. docs/replay.md describes them."""
+"""Defines the keys of a scenario file, which docs/replay.md describes."""
 
 from typing import Annotated, Any, Literal, get_args
 
@@ -25,7 +25,7 @@ MAX_PLAYERS = 10_000
 MAX_SERVERS = 1000
 MAX_STEPS = 20_000
 HERE = ""
-"""Among a player's pings, the one to whichever server they are on."""
+"""Among a player's pings, this key stands for whichever server they are on."""
 
 ACTIONS = {
     "type": (("player",), ()),
@@ -44,7 +44,7 @@ ACTIONS = {
     "reload": ((), ()),
     "restart": ((), ()),
 }
-"""The key that says what a step does, with the keys that it needs and those that it may have."""
+"""Each key that says what a step does has the other keys that it needs, and those it may have."""
 ADMIN_ACTIONS = {
     "lock": ((), ("kit",)),
     "unlock": ((), ("kit",)),
