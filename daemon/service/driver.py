@@ -158,6 +158,8 @@ class Driver:
         if began - self.next_tick > LATE_SECONDS:
             self._note_late(began - self.next_tick)
         self.next_tick = now
+        if (ahead := self._clock.take_correction()) is not None:
+            self._handle(api.ClockCorrected(ahead))
         pause_at = self._stopwatch() + SLICE_SECONDS
         unanswered = self.commits.uncommitted + len(self._jobs)
         most = self._pace.next_tick(self._gateway.longest_wait(), unanswered)

@@ -3,6 +3,7 @@
 import random
 from collections import deque
 from collections.abc import Iterable, Sequence
+from functools import partial
 from ipaddress import IPv4Address
 from itertools import product
 from uuid import UUID
@@ -76,8 +77,8 @@ class Bench:
         message = login(self.random, self._count, ip)
         self._count += 1
         self.core.receive(server, message, self.now)
-        past = {"experience": 9, "wins": 5, "losses": 4}
-        standings = {} if is_new else {kit: Standing(rating(self.random), **past) for kit in kits}
+        past = partial(Standing, experience=9, wins=5, losses=4)
+        standings = {} if is_new else {kit: past(rating(self.random)) for kit in kits}
         # Through bytes, so that it shares no strings with other profiles, as a stored one does.
         data = msgspec.msgpack.encode(Profile(standings, snapshot=tuple(kits)))
         for request in self.core.take_effects().requests:

@@ -56,8 +56,8 @@ class Crowd:
         games = self._random.randint(20, 120)
         wins = round(games * (0.5 + skill / 2500))
         rating = kit.elo.starting_rating + skill + self._random.uniform(-60, 60)
-        counts = {"wins": wins, "kills": wins, "losses": games - wins, "deaths": games - wins}
-        return Standing(rating if kit.rated else None, experience=games, **counts)
+        lost, shown = games - wins, rating if kit.rated else None
+        return Standing(shown, experience=games, wins=wins, kills=wins, losses=lost, deaths=lost)
 
     def live_a_second(self) -> None:
         for player in self._regulars:

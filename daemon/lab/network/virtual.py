@@ -65,6 +65,7 @@ class Network:
         self._seeds = count(seed + 1)
         self._admin_ids = count(1)
         self._draws = draw
+        self._clock_ahead = 0.0
         self._inbox: deque[tuple[str, wire.FromBridge]] = deque()
         self._uncommitted: list[Request] = []
         self._loading: set[str] = set()
@@ -113,6 +114,11 @@ class Network:
             if self._draws:
                 deque(self.core.draw(due), maxlen=0)
         return True
+
+    def set_clock(self, by: float) -> None:
+        """Sets the clock of the daemon's machine forward or back. No time passes."""
+        self._clock_ahead += by
+        self.handle(api.ClockCorrected(self._clock_ahead))
 
     # Servers.
 
@@ -274,6 +280,8 @@ class Network:
         self._store_is_up = self._is_stirred = True
         self.now += downtime
         self.core = Core(self.settings, self.store.boot(self.now), self.now, next(self._seeds))
+        if self._clock_ahead:
+            self.set_clock(0)
         for server in linked:
             self.connect(server)
 

@@ -110,6 +110,8 @@ def _take(net: Network, cue: Cue) -> None:
             health={net.players[name]: left for name, left in step.health.items()},
             chance=step.chance,
         )
+    elif step.clock is not None:
+        net.set_clock(step.clock)
     elif step.restart is not None:
         net.restart(step.restart)
     else:

@@ -42,6 +42,7 @@ ACTIONS = {
     "arena": (("server",), ()),
     "transfers": (("server",), ()),
     "reload": ((), ()),
+    "clock": ((), ()),
     "restart": ((), ()),
 }
 """Each key that says what a step does has the other keys that it needs, and those it may have."""
@@ -133,6 +134,7 @@ class Step(Section):
     transfers: Transfers | None = None
     keep: Fraction | None = None
     reload: Any = None
+    clock: Annotated[float, number(-MAX_SECONDS, MAX_SECONDS)] | None = None
     restart: Time | None = None
 
 
