@@ -24,7 +24,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 MAX_SHOWN_CHARACTERS = 48
 MAX_WINNERS = 10_000
-"""Of one reward on one leaderboard."""
+"""This is the last place that a reward can name."""
 
 
 class Kind:
@@ -221,9 +221,22 @@ def _zone(typed: str) -> ZoneInfo:
     known = {} if typed == "UTC" else {name.lower(): name for name in available_timezones()}
     name = known.get(typed.strip().lower().replace(" ", "_")) if known else typed
     if name is None:
-        meant = near_miss(typed, known.values(), cutoff=0.5) or "Europe/Berlin"
-        raise BadValueError(f"{quoted(typed)} is not a time zone", f"Write it like {meant}.")
+        raise BadValueError(f"{quoted(typed)} is not a time zone", _zone_advice(typed, known))
     return ZoneInfo(name)
+
+
+def _zone_advice(typed: str, known: dict[str, str]) -> str:
+    """Guesses only from a city's name. Zones that look like `PST` or `UTC+3` are hours apart."""
+    by_city = {name.rpartition("/")[2]: known[name] for name in sorted(known) if "/" in name}
+    city = typed.strip().lower().replace(" ", "_").rpartition("/")[2]
+    if re.fullmatch(r"[a-z_-]{5,}", city) and (meant := near_miss(city, by_city, cutoff=0.8)):
+        return f"Write it like {by_city[meant]}."
+    advice = "Name your continent and a city in your zone, like Europe/Berlin."
+    if offset := re.fullmatch(r"(?:utc|gmt)?_*([+-])_*0?(\d+)(?::00)?", city):
+        fixed = f"Etc/GMT{'-' if offset[1] == '+' else '+'}{offset[2]}"
+        if fixed.lower() in known:
+            return f"{advice} For that offset all year, write {fixed}, with the sign reversed."
+    return advice
 
 
 def _places(typed: str) -> tuple[int, int]:

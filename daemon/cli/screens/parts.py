@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from rich import box
 from rich.console import Console, Group, RenderableType
@@ -71,9 +72,11 @@ def duration(seconds: float | None) -> str:
     return f"{minute}m {second}s" if minute else f"{second}s"
 
 
-def date(time: float | None) -> str:
-    """In this machine's time zone."""
-    return NONE if time is None else f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M}"
+def date(time: float | None, zone: ZoneInfo | None = None) -> str:
+    """Shows a time in the given zone, which it names, or else in this machine's."""
+    if time is None:
+        return NONE
+    return f"{datetime.fromtimestamp(time, zone):%Y-%m-%d %H:%M %Z}".rstrip()
 
 
 def _cell(cell: Cell) -> Text:

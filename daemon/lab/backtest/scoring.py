@@ -13,7 +13,7 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from daemon.core.model.records import Terms
-from daemon.core.rating import skill
+from daemon.core.rating import meetings, skill
 from daemon.core.rating.models import newcomer_factor, points_per_skill, rating_change, win_chance
 from daemon.lab.backtest.history import MatchLog, Seat
 
@@ -130,10 +130,15 @@ def _run_skill(history: MatchLog, baseline: Sequence[float]) -> SkillScore:
         for one, other, score in game.scores:
             chances.append(skill.win_chance(beliefs[one], beliefs[other]))
             outcomes.append(score)
-        taught = skill.lessons(beliefs, game.evidence) if game.evidence else []
-        for side, lessons in zip(sides, taught, strict=False):
-            for seat, lesson in zip(side, lessons, strict=True):
-                skills[seat.player].learn(game.kit, lesson, at)
+        named = [
+            {seat.player: belief for seat, belief in zip(side, its_beliefs, strict=True)}
+            for side, its_beliefs in zip(sides, beliefs, strict=True)
+        ]
+        met = meetings.rematches(
+            [{it: skills[it].meetings_at(at) for it in side} for side in named]
+        )
+        for player, lesson in skill.lessons_by_player(named, game.evidence, met):
+            skills[player].learn(game.kit, lesson, at)
     errors = _errors(chances, outcomes)
     quality = fmean(errors), _log_loss(chances, outcomes), _accuracy(chances, outcomes)
     return SkillScore(*quality, _is_clearly_less(errors, baseline))

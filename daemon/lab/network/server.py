@@ -15,6 +15,8 @@ from plugin_protocol.resync import Ending
 Arena = Literal["ready", "cloned", "failed", "unfit", "silent"]
 Transfers = Literal["obeyed", "ignored", "lost"]
 MAX_CONSOLE_LINES = 200
+_KEYS_REPEATED = 1000
+"""A resync names this many of the rewards that ran here, which a restored store may not know."""
 
 
 @dataclass(eq=False)
@@ -118,6 +120,7 @@ class GameServer:
         self.send(
             self.status,
             wire.Sync(matches=[wire.Attempt(match=it.match, attempt=it.attempt) for it in held]),
+            *(wire.CommandDone(key=key) for key in list(self.console)[-_KEYS_REPEATED:]),
             *(player.join_message() for player in self.players.values()),
             *self.unacknowledged.values(),
         )
