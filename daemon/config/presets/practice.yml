@@ -4,8 +4,7 @@
 
 queue-types:
   unranked: {name: Unranked, icon: iron_sword, rated: false}
-  # Add wins-for-rated: 10 to keep new accounts out of ranked play.
-  ranked: {name: Ranked, icon: diamond_sword, teaser: false}
+  ranked: {name: Ranked, icon: diamond_sword, teaser: false}  # wins-for-rated: 10 keeps alts out.
   2v2: {name: "2v2", icon: golden_sword, rated: false, players: 4, team-size: 2}
 
 kit-defaults:
