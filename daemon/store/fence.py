@@ -54,12 +54,15 @@ class Fence:
 
     async def apply(self, db: Transaction, requests: Sequence[Request]) -> list[Answer]:
         """Requests that turn out to be committed already are answered from memory."""
+        db.realm = self.realm
+        if all(ops.is_read(request.op) and not request.also for request in requests):
+            await self.confirm(db)  # With nothing written, the commit does not wait for the disk.
+            return await ops.apply(db, requests)
         done = await self._committed_part(db, requests)
         self._batches += 1
         fence = "UPDATE realms SET batch = $3 WHERE realm = $1 AND epoch = $2"
         if not await db.execute(fence, self.realm, self.epoch, self._batches):
             raise Deposed(self.realm)
-        db.realm = self.realm
         answers = done.answers + await ops.apply(db, requests[len(done.requests) :])
         self._recent = [done] if done.requests else []
         if any(ops.is_write(request.op) for request in requests):

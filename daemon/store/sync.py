@@ -1,15 +1,18 @@
 """The same store without an event loop, for replays, the lab and tests."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Self, TypeVar
 
+from filelock import FileLock
+
 from daemon.core.model.records import Entry, Identity, Standing, Stored
 from daemon.core.model.storage import Answer, Op, Request
 from daemon.store import ops
-from daemon.store.drivers.sqlite_file import open_file, open_memory, transact
+from daemon.store.drivers.sqlite_file import open_file, open_memory, transact, write_lock
 from daemon.store.fence import Fence
 from daemon.store.ops.coins import TRANSFER, CoinBook, LedgerRow
 from daemon.store.ops.players import introduce
@@ -26,6 +29,7 @@ class SyncStore:
 
     def __init__(self, path: str | PathLike[str] | None = None, realm: str = "main") -> None:
         self._connection = open_memory() if path is None else open_file(Path(path), "serve")
+        self._write_lock = nullcontext() if path is None else write_lock(Path(path), FileLock)
         self._fence = Fence(realm)
 
     def boot(self, now: float) -> Stored:
@@ -56,7 +60,8 @@ class SyncStore:
         return transact(self._connection, work, writing=False)
 
     def write(self, work: Work[A]) -> A:
-        return transact(self._connection, work, writing=True)
+        with self._write_lock:
+            return transact(self._connection, work, writing=True)
 
     def close(self) -> None:
         self._connection.close()

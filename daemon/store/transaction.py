@@ -15,9 +15,10 @@ from daemon.store.tables import Row, Table, kinds_of
 R = TypeVar("R")
 W = TypeVar("W", bound=Row)
 
-Access = Literal["read", "write", "serve"]
-"""`write` is a command's, which may run beside a daemon. `serve` is the daemon's own. Both create
-a database that is missing."""
+Access = Literal["read", "copy", "write", "serve"]
+"""`serve` is the daemon's own access, and `write` that of a command, which may run beside it. Both
+create a database that is missing. `copy` reads like `read`, but accepts an older format too."""
+READ_ONLY = ("read", "copy")
 Parameter = str | int | float | None | list[Any]
 """A list is for `each(...)`."""
 
@@ -47,7 +48,7 @@ class Query(NamedTuple, Generic[R]):
 
 
 class Transaction(ABC):
-    """Its methods are coroutines for PostgreSQL's sake. On SQLite they never suspend."""
+    """Runs statements that are written once for both databases, as `dialects` describes."""
 
     dialect: Dialect
 
@@ -59,7 +60,7 @@ class Transaction(ABC):
         """If so, the driver should leave no old copy of what was deleted."""
 
     @abstractmethod
-    async def _fetch(self, sql: str, parameters: list[Any]) -> str:
+    async def _fetch(self, sql: str, parameters: list[Any]) -> Any:
         """The one value that the query gives."""
 
     @abstractmethod

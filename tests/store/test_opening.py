@@ -2,11 +2,12 @@
 
 import asyncio
 import sqlite3
-import threading
 from contextlib import closing
 from pathlib import Path
 
+import asyncpg
 import pytest
+from filelock import FileLock
 
 from daemon.core.api import Refresh
 from daemon.core.features.season.requests import TakeCommands
@@ -33,9 +34,10 @@ from daemon.core.model.storage import (
 from daemon.core.rating.skill import unpack
 from daemon.errors import KitqueueError
 from daemon.store import StoreUnavailable, SyncStore, migrations, open_reader, ops
-from daemon.store.drivers import connected, is_postgres, read_once, sqlite
+from daemon.store.drivers import connected, is_postgres, read_once, sqlite, sqlite_file
+from daemon.store.drivers.postgres_link import PostgresTransaction
 from daemon.store.reads import ReadAudit, ReadProfile, Verify
-from daemon.store.transfer import copying
+from daemon.store.transfer import copying, snapshots
 from tests.store import sample
 from tests.store.records import ANN, BOB, CAT, claim, uuid, win
 
@@ -227,7 +229,7 @@ async def test_a_daemon_notices_a_commands_write(url, daemons, monkeypatch):
 
 async def test_a_long_read_does_not_delay_a_commit_and_can_be_cancelled(path, daemons):
     db = await daemons(path)
-    reading = threading.Event()
+    reading = asyncio.Event()
 
     async def endless(session):
         while True:
@@ -235,7 +237,90 @@ async def test_a_long_read_does_not_delay_a_commit_and_can_be_cancelled(path, da
             reading.set()
 
     task = asyncio.create_task(db.store.database.read(endless))
-    await asyncio.to_thread(reading.wait)
+    await reading.wait()
     await db.do(win(claim("m")))
     task.cancel()
     assert (await db.query(LoadMatch("m"))).state == "finished"
+
+
+async def test_a_cancelled_write_stores_nothing_and_frees_the_connection(path, daemons):
+    db, written = await daemons(path), asyncio.Event()
+
+    async def stalls(session):
+        await ops.apply(session, [Request(0, win(claim("lost")))])
+        written.set()
+        await asyncio.Future()
+
+    task = asyncio.create_task(db.write(stalls))
+    await written.wait()
+    task.cancel()
+    await db.do(win(claim("kept")))
+    assert [past.match.id for past in await db.query(ReadHistory(ANN, 0, 9))] == ["kept"]
+
+
+async def test_nobody_writes_while_another_process_may_be_checkpointing(path, daemons, monkeypatch):
+    """SQLite's own lock is free during the checkpoint after a commit, and ours is not."""
+    db = await daemons(path)
+    monkeypatch.setattr(sqlite_file, "BUSY_SECONDS", 0.02)
+    async with connected(str(path), "write") as command:
+        with sqlite_file.write_lock(path, FileLock):
+            with pytest.raises(StoreUnavailable, match="Another process is writing"):
+                await command.write(lambda s: s.execute("DELETE FROM locks"))
+            waiting = asyncio.create_task(db.do(win(claim("m"))))
+            assert await db.query(LoadMatch("m")) is None
+            assert not waiting.done()
+    await waiting
+
+
+@pytest.mark.parametrize("version", range(1, migrations.latest()))
+async def test_an_older_store_is_backed_up_as_it_is_and_restored_upgraded(
+    url, tmp_path, daemons, version
+):
+    old = tmp_path / "old.db"
+    with closing(sqlite3.connect(old)) as connection:
+        connection.executescript((FIXTURES / f"v{version}/database.sql").read_text("utf-8"))
+    source = await put_on_postgres(old, url, version) if is_postgres(url) else str(old)
+    await snapshots.save_copy(source, backup := tmp_path / "backup.db")
+    assert rows_of(backup) == rows_of(old)
+
+    await copying.copy(str(backup), restored := str(tmp_path / "restored.db"))
+    assert rows_of(backup) == rows_of(old)
+    await copying.copy(source, direct := str(tmp_path / "direct.db"))
+    await (await daemons(old, boot=False)).store.close()
+    assert rows_of(restored) == rows_of(direct)
+    for table in "ratings", "players", "ledger":
+        assert rows_of(restored)[table] == rows_of(old)[table]
+
+
+def rows_of(path):
+    with closing(sqlite3.connect(path)) as connection:
+        names = "SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'realms'"
+        tables = [name for (name,) in connection.execute(names)]
+        return {name: set(connection.execute(f"SELECT * FROM {name}")) for name in tables}
+
+
+async def put_on_postgres(path, url, version):
+    connection = await asyncpg.connect(url, server_settings={"search_path": "kitqueue"})
+    await connection.execute("CREATE SCHEMA kitqueue")
+    await migrations.run_files(PostgresTransaction(connection), 0, version)
+    for table, rows in rows_of(path).items():
+        kinds = (await connection.prepare(f"SELECT * FROM {table}")).get_attributes()
+        flags = [column.type.name == "bool" for column in kinds]
+        typed = [[bool(x) if flag else x for x, flag in zip(r, flags, strict=True)] for r in rows]
+        if table != "kitqueue":
+            await connection.copy_records_to_table(table, records=typed)
+    await connection.close()
+    return url
+
+
+@pytest.mark.parametrize("version", range(1, migrations.latest()))
+async def test_an_older_postgres_upgrades_as_sqlite_does(
+    postgres, path, tmp_path, daemons, version
+):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript((FIXTURES / f"v{version}/database.sql").read_text("utf-8"))
+    url = await put_on_postgres(path, postgres.new_database(), version)
+    assert await (await daemons(url, boot=False)).query(Verify()) == ()
+    await (await daemons(path, boot=False)).store.close()
+    await snapshots.save_copy(url, tmp_path / "backup.db")
+    assert rows_of(tmp_path / "backup.db") == rows_of(path)

@@ -120,30 +120,31 @@ def export(
     from daemon.cli.screens.parts import count
     from daemon.config import load_settings
     from daemon.store import store_url
-    from daemon.store.drivers import read_once
     from daemon.store.files import replacing
     from daemon.store.transfer.archive import write_archive
     from daemon.store.transfer.ratings_csv import write_csv
+    from daemon.store.transfer.snapshots import in_latest_format
 
     url, as_csv = store_url(load_settings(config)), (format or _format_of(file)) is Format.CSV
     if season and not as_csv:
         raise KitqueueError("JSON Lines holds every season. --season is for CSV.")
 
-    def write(to: TextIO) -> int:
-        if as_csv:
-            return asyncio.run(read_once(url, lambda db: write_csv(db, to, season)))
-        with data.progress_bar(hidden=file is None) as bar:
-            return asyncio.run(read_once(url, lambda db: write_archive(db, to, bar)))
+    async def write(to: TextIO) -> int:
+        async with in_latest_format(url) as database:
+            if as_csv:
+                return await database.read(lambda db: write_csv(db, to, season))
+            with data.progress_bar(hidden=file is None) as bar:
+                return await database.read(lambda db: write_archive(db, to, bar))
 
     if file is None:
         sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
-        write(sys.stdout)
+        asyncio.run(write(sys.stdout))
         return
     _check_target(file, url, force)
     # Without the mark, Excel does not take a CSV for UTF-8.
     encoding = "utf-8-sig" if as_csv else "utf-8"
     with replacing(file) as draft, draft.open("w", encoding=encoding, newline="") as opened:
-        rows = write(opened)
+        rows = asyncio.run(write(opened))
     show(
         {"file": str(file), "rows": rows},
         as_json,
@@ -189,7 +190,7 @@ def backup(
     from daemon.cli.screens import data
     from daemon.config import load_settings
     from daemon.store import store_url
-    from daemon.store.transfer import copying
+    from daemon.store.transfer.snapshots import save_copy
 
     settings = load_settings(config)
     target = Path(file) if file else settings.resolve("backups")
@@ -197,7 +198,7 @@ def backup(
         target /= time.strftime("kitqueue-%Y%m%d-%H%M%S.db")
     _check_target(target, store_url(settings), force)
     with data.progress_bar() as bar:
-        asyncio.run(copying.backup(store_url(settings), target, bar))
+        asyncio.run(save_copy(store_url(settings), target, bar))
     size = target.stat().st_size
     saved = f"Saved {target} ({size / 2**20:,.1f} MiB)."
     show({"file": str(target), "bytes": size}, as_json, lambda _: saved)

@@ -17,7 +17,8 @@ class Database(Protocol):
     """Its failures are `StoreUnavailable`, and it reconnects on the next call."""
 
     label: str
-    """Names it to the owner, without any password."""
+    """This names it to the owner, without any password."""
+    format: int
 
     async def read(self, work: Work[R]) -> R:
         """Runs it on one snapshot, without delaying a write."""

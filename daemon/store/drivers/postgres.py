@@ -50,8 +50,9 @@ _EVICT_FROZEN_WRITER = f"""
 
 
 class PostgresDatabase:
-    def __init__(self, url: str, access: Access) -> None:
+    def __init__(self, url: str, access: Access, version: int = 0) -> None:
         self.label = label_of(url)
+        self.format = version
         self._sender = secrets.token_hex(8)
         self._reader = PostgresLink(
             url, "kitqueue reader", _STATEMENT_SECONDS if access == "serve" else None
@@ -72,9 +73,10 @@ class PostgresDatabase:
             version = await command.read(partial(_format, where=command.label))
             if migrations.due(version, command.label, access):
                 await command.write(partial(_upgrade, where=command.label))
+                version = migrations.latest()
         finally:
             await command.close()
-        return cls(url, access)
+        return cls(url, access, version)
 
     async def read(self, work: Work[R]) -> R:
         async with self._reader.use() as connection:

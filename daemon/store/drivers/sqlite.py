@@ -1,21 +1,20 @@
-"""SQLite for the event loop: a thread that writes and a thread that reads."""
+"""SQLite for the event loop, on aiosqlite. A daemon has one connection to write and one to read."""
 
 import asyncio
-import sqlite3
-import sys
-import threading
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, suppress
-from functools import partial
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
-from filelock import FileLock, Timeout
+import aiosqlite
+from filelock import AsyncFileLock, FileLock, Timeout
 
 from daemon.core.api import Refresh
 from daemon.errors import KitqueueError
-from daemon.store.drivers.sqlite_file import open_file, transact
+from daemon.store.drivers import sqlite_file
+from daemon.store.drivers.base import BUSY_SECONDS
+from daemon.store.drivers.sqlite_file import BaseTransaction, locking, reporting
+from daemon.store.errors import StoreUnavailable
 from daemon.store.fence import Fence
 from daemon.store.files import make_folder
 from daemon.store.transaction import Access, Work
@@ -23,87 +22,112 @@ from daemon.store.transaction import Access, Work
 R = TypeVar("R")
 
 POLL_SECONDS = 1.0
-"""How often a daemon looks for another process's writes."""
-SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0005
-"""How long a busy event loop may keep the GIL from these threads. A batch asks for it some 60
-times, which at Python's own 5 ms would take longer than the writing. Windows waits in whole ms."""
+"""A daemon looks this often for another process's writes."""
 
 
-class _Worker:
-    """A connection on a thread of its own, which takes a whole transaction in one call."""
+class _Transaction(BaseTransaction):
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        super().__init__()
+        self._connection = connection
 
-    def __init__(self, path: Path, access: Access) -> None:
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
-        self._opening = self._thread.submit(open_file, path, access)
+    async def _fetch(self, sql: str, parameters: list[Any]) -> Any:
+        [row] = await self._connection.execute_fetchall(sql, parameters)
+        return row[0]
 
-    async def __aenter__(self) -> Self:
-        try:
-            await asyncio.wrap_future(self._opening)
-        except BaseException:
-            self._thread.shutdown(wait=False)
-            raise
-        return self
+    async def _execute(self, sql: str, parameters: list[Any]) -> int:
+        return (await self._connection.execute(sql, parameters)).rowcount
 
-    async def __aexit__(self, *_: object) -> None:
-        try:
-            await asyncio.shield(self.call(sqlite3.Connection.close))
-        finally:
-            self._thread.shutdown(wait=False)
+    async def _roll_back(self) -> None:
+        await self._connection.rollback()
 
-    def call(self, function: Callable[[sqlite3.Connection], R]) -> asyncio.Future[R]:
-        return asyncio.wrap_future(self._thread.submit(function, self._opening.result()))
 
-    async def transact(self, work: Work[R], *, writing: bool) -> R:
-        """Cancelling it, as Ctrl-C does, stops the thread at its next statement."""
-        left = threading.Event()
-        try:
-            return await self.call(partial(transact, work=work, writing=writing, abandoned=left))
-        finally:
-            left.set()
+class _Link:
+    """One connection, which runs one transaction at a time."""
+
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self._connection = connection
+        self._turn = asyncio.Lock()
+
+    @classmethod
+    async def open(cls, path: Path, access: Access, stack: AsyncExitStack) -> Self:
+        with reporting(f"Cannot use {path}"):
+            opening = aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+            connection = await stack.enter_async_context(opening)
+            await connection.executescript(sqlite_file.settings(access))
+        return cls(connection)
+
+    @asynccontextmanager
+    async def use(self) -> AsyncIterator[_Transaction]:
+        async with self._turn:
+            yield _Transaction(self._connection)
 
 
 class SqliteDatabase:
-    def __init__(self, path: Path, writer: _Worker, reader: _Worker, stack: AsyncExitStack) -> None:
+    def __init__(
+        self, path: Path, version: int, writer: _Link, reader: _Link, stack: AsyncExitStack
+    ) -> None:
         self.label = str(path)
+        self.format = version
         self._writer = writer
         self._reader = reader
         self._stack = stack
-        self._version = 0
+        self._write_lock = sqlite_file.write_lock(path, AsyncFileLock, run_in_executor=False)
+        self._commits_seen = 0
+        self._log_has_erased = False
 
     @classmethod
     async def open(cls, path: Path, access: Access) -> Self:
         async with AsyncExitStack() as stack:
             if access == "serve":
                 stack.callback(_claim(path).release)
-                sys.setswitchinterval(min(sys.getswitchinterval(), SWITCH_SECONDS))
-            writer = reader = await stack.enter_async_context(_Worker(path, access))
+            version = await asyncio.to_thread(sqlite_file.prepare, path, access)
+            writer = reader = await _Link.open(path, access, stack)
             if access == "serve":
-                reader = await stack.enter_async_context(_Worker(path, "read"))
-            return cls(path, writer, reader, stack.pop_all())
+                reader = await _Link.open(path, "read", stack)
+            return cls(path, version, writer, reader, stack.pop_all())
 
     async def read(self, work: Work[R]) -> R:
-        return await self._reader.transact(work, writing=False)
+        async with self._reader.use() as db:
+            return await db.run(work, writing=False)
 
     async def write(self, work: Work[R]) -> R:
-        return await self._writer.transact(work, writing=True)
+        async with self._writer.use() as db, AsyncExitStack() as held:
+            with locking():
+                await held.enter_async_context(self._write_lock)
+            result = await db.run(work, writing=True)
+            if db.has_erased:
+                self._log_has_erased = not await db.empty_log()
+            return result
 
     async def acquire(self, fence: Fence) -> None:
         # The file's lock has kept other daemons out since it was opened.
-        self._version = await self._writer.call(_foreign_version)
+        self._commits_seen = await self._others_commits()
 
     async def watch(self) -> AsyncIterator[Refresh]:
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            seen = self._version
-            with suppress(sqlite3.DatabaseError):
-                self._version = await self._writer.call(_foreign_version)
-            if self._version != seen:
+            seen = self._commits_seen
+            with suppress(StoreUnavailable):
+                self._commits_seen = await self._others_commits()
+                if self._log_has_erased:
+                    await self._empty_log_again()
+            if self._commits_seen != seen:
                 yield Refresh(None)
 
+    async def _others_commits(self) -> int:
+        async with self._writer.use() as db:
+            return await db.pragma("data_version")
+
+    async def _empty_log_again(self) -> None:
+        """A reader, such as a backup, kept an erased player's old pages in the log until now."""
+        async with self._writer.use() as db:
+            with locking():
+                async with self._write_lock:
+                    self._log_has_erased = not await db.empty_log()
+
     async def is_served(self) -> bool:
-        lock = _lock(Path(self.label))
         try:
-            with lock.acquire(blocking=False):
+            with _daemon_lock(Path(self.label)).acquire(blocking=False):
                 return False
         except Timeout:
             return True
@@ -114,18 +138,13 @@ class SqliteDatabase:
         await self._stack.aclose()
 
 
-def _foreign_version(connection: sqlite3.Connection) -> int:
-    """A number that changes whenever another connection commits."""
-    return int(connection.execute("PRAGMA data_version").fetchone()[0])
-
-
-def _lock(path: Path) -> FileLock:
+def _daemon_lock(path: Path) -> FileLock:
     return FileLock(f"{path.resolve()}.lock", thread_local=False)
 
 
 def _claim(path: Path) -> FileLock:
     make_folder(path)
-    lock = _lock(path)
+    lock = _daemon_lock(path)
     try:
         lock.acquire(blocking=False)
     except Timeout:

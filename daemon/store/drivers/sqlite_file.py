@@ -1,12 +1,17 @@
-"""One blocking SQLite connection: opening it safely, and running transactions on it."""
+"""What all use of SQLite shares: opening a file safely, and running a transaction.
+
+It also has the blocking connection, for upgrades, backups and a store without an event loop.
+"""
 
 import sqlite3
+from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from threading import Event
 from typing import Any, TypeVar
+
+from filelock import BaseFileLock, FileLock, Timeout
 
 from daemon.errors import KitqueueError
 from daemon.store import migrations
@@ -14,60 +19,109 @@ from daemon.store.dialects import SQLITE
 from daemon.store.drivers.base import BUSY_SECONDS
 from daemon.store.errors import NoDatabaseError, StoreUnavailable
 from daemon.store.files import make_folder, replacing
-from daemon.store.transaction import Access, Transaction, Work
+from daemon.store.transaction import READ_ONLY, Access, Transaction, Work
 
 R = TypeVar("R")
+Lock = TypeVar("Lock", bound=BaseFileLock)
 
 OLDEST_SQLITE = (3, 35)
 
-_WRITER_SETTINGS = (
-    "journal_mode = WAL",
-    "synchronous = FULL",
-    "fullfsync = ON",  # macOS does not reach the disk without it.
-    "secure_delete = ON",  # An erased player must not linger in free pages.
-    "cache_size = -65536",
-    "wal_autocheckpoint = 16000",
-    "journal_size_limit = 67108864",
-)
+_WRITER_SETTINGS = """
+    PRAGMA synchronous = FULL;
+    PRAGMA fullfsync = ON;  -- macOS does not reach the disk without it.
+    PRAGMA secure_delete = ON;  -- An erased player must not linger in free pages.
+    PRAGMA cache_size = -65536;
+    PRAGMA wal_autocheckpoint = 16000;
+    PRAGMA journal_size_limit = 67108864;
+"""
+_LOCK_POLL_SECONDS = 0.005
+_READER_WAIT_MS = 200
+"""Emptying the log waits this long for readers, since no result is stored meanwhile."""
+_BUSY = "Another process is writing to it."
 
 
-class SqliteTransaction(Transaction):
+def settings(access: Access) -> str:
+    """The script that sets up a new connection."""
+    if access in READ_ONLY:
+        return "PRAGMA query_only = ON;"
+    # A statement of many rows saves each page that it changes, by default to a file.
+    return _WRITER_SETTINGS + ("PRAGMA temp_store = MEMORY;" if access == "serve" else "")
+
+
+def write_lock(path: Path, kind: type[Lock], **options: Any) -> Lock:
+    """The lock that every process holds while it writes to the file or checkpoints its log.
+
+    SQLite's own lock does not cover the checkpoint that follows a commit. Up to version 3.51.2, a
+    checkpoint at the moment of another connection's write can corrupt the file.
+    """
+    options |= {"timeout": BUSY_SECONDS, "poll_interval": _LOCK_POLL_SECONDS}
+    return kind(f"{path.resolve()}.write-lock", thread_local=False, **options)
+
+
+class BaseTransaction(Transaction):
+    """A transaction on either kind of SQLite connection."""
+
     dialect = SQLITE
 
-    def __init__(self, connection: sqlite3.Connection, abandoned: Event | None = None) -> None:
+    @abstractmethod
+    async def _roll_back(self) -> None:
+        """Does nothing if no transaction is open."""
+
+    async def run(self, work: Work[R], *, writing: bool) -> R:
+        with reporting("The database failed"):
+            try:
+                await self.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                result = await work(self)
+                await self.execute("COMMIT")
+            except BaseException:
+                await self._roll_back()
+                raise
+        return result
+
+    async def pragma(self, text: str) -> int:
+        with reporting("The database failed"):
+            return int(await self._fetch(f"PRAGMA {text}", []))
+
+    async def empty_log(self) -> bool:
+        """Moves the log into the file, so that neither keeps an old page. Returns whether it could.
+
+        It follows a commit, so its failure is not the transaction's.
+        """
+        try:
+            await self.pragma(f"busy_timeout = {_READER_WAIT_MS}")
+            return not await self.pragma("wal_checkpoint(TRUNCATE)")
+        except StoreUnavailable:
+            return False
+        finally:
+            await self.pragma(f"busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+
+
+class SqliteTransaction(BaseTransaction):
+    """A transaction on a blocking connection. Its coroutines never suspend."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__()
         self._connection = connection
-        self._abandoned = abandoned
 
-    def _run(self, sql: str, parameters: list[Any]) -> sqlite3.Cursor:
-        if self._abandoned and self._abandoned.is_set():
-            raise StoreUnavailable("The transaction was abandoned.")
-        return self._connection.execute(sql, parameters)
-
-    async def _fetch(self, sql: str, parameters: list[Any]) -> str:
-        value: str = self._run(sql, parameters).fetchone()[0]
-        return value
+    async def _fetch(self, sql: str, parameters: list[Any]) -> Any:
+        return self._connection.execute(sql, parameters).fetchone()[0]
 
     async def _execute(self, sql: str, parameters: list[Any]) -> int:
-        return self._run(sql, parameters).rowcount
+        return self._connection.execute(sql, parameters).rowcount
+
+    async def _roll_back(self) -> None:
+        self._connection.rollback()
 
 
-def transact(
-    connection: sqlite3.Connection, work: Work[R], *, writing: bool, abandoned: Event | None = None
-) -> R:
-    db = SqliteTransaction(connection, abandoned)
-    with _reporting("The database failed"):
-        try:
-            connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            result = finish(work, db)
-            connection.execute("COMMIT")
-        finally:
-            if connection.in_transaction:
-                connection.execute("ROLLBACK")
+def transact(connection: sqlite3.Connection, work: Work[R], *, writing: bool) -> R:
+    async def run(_: Transaction) -> R:
+        result = await db.run(work, writing=writing)
         if db.has_erased:
-            # The file and its log both hold the old pages until then.
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    return result
+            await db.empty_log()
+        return result
+
+    db = SqliteTransaction(connection)
+    return finish(run, db)
 
 
 def finish(work: Work[R], db: SqliteTransaction) -> R:
@@ -81,20 +135,32 @@ def finish(work: Work[R], db: SqliteTransaction) -> R:
 
 
 @contextmanager
-def _reporting(failure: str) -> Iterator[None]:
-    """Tells trouble with the file from a mistake in a statement, which no retry would cure."""
+def reporting(failure: str) -> Iterator[None]:
+    """Raises `StoreUnavailable` for trouble with the file, but not for a mistake in a statement."""
     try:
         yield
+    except Timeout:
+        raise StoreUnavailable(f"{failure}: database is locked. {_BUSY}") from None
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
         if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
             raise
         advice = {
-            sqlite3.SQLITE_BUSY: " Another process is writing to it.",
+            sqlite3.SQLITE_BUSY: f" {_BUSY}",
             sqlite3.SQLITE_CORRUPT: " Restore it from a backup.",
             sqlite3.SQLITE_NOTADB: " Check store.url, or restore the file from a backup.",
         }.get(code, "")
         raise StoreUnavailable(f"{failure}: {error}.{advice}") from error
+
+
+@contextmanager
+def locking() -> Iterator[None]:
+    """Raises `StoreUnavailable` if the write lock cannot be had."""
+    try:
+        with reporting("The database failed"):
+            yield
+    except OSError as error:
+        raise StoreUnavailable(f"Cannot use {error.filename}: {error.strerror}.") from error
 
 
 def open_memory() -> sqlite3.Connection:
@@ -104,39 +170,47 @@ def open_memory() -> sqlite3.Connection:
 
 
 def open_file(path: Path, access: Access) -> sqlite3.Connection:
+    prepare(path, access)
+    return _connect(path, access)
+
+
+def _connect(path: Path, access: Access) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    try:
+        connection.executescript(settings(access))
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def prepare(path: Path, access: Access) -> int:
+    """Checks the file, creates or upgrades it if that access may, and returns its format."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise KitqueueError(
             f"This Python has SQLite {sqlite3.sqlite_version}; kitqueue needs 3.35 or later."
         )
-    if access == "read" and not path.exists():
-        raise NoDatabaseError(f"There is no database at {path}. `kitqueue run` creates it.")
-    if access != "read":
+    if access not in READ_ONLY:
         make_folder(path)
-    with _reporting(f"Cannot use {path}"):
-        connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
-        try:
-            _prepare(connection, path, access)
-        except BaseException:
-            connection.close()
-            raise
-    return connection
+    elif not path.exists():
+        raise NoDatabaseError(f"There is no database at {path}. `kitqueue run` creates it.")
+    with reporting(f"Cannot use {path}"), closing(_connect(path, access)) as connection:
+        version = _format(connection, path)
+        if migrations.due(version, str(path), access):
+            with locking(), write_lock(path, FileLock):
+                _upgrade(connection, path)
+            return migrations.latest()
+        if access not in READ_ONLY:
+            connection.execute("PRAGMA journal_mode = WAL")  # A backup comes without a log.
+        return version
 
 
-def _prepare(connection: sqlite3.Connection, path: Path, access: Access) -> None:
-    version = _format(connection, path)
-    migrating = migrations.due(version, str(path), access)
-    if access == "read":
-        connection.execute("PRAGMA query_only = ON")
-        return
-    for setting in _WRITER_SETTINGS:
-        connection.execute(f"PRAGMA {setting}")
-    if migrating:
-        if version:
-            back_up(connection, path.with_name(f"{path.name}.format-{version}.bak"))
-        transact(connection, partial(migrations.migrate, version=version), writing=True)
-    if access == "serve":
-        # A statement of many rows saves each page that it changes, by default to a file.
-        connection.execute("PRAGMA temp_store = MEMORY")
+def _upgrade(connection: sqlite3.Connection, path: Path) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    version = _format(connection, path)  # Another process may have got here first.
+    if 0 < version < migrations.latest():
+        back_up(connection, path.with_name(f"{path.name}.format-{version}.bak"))
+    transact(connection, partial(migrations.migrate, version=version), writing=True)
 
 
 def _format(connection: sqlite3.Connection, path: Path) -> int:
@@ -157,7 +231,7 @@ def back_up(connection: sqlite3.Connection, target: Path) -> None:
     """Writes one snapshot as a single file."""
     with (
         replacing(target) as draft,
-        _reporting(f"Cannot write {target}"),
+        reporting(f"Cannot write {target}"),
         closing(sqlite3.connect(draft)) as copy,
     ):
         connection.backup(copy)

@@ -38,7 +38,7 @@ def due(version: int, where: str, access: Access) -> bool:
             f"{where} was written by a newer kitqueue (format {version}; this one knows up to "
             f"{latest()}). It was left untouched: upgrade kitqueue, or restore a backup."
         )
-    if version == latest():
+    if version == latest() or (version and access == "copy"):
         return False
     # Only a daemon upgrades, as only it makes sure that no older one is running.
     if access == "serve" or (access == "write" and version == 0):

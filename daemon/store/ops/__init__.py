@@ -28,6 +28,10 @@ def is_write(op: Op[Any]) -> bool:
     return HANDLERS[type(op)].stage < Stage.LOGIN
 
 
+def is_read(op: Op[Any]) -> bool:
+    return HANDLERS[type(op)].stage is Stage.READ
+
+
 async def apply(db: Transaction, requests: Sequence[Request]) -> list[Answer]:
     answers: list[Answer] = []
     for handler, group in _in_order(requests):
@@ -54,7 +58,7 @@ def _in_order(requests: Sequence[Request]) -> Iterator[tuple[Handler, list[_Aske
 
 
 async def query(db: Transaction, op: Op[A]) -> A:
-    if HANDLERS[type(op)].stage is not Stage.READ:
+    if not is_read(op):
         raise TypeError(f"{type(op).__name__} writes, so it must be applied.")
     [answer] = await apply(db, [Request(0, op)])
     value: A = answer.value

@@ -1,16 +1,15 @@
 """Whole networks: restoring an archive, copying between databases, and backing up."""
 
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from daemon.errors import KitqueueError
-from daemon.store.drivers import connected, is_postgres
+from daemon.store.drivers import connected
 from daemon.store.drivers.base import Database
-from daemon.store.drivers.sqlite_file import back_up, open_file
 from daemon.store.errors import NoDatabaseError
 from daemon.store.ops import boards
 from daemon.store.ops.boards import RATINGS
@@ -18,7 +17,7 @@ from daemon.store.ops.seasons import SEASONS
 from daemon.store.ops.verify import verify
 from daemon.store.progress import Progress, no_progress
 from daemon.store.transaction import Transaction
-from daemon.store.transfer import archive, older
+from daemon.store.transfer import archive, snapshots
 
 
 @dataclass
@@ -36,9 +35,9 @@ async def restore(
     """Fills an empty database from an archive, in one transaction, and checks its books."""
     if archive.format_of(path) < archive.VERSION:
         with TemporaryDirectory() as scratch:
-            upgraded, current = Path(scratch, "network.db"), Path(scratch, path.name + ".new")
-            older.upgrade_archive(path, upgraded)
-            async with connected(str(upgraded), "read") as source:
+            loaded, current = Path(scratch, "network.db"), Path(scratch, path.name + ".new")
+            snapshots.load_archive(path, loaded)
+            async with snapshots.in_latest_format(str(loaded)) as source:
                 await _export(source, current, progress)
             return await restore(url, current, progress, dry_run=dry_run)
     rows = Counter(table.name for table, _ in archive.read_archive(path))
@@ -60,28 +59,15 @@ async def copy(source_url: str, target_url: str, progress: Progress = no_progres
     """Copies one network to an empty database, then compares the two row for row."""
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "network.jsonl")
-        async with connected(source_url, "read") as source:
+        async with connected(source_url, "copy") as source:
             await _require_stopped(source)
+        async with snapshots.in_latest_format(source_url) as source:
             await _export(source, path, progress)
         restored = await restore(target_url, path, progress)
         async with connected(target_url, "read") as target:
             if not await target.read(partial(archive.holds_exactly, path=path, progress=progress)):
-                raise KitqueueError(f"{target.label} differs from {source.label}. Do not use it.")
+                raise KitqueueError(f"{target.label} differs from its source. Do not use it.")
     return restored
-
-
-async def backup(url: str, target: Path, progress: Progress = no_progress) -> None:
-    """Writes one moment of either kind of database as a SQLite file. Daemons may be running."""
-    with TemporaryDirectory() as scratch:
-        if is_postgres(url):
-            path = Path(scratch, "network.jsonl")
-            async with connected(url, "read") as source:
-                total = await _export(source, path, progress)
-            url = str(Path(scratch, "network.db"))
-            async with connected(url, "write") as staging:
-                await staging.write(partial(_load, path=path, total=total, progress=progress))
-        with closing(open_file(Path(url), "read")) as connection:
-            back_up(connection, target)
 
 
 async def _export(source: Database, path: Path, progress: Progress) -> int:

@@ -16,7 +16,7 @@ from daemon.store.drivers import read_once
 from daemon.store.ops import paging
 from daemon.store.progress import no_progress
 from daemon.store.reads import ReadMatches, ReadProfile, Verify
-from daemon.store.transfer import copying
+from daemon.store.transfer import copying, snapshots
 from daemon.store.transfer.archive import write_archive
 from daemon.store.transfer.importing import import_ratings
 from daemon.store.transfer.kit_map import Choices
@@ -106,7 +106,7 @@ async def test_a_backup_is_one_moment_of_a_running_daemon(url, tmp_path, daemons
     db = await daemons(url)
     await db.all(*(win(claim(f"old{n}", (ANN, uuid(n)))) for n in range(300)))
     copy = tmp_path / "backups" / "copy.db"
-    saving = asyncio.create_task(asyncio.to_thread(asyncio.run, copying.backup(url, copy)))
+    saving = asyncio.create_task(asyncio.to_thread(asyncio.run, snapshots.save_copy(url, copy)))
     for number in itertools.takewhile(lambda n: n < 600 and not saving.done(), itertools.count()):
         await db.do(win(claim(f"new{number}")))
     await saving
