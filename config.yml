@@ -158,8 +158,8 @@ elo:
   matchmaking-hold-joins-per-minute: 60
   # elo, or match-length, where longer matches move ratings more.
   model: elo
-  # The global rating: the mean over the kits played, or the total, which is the start plus each
-  # kit's distance from it. A first win in a new kit can lower the mean, but never the total.
+  # How the global rating is made: mean or total. The mean is over all rated queues, and an unplayed
+  # one counts at its start. The total is the start plus each queue's distance from its start.
   global: mean
   # A new player's rating.
   starting-rating: 1000
