@@ -18,10 +18,10 @@ _UNUSED = shutil.ignore_patterns(
     *("test", "_test*", "*_test.*", "xx*", "_xx*", "ensurepip", "venv", "pydoc_data"),
     *("idlelib", "tkinter", "_tkinter.*", "turtle*", "curses", "_curses*", "readline.*"),
     *("unittest", "doctest.py", "pdb.py", "_pyrepl", "_remote_debugging.*", "_pydecimal.py"),
-    *("_zstd.*", "_codecs_??.*", "_codecs_iso2022.*"),
+    *("_wmi.*", "_zstd.*", "_codecs_??.*", "_codecs_iso2022.*"),
 )
 """The parts of CPython that serve tests, a compiler, a desktop or an interactive prompt, and the
-large codecs that kitqueue has no use for."""
+optional extensions that kitqueue has no use for."""
 _KEPT_LEXERS = ("__init__.py", "_mapping.py", "special.py", "python.py", "shell.py", "data.py")
 """rich needs Pygments, whose lexers for all other languages would take over a megabyte."""
 _BUILD_LEFTOVERS = ("*.c", "*.cpp", "*.h", "*.pxd", "*.pxi", "*.pyx", "*.pyi", "RECORD")

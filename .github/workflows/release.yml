@@ -20,10 +20,10 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - name: Build the wheel and the plugin
+      - name: Build the wheel and the four jars
         run: |
           python -m pip wheel --no-deps --wheel-dir dist .
-          make plugin
+          make bundle
           cp bridges/java/paper/target/kitqueue-paper.jar dist/
       - uses: actions/upload-artifact@v4
         with:

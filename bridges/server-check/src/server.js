@@ -65,7 +65,7 @@ export class Server {
   /** Resolves once players can log in. */
   async start() {
     const { java, serverJar } = this.#plan;
-    const options = ["-Xmx1g", "-Djava.awt.headless=true", "-jar", serverJar];
+    const options = ["-Xmx2g", "-Djava.awt.headless=true", "-jar", serverJar];
     const child = (this.#process = spawn(java, options, { cwd: this.folder }));
     const watcher = (this.#watcher = this.#newWatcher());
     this.lines = [];
