@@ -22,7 +22,13 @@
       <groupId>kitqueue</groupId>
       <artifactId>kitqueue-client</artifactId>
     </dependency>
-    <!-- The server brings its own. This is the oldest: that of 1.8.8. -->
+    <!-- The server brings its own of these two. These are the oldest: those of 1.8.8. -->
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>1.15</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>

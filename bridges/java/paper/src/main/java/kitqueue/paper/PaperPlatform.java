@@ -18,6 +18,7 @@ import kitqueue.client.ServerStatus;
 import kitqueue.client.Setup;
 import kitqueue.paper.api.MatchEndEvent;
 import kitqueue.paper.api.MatchStartEvent;
+import kitqueue.paper.arena.Belongings;
 import kitqueue.paper.compat.Players;
 import kitqueue.paper.compat.Servers;
 import kitqueue.paper.hooks.FloodgateDevices;
@@ -40,6 +41,8 @@ final class PaperPlatform implements Platform {
   private final Activities activities;
   private final Hosts hosts;
   private final Commands commands;
+  private final Belongings belongings;
+  private final FloodgateDevices devices;
   private List<String> kits = Collections.emptyList();
 
   PaperPlatform(
@@ -48,7 +51,8 @@ final class PaperPlatform implements Platform {
       Venue venue,
       Activities activities,
       Hosts hosts,
-      Commands commands) {
+      Commands commands,
+      Belongings belongings) {
     this.plugin = plugin;
     this.server = plugin.getServer();
     this.settings = settings;
@@ -56,6 +60,8 @@ final class PaperPlatform implements Platform {
     this.activities = activities;
     this.hosts = hosts;
     this.commands = commands;
+    this.belongings = belongings;
+    this.devices = new FloodgateDevices(plugin.getLogger());
     server.getMessenger().registerOutgoingPluginChannel(plugin, PROXY_CHANNEL);
   }
 
@@ -72,7 +78,7 @@ final class PaperPlatform implements Platform {
 
   @Override
   public ServerStatus status() {
-    return new ServerStatus(venue.lobby().isPresent())
+    return new ServerStatus(venue.isLobby())
         .load(Servers.load(server))
         .capacity(settings.maxMatches)
         .kits(kits.stream().filter(hosts::canHost).collect(Collectors.toList()));
@@ -85,7 +91,7 @@ final class PaperPlatform implements Platform {
     return new PlayerInfo(player.getName())
         .address(player.getAddress())
         .clientVersion(Players.protocol(player))
-        .device(floodgate ? FloodgateDevices.of(id) : Device.PC)
+        .device(floodgate ? devices.of(id) : Device.PC)
         .state(activities.stateOf(player))
         .locale(Players.locale(player))
         .level(player.getLevel())
@@ -100,6 +106,8 @@ final class PaperPlatform implements Platform {
   @Override
   public void transfer(UUID id, String target) {
     Player player = Players.byId(id);
+    // A server drops what is on the cursor of a player who leaves it.
+    belongings.closeScreen(player);
     // A server silently drops a message on a channel that no proxy has registered.
     if (!player.getListeningPluginChannels().contains(PROXY_CHANNEL)) {
       String problem = "No proxy listens on the BungeeCord channel, so %s cannot be sent to %s";

@@ -1,5 +1,6 @@
 package kitqueue.paper;
 
+import java.util.Collections;
 import kitqueue.client.Bridge;
 import kitqueue.client.Display;
 import kitqueue.paper.arena.Belongings;
@@ -78,6 +79,7 @@ final class PresenceListener implements Listener {
   void recover(Player player) {
     belongings.recover(player);
     display.hotbar(player.getUniqueId(), null);
-    Arrivals.onceSettled(plugin, bridge, player, () -> belongings.bringHome(player));
+    display.hotbarExtras(player.getUniqueId(), Collections.emptyList());
+    Arrivals.onceSettled(plugin, bridge, player, () -> belongings.restore(player));
   }
 }

@@ -14,13 +14,17 @@ import org.bukkit.Chunk;
 import org.bukkit.Material;
 import org.bukkit.World;
 import org.bukkit.WorldCreator;
+import org.bukkit.attribute.Attribute;
 import org.bukkit.block.BlockState;
 import org.bukkit.boss.BarColor;
 import org.bukkit.boss.BarFlag;
 import org.bukkit.boss.BarStyle;
 import org.bukkit.boss.BossBar;
 import org.bukkit.entity.Player;
+import org.bukkit.event.player.PlayerDropItemEvent;
+import org.bukkit.generator.ChunkGenerator;
 import org.bukkit.inventory.InventoryHolder;
+import org.bukkit.inventory.ItemStack;
 import org.bukkit.plugin.Plugin;
 import org.mockbukkit.mockbukkit.ServerMock;
 import org.mockbukkit.mockbukkit.entity.PlayerMock;
@@ -77,6 +81,7 @@ final class Gaps {
     public World createWorld(WorldCreator creator) {
       TestWorld world = new TestWorld(worlds.resolve(creator.name()).toFile());
       world.setName(creator.name());
+      world.generator = creator.generator();
       addWorld(world);
       return world;
     }
@@ -85,6 +90,7 @@ final class Gaps {
   static final class TestWorld extends WorldMock {
     final Set<List<Integer>> tickets = new HashSet<>();
 
+    ChunkGenerator generator;
     private final File folder;
 
     TestWorld(File folder) {
@@ -129,6 +135,7 @@ final class Gaps {
 
     TestPlayer(ServerMock server, String name) {
       super(server, name);
+      registerAttribute(Attribute.ATTACK_SPEED);
     }
 
     @Override
@@ -143,6 +150,17 @@ final class Gaps {
           }
         }
       };
+    }
+
+    /** Drops what is on the cursor, as a 1.8 server does. MockBukkit would lose it. */
+    @Override
+    public void closeInventory() {
+      ItemStack held = getItemOnCursor();
+      if (!held.isEmpty()) {
+        setItemOnCursor(null);
+        new PlayerDropItemEvent(this, getWorld().dropItem(getLocation(), held)).callEvent();
+      }
+      super.closeInventory();
     }
 
     @Override

@@ -13,17 +13,25 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import kitqueue.client.Fight;
 import kitqueue.client.Match;
 import kitqueue.client.PlayerState;
 import kitqueue.paper.api.FightProvider;
+import kitqueue.paper.arena.Belongings;
+import kitqueue.paper.compat.Stacks;
 import kitqueue.paper.hooks.Placeholders;
 import org.bukkit.ChatColor;
+import org.bukkit.GameMode;
+import org.bukkit.Location;
+import org.bukkit.Material;
+import org.bukkit.block.Block;
 import org.bukkit.block.BlockFace;
 import org.bukkit.boss.BossBar;
 import org.bukkit.command.Command;
 import org.bukkit.command.CommandSender;
 import org.bukkit.event.block.Action;
+import org.bukkit.event.block.BlockBreakEvent;
 import org.bukkit.event.inventory.InventoryType;
 import org.bukkit.event.player.PlayerCommandPreprocessEvent;
 import org.bukkit.event.player.PlayerDropItemEvent;
@@ -112,7 +120,8 @@ class LobbyTest extends OnMockServer {
 
   @Test
   void aTransferGoesToTheProxyOrSaysThatThereIsNone() {
-    new PaperPlatform(plugin, null, null, null, null, null).transfer(bob.getUniqueId(), "arena");
+    new PaperPlatform(plugin, null, null, null, null, null, new Belongings(null, null))
+        .transfer(bob.getUniqueId(), "arena");
     assertEquals(List.of("BungeeCord \0\7Connect\0\5arena"), bob.toProxy);
     assertTrue(log.getLast().contains("No proxy listens"));
   }
@@ -141,6 +150,33 @@ class LobbyTest extends OnMockServer {
     assertTrue(hit(ann, bob, 1).isCancelled());
     kitqueue.claim(MockBukkit.createMockPlugin(), bob, PlayerState.PVP_ZONE);
     assertFalse(hit(ann, bob, 1).isCancelled());
+  }
+
+  @Test
+  void aManagedLobbyKeepsItsBlocksFromAllButCreativeMode() {
+    Block floor = world.getBlockAt(0, 9, 0);
+    assertFalse(new BlockBreakEvent(floor, bob).callEvent());
+    Location above = floor.getLocation().add(0, 1, 0);
+    assertTrue(new PlayerSimulation(bob).simulateBlockPlace(Material.DIRT, above).isCancelled());
+    bob.setGameMode(GameMode.CREATIVE);
+    assertTrue(new BlockBreakEvent(floor, bob).callEvent());
+  }
+
+  @Test
+  void anExtraItemLeavesTheQueue() {
+    bob.performCommand("queue sumo");
+    until(() -> lobbyItems().size() == 2);
+    ItemStack leave = lobbyItems().getLast();
+    new PlayerInteractEvent(bob, Action.RIGHT_CLICK_AIR, leave, null, BlockFace.SELF).callEvent();
+    until(() -> lobbyItems().size() == 1);
+    await(bob, "kits", "");
+  }
+
+  @Test
+  void theConsoleRunsTheDaemonsCommands() {
+    log.clear();
+    server.dispatchCommand(server.getConsoleSender(), "kitqueue status");
+    until(() -> log.stream().anyMatch(line -> line.contains("paper-")));
   }
 
   @Test
@@ -174,6 +210,10 @@ class LobbyTest extends OnMockServer {
     assertTrue(chat(bob).contains("unreachable"));
     daemon.start();
     until(kitqueue::isConnected);
+  }
+
+  private List<ItemStack> lobbyItems() {
+    return Stream.of(bob.getInventory().getContents()).filter(Stacks::isLobbyItem).toList();
   }
 
   private int slotOf(String name) {

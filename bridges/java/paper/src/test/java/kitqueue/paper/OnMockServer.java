@@ -48,14 +48,14 @@ import org.mockbukkit.mockbukkit.MockBukkit;
 import org.mockbukkit.mockbukkit.entity.PlayerMock;
 import org.opentest4j.TestAbortedException;
 
-/** The plugin on MockBukkit, set up by its own commands, with the real daemon behind it. */
+/** The plugin on MockBukkit, with the real daemon behind it. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class OnMockServer {
   private static final String SETTINGS =
       """
       queue: {countdown-seconds: 0, no-clone-extra-delay: 0}
       elo: {anti-boost: {same-ip: false}}
-      kits: {sumo: {name: Sumo}, bridge: {rounds-to-win: 2}, doubles: {players: 4, team-size: 2}}
+      kits:
       """;
 
   /** MockBukkit would skip a test that reaches a call it has not implemented. */
@@ -78,7 +78,7 @@ abstract class OnMockServer {
 
   @BeforeAll
   void startDaemon(@TempDir Path home) throws IOException {
-    daemon = new Daemon(home, SETTINGS, "").start();
+    daemon = new Daemon(home, SETTINGS + daemonKits().indent(2), "").start();
   }
 
   @AfterAll
@@ -98,10 +98,25 @@ abstract class OnMockServer {
         (KitqueuePlugin) server.getPluginManager().loadPlugin(KitqueuePlugin.class, new Object[0]);
     plugin.getLogger().setFilter(Logs.into(log).getFilter());
     configure("");
+    if (isSetUpByHand()) {
+      Files.writeString(dataFile("kits.yml"), "");
+    }
     enable();
     ann = join("Ann");
     bob = join("Bob");
-    setUpVenue();
+    ann.setOp(true);
+    if (isSetUpByHand()) {
+      setUpVenue();
+    }
+  }
+
+  String daemonKits() {
+    return "{sumo: {name: Sumo}, bridge: {rounds-to-win: 2}, doubles: {players: 4, team-size: 2}}";
+  }
+
+  /** If not, the plugin is as it was installed. */
+  boolean isSetUpByHand() {
+    return true;
   }
 
   @AfterEach
@@ -138,19 +153,22 @@ abstract class OnMockServer {
     return player;
   }
 
-  /** As docs/paper.md has an owner do it. The floor is at y = 9. */
-  private void setUpVenue() {
+  /** Marks an arena out as docs/kits-and-arenas.md has an owner do it. The floor is at y = 9. */
+  void buildRing() {
     for (int x = 0; x <= 20; x++) {
       for (int z = 0; z <= 4; z++) {
         world.getBlockAt(x, 9, z).setType(Material.STONE);
       }
     }
-    ann.setOp(true);
-    setUpAt(100, 10, 100, "lobby");
     setUpAt(0, 10, 0, "arena corner ring");
     setUpAt(20, 15, 4, "arena corner ring");
     setUpAt(2, 10, 2, "arena spawn ring");
     assertTrue(setUpAt(18, 10, 2, "arena spawn ring").contains("is ready: 21 x 7 x 5"));
+  }
+
+  private void setUpVenue() {
+    setUpAt(100, 10, 100, "lobby");
+    buildRing();
     for (String kit : List.of("sumo", "bridge", "doubles")) {
       setUp("kit edit " + kit);
       ann.getInventory().setItem(0, ItemStack.of(Material.STICK));

@@ -65,6 +65,18 @@ class SetupTest extends OnMockServer {
     assertRefusesToStart(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "items: [diamond_swrod], this server has no item \"diamond_swrod\"",
+    "items: [bow powr=1], this server has no enchantment \"powr\"",
+    "effects: [very fast=1], this server has no effect \"very fast\"",
+    "items: [37 bow], the items up to here fill 37 slots of 36",
+  })
+  void aKitThatThisServerCannotMakeIsNamed(String line, String expected) throws IOException {
+    Files.writeString(dataFile("kits.yml"), "sumo:\n  " + line);
+    assertRefusesToStart("kits.yml: line 2: " + expected);
+  }
+
   @Test
   void aDamagedVenueIsLeftForTheOwnerToMend() throws IOException {
     server.getPluginManager().disablePlugin(plugin);

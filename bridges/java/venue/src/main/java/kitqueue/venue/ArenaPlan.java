@@ -7,23 +7,21 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** An arena as the owner has marked it so far. */
-public final class ArenaPlan {
+public final class ArenaPlan implements Layout {
   public static final ArenaPlan BLANK =
       new ArenaPlan(Collections.emptyList(), Collections.emptyList(), Collections.emptySet());
   public static final int MAX_SPAWNS = 128;
   private static final int MAX_SIDE = 256;
   private static final int MAX_BLOCKS = 4_000_000;
 
-  /** The latest two. */
+  /** The two corners that were marked last. */
   private final List<Spot> corners;
 
   public final List<Spot> spawns;
 
-  /** Those that may use it; empty is all. */
+  /** The kits that may use it. If there are none, any kit may. */
   public final Set<String> kits;
 
   private ArenaPlan(List<Spot> corners, List<Spot> spawns, Set<String> kits) {
@@ -47,19 +45,24 @@ public final class ArenaPlan {
     return new ArenaPlan(corners, spawns, allowed);
   }
 
+  @Override
   public Region region() {
     return Region.between(corners.get(0), corners.get(1));
   }
 
-  /** Evenly through the list, so that a few players in a ring of spawns start far apart. */
-  public List<Spot> spawnsFor(int sides) {
-    return IntStream.range(0, sides)
-        .mapToObj(side -> spawns.get(side * spawns.size() / sides))
-        .collect(Collectors.toList());
+  @Override
+  public int maxSides() {
+    return spawns.size();
   }
 
-  boolean allows(String kit) {
-    return kits.isEmpty() || kits.contains(Venue.key(kit));
+  /** Sides are spread through the list, so that few start far apart. Team-mates share a spawn. */
+  @Override
+  public Spot spawn(int side, int sides, int member, int members) {
+    return spawns.get(side * spawns.size() / sides);
+  }
+
+  boolean allows(String kit, boolean onlyByName) {
+    return kits.contains(Venue.key(kit)) || kits.isEmpty() && !onlyByName;
   }
 
   Optional<String> problem(Predicate<String> isLoaded) {

@@ -11,6 +11,8 @@ public final class Hits {
 
   private final Map<UUID, Taken> byVictim = new HashMap<>();
 
+  private final Map<UUID, Integer> landed = new HashMap<>();
+
   private static final class Taken {
     int count;
     long lastAt;
@@ -22,7 +24,21 @@ public final class Hits {
     Taken taken = byVictim.computeIfAbsent(victim, id -> new Taken());
     taken.lastAt = now;
     taken.lastFrom = attacker;
+    landed.merge(attacker, 1, Integer::sum);
     return ++taken.count;
+  }
+
+  /** Whether anyone has been hit in or after that tick. */
+  public boolean landedSince(long tick) {
+    return byVictim.values().stream().anyMatch(taken -> taken.lastAt >= tick);
+  }
+
+  public int landedBy(UUID attacker) {
+    return landed.getOrDefault(attacker, 0);
+  }
+
+  public int takenBy(UUID victim) {
+    return byVictim.containsKey(victim) ? byVictim.get(victim).count : 0;
   }
 
   public boolean wasHitWithin(UUID victim, int ticks, long now) {
@@ -36,5 +52,6 @@ public final class Hits {
 
   public void clear() {
     byVictim.clear();
+    landed.clear();
   }
 }

@@ -14,7 +14,7 @@ public final class Region {
   public final int maxY;
   public final int maxZ;
 
-  private Region(String world, int minX, int minY, int minZ, int maxX, int maxY, int maxZ) {
+  Region(String world, int minX, int minY, int minZ, int maxX, int maxY, int maxZ) {
     this.world = world;
     this.minX = minX;
     this.minY = minY;

@@ -15,7 +15,7 @@ public final class Stashes {
     this.files = files;
   }
 
-  /** A blank one if nothing is owed. */
+  /** Returns a blank stash if nothing is owed. */
   public Stash of(UUID player) {
     try {
       return files.read(file(player), Stash.class, Stash::check).orElseGet(Stash::new);
@@ -25,7 +25,7 @@ public final class Stashes {
   }
 
   public void save(UUID player, Stash stash) {
-    files.write(file(player), stash.away || stash.loadout != null ? stash : null);
+    files.write(file(player), stash.isEmpty() ? null : stash);
   }
 
   private Path file(UUID player) {

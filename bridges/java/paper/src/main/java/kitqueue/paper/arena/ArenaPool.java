@@ -1,10 +1,13 @@
 package kitqueue.paper.arena;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
@@ -14,12 +17,11 @@ import kitqueue.client.Arena;
 import kitqueue.client.Fight;
 import kitqueue.client.Match;
 import kitqueue.client.Referee;
-import kitqueue.venue.ArenaPlan;
+import kitqueue.client.UnfitException;
 import kitqueue.venue.Kit;
+import kitqueue.venue.Layout;
 import kitqueue.venue.Painter;
-import kitqueue.venue.Region;
 import kitqueue.venue.Venue;
-import org.bukkit.Bukkit;
 import org.bukkit.Location;
 import org.bukkit.World;
 import org.bukkit.block.Block;
@@ -65,26 +67,21 @@ public final class ArenaPool {
   }
 
   public CompletionStage<Fight> host(Match match) {
-    int sides = match.sides().size();
     Kit kit = venue.kit(match.kit()).orElse(null);
-    List<ArenaPlan> plans = venue.arenasFor(match.kit(), sides);
-    if (world == null || kit == null || plans.isEmpty()) {
-      String lack = "it needs a saved kit and an arena with " + sides + " spawns; see /kqsetup";
-      CompletableFuture<Fight> refused = new CompletableFuture<>();
-      refused.completeExceptionally(new IllegalStateException(lack));
-      return refused;
+    if (world == null || kit == null) {
+      throw new IllegalStateException("This server does not host " + match.kit());
     }
-    ArenaPlan plan = plans.get(ThreadLocalRandom.current().nextInt(plans.size()));
-    Optional<Copy> spare = findIdle(plan.region());
-    Copy copy = spare.orElseGet(() -> place(plan.region()));
+    Layout layout = choose(venue.arenasFor(match.kit()), match.sides().size());
+    Original original = Original.of(layout);
+    Optional<Copy> spare = idle.stream().filter(it -> it.original.equals(original)).findAny();
+    Copy copy = spare.orElseGet(() -> place(original));
     idle.remove(copy);
     busy.add(copy);
-    List<Location> spawns =
-        plan.spawnsFor(sides).stream().map(copy::locate).collect(Collectors.toList());
-    Arena arena = new PaperArena(this, belongings, copy, !spare.isPresent(), kit, spawns);
+    Arena arena =
+        new PaperArena(
+            this, belongings, copy, !spare.isPresent(), kit, spawns(match, layout, copy));
     // A spare is painted too: that undoes its last match, and picks up the owner's edits.
-    return CompletableFuture.allOf(
-            holds.hold(copy.sourceWorld, copy.source), holds.hold(world, copy.region))
+    return CompletableFuture.allOf(original.hold(holds), holds.hold(world, copy.region))
         .thenCompose(loaded -> painter.paint(copy, false))
         .<Fight>thenApply(painted -> referees.apply(match, arena))
         .whenComplete(
@@ -110,21 +107,37 @@ public final class ArenaPool {
     busy.remove(copy);
     idle.add(copy);
     copy.removeEntities();
-    holds.release(copy.sourceWorld, copy.source);
+    copy.original.release(holds);
     holds.release(world, copy.region);
   }
 
-  private Optional<Copy> findIdle(Region source) {
-    World loaded = Bukkit.getWorld(source.world);
-    return idle.stream()
-        .filter(it -> it.source.equals(source) && it.sourceWorld == loaded)
-        .findAny();
+  private static Layout choose(List<Layout> layouts, int sides) {
+    List<Layout> fitting =
+        layouts.stream().filter(it -> it.maxSides() >= sides).collect(Collectors.toList());
+    if (fitting.isEmpty()) {
+      int most = layouts.stream().mapToInt(Layout::maxSides).max().orElse(0);
+      throw new UnfitException(
+          "This kit's arenas have " + most + " spawns at most, and the match needs " + sides + ".");
+    }
+    return fitting.get(ThreadLocalRandom.current().nextInt(fitting.size()));
   }
 
-  private Copy place(Region source) {
+  private static Map<UUID, Location> spawns(Match match, Layout layout, Copy copy) {
+    Map<UUID, Location> spawns = new HashMap<>();
+    int sides = match.sides().size();
+    for (int side = 0; side < sides; side++) {
+      List<UUID> team = match.sides().get(side);
+      for (int member = 0; member < team.size(); member++) {
+        spawns.put(team.get(member), copy.locate(layout.spawn(side, sides, member, team.size())));
+      }
+    }
+    return spawns;
+  }
+
+  private Copy place(Original original) {
     int index = idle.size() + busy.size();
     int x = (1 + index % COPIES_PER_ROW) * SPACING;
     int z = (1 + index / COPIES_PER_ROW) * SPACING;
-    return new Copy(Bukkit.getWorld(source.world), source, world, x, z);
+    return new Copy(original, world, x, z);
   }
 }

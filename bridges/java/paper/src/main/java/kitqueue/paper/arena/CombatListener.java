@@ -20,7 +20,10 @@ import org.bukkit.event.player.PlayerMoveEvent;
 
 /** Who may hurt whom, and the ways to lose a round. */
 public final class CombatListener implements Listener {
-  private static final int BOXING_HITS = 100;
+  static final int BOXING_HITS = 100;
+
+  /** Too little to see on the health bar, but enough for Paper to count it as a hit. */
+  private static final double TOKEN_DAMAGE = 1e-4;
 
   private final Bridge bridge;
 
@@ -42,8 +45,13 @@ public final class CombatListener implements Listener {
       return;
     }
     int hits = attacker == null ? 0 : victim.takeHit(attacker);
+    // Paper drops a hit, with its knockback, if it had no damage both before and after this event.
+    boolean weightless = attacker != null && event.getDamage() == 0;
+    if (weightless) {
+      event.setDamage(TOKEN_DAMAGE);
+    }
     if (isHarmless(victim)) {
-      event.setDamage(0);
+      event.setDamage(weightless ? TOKEN_DAMAGE : 0);
       if (victim.has(Rule.BOXING) && hits >= BOXING_HITS) {
         victim.defeat();
       }

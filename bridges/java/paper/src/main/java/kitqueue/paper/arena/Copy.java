@@ -8,7 +8,6 @@ import kitqueue.venue.Spot;
 import org.bukkit.Location;
 import org.bukkit.World;
 import org.bukkit.block.Block;
-import org.bukkit.block.BlockState;
 import org.bukkit.entity.Entity;
 import org.bukkit.entity.Player;
 
@@ -16,17 +15,17 @@ import org.bukkit.entity.Player;
 final class Copy implements Painter.Canvas {
   private static final int AROUND_SPAWN = 2;
 
-  final World sourceWorld;
-  final Region source;
+  final Original original;
+  private final Region source;
   final World world;
   final Region region;
   private final int east;
   private final int south;
 
   /** The copy keeps the original's height, and begins at ({@code x}, {@code z}). */
-  Copy(World sourceWorld, Region source, World world, int x, int z) {
-    this.sourceWorld = sourceWorld;
-    this.source = source;
+  Copy(Original original, World world, int x, int z) {
+    this.original = original;
+    this.source = original.region();
     this.world = world;
     this.east = x - source.minX;
     this.south = z - source.minZ;
@@ -39,7 +38,8 @@ final class Copy implements Painter.Canvas {
 
   /** Whether the block is the arena's own, and not one that a player put there. */
   boolean isOriginal(Block block) {
-    return block.getType() == original(block.getX(), block.getY(), block.getZ()).getType();
+    return block.getType()
+        == original.typeAt(block.getX() - east, block.getY(), block.getZ() - south);
   }
 
   @Override
@@ -66,22 +66,13 @@ final class Copy implements Painter.Canvas {
     }
   }
 
-  /** Copies chests' contents, signs' text and the like. */
   @Override
   public void finish() {
-    source.forEachChunk(
-        (x, z) -> {
-          for (BlockState state : sourceWorld.getChunkAt(x, z).getTileEntities()) {
-            Spot place = Spots.of(state.getLocation());
-            if (source.contains(place)) {
-              Worlds.copyBlockEntity(state, locate(place));
-            }
-          }
-        });
+    original.copyContents(this::locate);
     removeEntities();
   }
 
-  /** Also those that are on their way out, such as a pearl that would teleport its thrower. */
+  /** Removes entities in and around the copy, such as a pearl that would teleport its thrower. */
   void removeEntities() {
     Region surroundings = region.grown(ArenaPool.MARGIN);
     for (Entity entity : new ArrayList<>(world.getEntities())) {
@@ -95,16 +86,7 @@ final class Copy implements Painter.Canvas {
     int bottom = Math.max(Math.max(fromY, region.minY), Worlds.minHeight(world));
     int top = Math.min(Math.min(toY, region.maxY), world.getMaxHeight() - 1);
     for (int y = bottom; y <= top; y++) {
-      Block from = original(x, y, z);
-      Block to = world.getBlockAt(x, y, z);
-      // Most of an arena is air, which is cheaper to recognize than to compare.
-      if (!(from.isEmpty() && to.isEmpty())) {
-        Worlds.copyBlock(from, to);
-      }
+      original.paint(x - east, y, z - south, world.getBlockAt(x, y, z));
     }
-  }
-
-  private Block original(int x, int y, int z) {
-    return sourceWorld.getBlockAt(x - east, y, z - south);
   }
 }

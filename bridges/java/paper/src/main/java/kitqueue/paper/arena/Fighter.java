@@ -45,9 +45,9 @@ final class Fighter {
     return arena.copy.region.isInOrAbove(Spots.of(place));
   }
 
-  /** Whether Minecraft's half second of immunity after a hit is still running. */
+  /** Whether the kit's delay after the last hit is still running. */
   boolean isImmune() {
-    return arena.hits.wasHitWithin(id, player.getMaximumNoDamageTicks() / 2, arena.now());
+    return arena.hits.wasHitWithin(id, arena.kit.hitDelayTicks, arena.now());
   }
 
   /** Returns how many hits they have now taken in this round. */

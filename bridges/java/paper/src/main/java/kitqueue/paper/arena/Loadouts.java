@@ -16,13 +16,12 @@ public final class Loadouts {
 
   public static Loadout of(Player player) {
     return Stacks.pack(
-        player.getInventory(),
+        player.getInventory().getContents(),
+        player.getInventory().getArmorContents(),
         player.getActivePotionEffects().stream().map(Loadouts::store).collect(Collectors.toList()));
   }
 
-  /** Closes what is open first, so that nothing is left on the cursor or in the crafting grid. */
   public static void strip(Player player) {
-    player.closeInventory();
     PlayerInventory inventory = player.getInventory();
     inventory.clear();
     inventory.setArmorContents(new ItemStack[inventory.getArmorContents().length]);

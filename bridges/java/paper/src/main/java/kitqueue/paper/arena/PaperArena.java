@@ -1,6 +1,7 @@
 package kitqueue.paper.arena;
 
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import kitqueue.client.Arena;
@@ -20,10 +21,14 @@ final class PaperArena implements Arena {
   final Copy copy;
   final Kit kit;
   final Hits hits = new Hits();
+
+  /** The tick from which each fighter may throw their next pearl. */
+  final Map<UUID, Long> nextPearl = new HashMap<>();
+
   private final ArenaPool pool;
   private final Belongings belongings;
   private final boolean cloned;
-  private final List<Location> spawns;
+  private final Map<UUID, Location> spawns;
   private CompletableFuture<Void> repainting = CompletableFuture.completedFuture(null);
 
   PaperArena(
@@ -32,7 +37,7 @@ final class PaperArena implements Arena {
       Copy copy,
       boolean cloned,
       Kit kit,
-      List<Location> spawns) {
+      Map<UUID, Location> spawns) {
     this.pool = pool;
     this.belongings = belongings;
     this.copy = copy;
@@ -53,9 +58,10 @@ final class PaperArena implements Arena {
   @Override
   public void reset() {
     hits.clear();
+    nextPearl.clear();
     copy.removeEntities();
     if (kit.has(Rule.BUILD) || kit.has(Rule.BREAK)) {
-      spawns.forEach(copy::paintAround);
+      spawns.values().forEach(copy::paintAround);
       repainting.cancel(false);
       repainting = pool.painter.paint(copy, true);
     }
@@ -71,7 +77,7 @@ final class PaperArena implements Arena {
     Player player = Players.byId(id);
     Players.revive(player);
     belongings.keep(player);
-    if (!belongings.sendAway(player, spawns.get(side))) {
+    if (!belongings.sendAway(player, spawns.get(id))) {
       throw new IllegalStateException("Another plugin stopped " + player.getName() + "'s teleport");
     }
     player.setGameMode(GameMode.SURVIVAL);
@@ -80,16 +86,22 @@ final class PaperArena implements Arena {
     player.setHealth(player.getMaxHealth());
     player.setFoodLevel(FULL_FOOD);
     player.setSaturation(SPAWN_SATURATION);
+    player.setLevel(0);
+    player.setExp(0);
+    if (kit.hitDelayTicks != Kit.USUAL_HIT_DELAY_TICKS) {
+      belongings.changeHitDelay(player, kit.hitDelayTicks);
+    }
   }
 
   @Override
   public void bench(UUID id) {
     Player player = Players.byId(id);
     Players.revive(player);
+    belongings.closeScreen(player);
     Loadouts.strip(player);
     player.setGameMode(GameMode.SPECTATOR);
     if (!copy.region.isInOrAbove(Spots.of(player.getLocation()))) {
-      player.teleport(spawns.get(0));
+      player.teleport(spawns.get(id));
     }
   }
 

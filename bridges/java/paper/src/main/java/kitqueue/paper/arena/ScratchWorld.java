@@ -39,7 +39,7 @@ public final class ScratchWorld {
     }
     actual.mark();
 
-    world.setAutoSave(false);
+    Worlds.letUnload(world);
     world.setPVP(true);
     world.setDifficulty(Difficulty.NORMAL);
     world.setTime(NOON);

@@ -7,7 +7,7 @@ import org.bukkit.Bukkit;
 import org.bukkit.Location;
 import org.bukkit.World;
 
-/** Between the server's locations and those that are stored. */
+/** Converts between the server's locations and those that are stored. */
 public final class Spots {
   private Spots() {}
 
@@ -17,7 +17,12 @@ public final class Spots {
   }
 
   public static Optional<Location> lobby(Venue venue) {
-    return venue.lobby().map(spawn -> in(Bukkit.getWorld(spawn.world), spawn));
+    return venue.lobby().flatMap(Spots::locate);
+  }
+
+  /** Empty if its world is not loaded. */
+  static Optional<Location> locate(Spot spot) {
+    return Optional.ofNullable(Bukkit.getWorld(spot.world)).map(world -> in(world, spot));
   }
 
   static Location in(World world, Spot spot) {

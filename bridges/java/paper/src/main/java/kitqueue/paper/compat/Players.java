@@ -1,6 +1,7 @@
 package kitqueue.paper.compat;
 
 import com.google.gson.Gson;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -9,6 +10,8 @@ import java.util.stream.Stream;
 import kitqueue.venue.Stash;
 import org.bukkit.Bukkit;
 import org.bukkit.NamespacedKey;
+import org.bukkit.attribute.Attribute;
+import org.bukkit.attribute.AttributeInstance;
 import org.bukkit.entity.Player;
 import org.bukkit.entity.Projectile;
 import org.bukkit.entity.TNTPrimed;
@@ -27,6 +30,9 @@ public final class Players {
   private static final boolean DATA = Reflect.has(Player.class, "getPersistentDataContainer");
   private static final boolean SOURCES = Reflect.has(EntityDamageEvent.class, "getDamageSource");
   private static final int OFF_HAND_SLOT = 40;
+
+  /** Minecraft's immunity stops hits for the first half of its ticks, and Glowstone's for all. */
+  private static final int IMMUNITY_PER_DELAY = Servers.isGlowstone() ? 1 : 2;
 
   private static Player quitting;
 
@@ -56,6 +62,38 @@ public final class Players {
     if (player.isDead() && !Servers.isGlowstone()) {
       player.spigot().respawn();
     }
+  }
+
+  /** The ticks after a hit in which the player takes no other. */
+  public static int hitDelay(Player player) {
+    return player.getMaximumNoDamageTicks() / IMMUNITY_PER_DELAY;
+  }
+
+  public static void setHitDelay(Player player, int ticks) {
+    player.setMaximumNoDamageTicks(ticks * IMMUNITY_PER_DELAY);
+  }
+
+  /** Full-strength blows a second, with an empty hand. Null before 1.9, which has no such limit. */
+  public static Double attackSpeed(Player player) {
+    AttributeInstance speed = attackSpeedOf(player);
+    return speed == null ? null : speed.getBaseValue();
+  }
+
+  /** Call it only if {@link #attackSpeed} is not null. */
+  public static void setAttackSpeed(Player player, double speed) {
+    attackSpeedOf(player).setBaseValue(speed);
+  }
+
+  private static AttributeInstance attackSpeedOf(Player player) {
+    if (Reflect.hasClass("org.bukkit.attribute.Attribute")) {
+      for (String name : Arrays.asList("ATTACK_SPEED", "GENERIC_ATTACK_SPEED")) {
+        Optional<Object> attribute = Reflect.field(Attribute.class, null, name);
+        if (attribute.isPresent()) {
+          return player.getAttribute((Attribute) attribute.get());
+        }
+      }
+    }
+    return null;
   }
 
   /** In milliseconds; 0 where the server does not say. */

@@ -21,6 +21,7 @@ import org.bukkit.plugin.Plugin;
 public final class Servers {
   private static final double TICK_MILLIS = 50;
   private static final boolean TICK_TIMES = Reflect.has(Server.class, "getAverageTickTime");
+  private static final boolean GLOWSTONE = Reflect.hasClass("net.glowstone.GlowServer");
 
   private Servers() {}
 
@@ -29,7 +30,7 @@ public final class Servers {
   }
 
   static boolean isGlowstone() {
-    return Reflect.hasClass("net.glowstone.GlowServer");
+    return GLOWSTONE;
   }
 
   /** The share of each tick that is used; 0 where the server does not say. */

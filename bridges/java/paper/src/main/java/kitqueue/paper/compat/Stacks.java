@@ -1,16 +1,20 @@
 package kitqueue.paper.compat;
 
+import com.cryptomorin.xseries.XEnchantment;
 import com.cryptomorin.xseries.XMaterial;
 import com.cryptomorin.xseries.XPotion;
 import com.cryptomorin.xseries.inventory.XInventoryView;
 import com.google.common.collect.ImmutableMultimap;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import kitqueue.venue.Loadout;
+import kitqueue.venue.Potion;
 import org.bukkit.Bukkit;
 import org.bukkit.Material;
 import org.bukkit.NamespacedKey;
@@ -25,11 +29,15 @@ import org.bukkit.inventory.ItemFlag;
 import org.bukkit.inventory.ItemStack;
 import org.bukkit.inventory.PlayerInventory;
 import org.bukkit.inventory.meta.ItemMeta;
+import org.bukkit.inventory.meta.PotionMeta;
 import org.bukkit.persistence.PersistentDataType;
 import org.bukkit.potion.PotionEffectType;
 
 /** Items and inventories. */
 public final class Stacks {
+  /** The slots of the hotbar and the three rows above it. */
+  public static final int POCKETS = 36;
+
   private static final boolean DATA = Reflect.has(ItemMeta.class, "getPersistentDataContainer");
   private static final boolean COMPONENTS =
       Reflect.has(ItemMeta.class, "setMaxStackSize", Integer.class);
@@ -53,8 +61,8 @@ public final class Stacks {
 
   private Stacks() {}
 
-  /** One of the item with that modern id, or paper if this server has none. */
-  public static ItemStack named(String id) {
+  /** Returns one of the item with that modern id. Empty if this server has no such item. */
+  public static Optional<ItemStack> named(String id) {
     String name = id.toUpperCase(Locale.ROOT);
     Optional<ItemStack> stack =
         TRANSLATES
@@ -62,7 +70,31 @@ public final class Stacks {
             : Optional.ofNullable(Material.getMaterial(name))
                 .filter(it -> !Worlds.BLOCK_DATA || !it.isLegacy() && it.isItem())
                 .map(ItemStack::new);
-    return stack.filter(it -> it.getType() != Material.AIR).orElse(new ItemStack(Material.PAPER));
+    if (!stack.isPresent() && Servers.isGlowstone()) {
+      stack = Optional.ofNullable(GlowstoneItems.renamed(name));
+    }
+    return stack.filter(it -> it.getType() != Material.AIR);
+  }
+
+  /** Empty if this server has no such enchantment. */
+  public static Optional<Enchantment> enchantment(String name) {
+    return XEnchantment.of(name).map(XEnchantment::get);
+  }
+
+  /** Returns the bottle or the arrow with the potion in it. */
+  public static ItemStack fill(ItemStack stack, Potion potion, boolean splash) {
+    if (COMPONENTS) {
+      PotionMeta meta = (PotionMeta) stack.getItemMeta();
+      meta.setBasePotionType(Registry.POTION.get(NamespacedKey.minecraft(potion.name)));
+      stack.setItemMeta(meta);
+    } else if (Material.getMaterial("SPLASH_POTION") != null) {
+      // From 1.9 to 1.20.4 the potion is a tag, and the API that set it is being removed.
+      return Bukkit.getUnsafe()
+          .modifyItemStack(stack, "{Potion:\"minecraft:" + potion.name + "\"}");
+    } else {
+      stack.setDurability(potion.damageValue(splash));
+    }
+    return stack;
   }
 
   /** Leaves only the name and lore in the tooltip, and lets any item show the count. */
@@ -114,16 +146,27 @@ public final class Stacks {
         : title.substring(0, OLD_TITLE_LENGTH).replaceFirst("§$", "");
   }
 
-  /** In the best format that the server has. */
-  public static Loadout pack(PlayerInventory inventory, List<Loadout.Effect> effects) {
+  /** Stores items in the best format that the server has. The armour begins with the boots. */
+  public static Loadout pack(ItemStack[] slots, ItemStack[] armour, List<Loadout.Effect> effects) {
     if (BYTES) {
-      byte[] items = ItemStack.serializeItemsAsBytes(inventory.getContents());
+      ItemStack[] all = Arrays.copyOf(slots, Math.max(slots.length, POCKETS + armour.length));
+      System.arraycopy(armour, 0, all, POCKETS, armour.length);
+      byte[] items = ItemStack.serializeItemsAsBytes(all);
       return new Loadout(Base64.getEncoder().encodeToString(items), null, effects);
     }
     YamlConfiguration yaml = new YamlConfiguration();
-    store(yaml, "slots.", inventory.getContents());
-    store(yaml, "armour.", inventory.getArmorContents());
+    store(yaml, "slots.", slots);
+    store(yaml, "armour.", armour);
     return new Loadout(null, yaml.saveToString(), effects);
+  }
+
+  /** Stores one stack, for {@link #unpackOne}. */
+  public static Loadout packOne(ItemStack stack) {
+    return pack(new ItemStack[] {stack}, new ItemStack[0], Collections.emptyList());
+  }
+
+  public static ItemStack unpackOne(Loadout loadout) {
+    return loadout.items != null ? readBytes(loadout)[0] : load(readYaml(loadout), "slots.", 1)[0];
   }
 
   /**
@@ -131,20 +174,10 @@ public final class Stacks {
    */
   public static Consumer<PlayerInventory> unpack(Loadout loadout) {
     if (loadout.items != null) {
-      if (!BYTES) {
-        throw new IllegalStateException(
-            "These items were saved by Paper 1.21 or later, and this server cannot read them");
-      }
-      ItemStack[] items =
-          ItemStack.deserializeItemsFromBytes(Base64.getDecoder().decode(loadout.items));
+      ItemStack[] items = readBytes(loadout);
       return inventory -> inventory.setContents(items);
     }
-    YamlConfiguration yaml = new YamlConfiguration();
-    try {
-      yaml.loadFromString(loadout.yaml);
-    } catch (InvalidConfigurationException e) {
-      throw new IllegalStateException("This server cannot read the saved items", e);
-    }
+    YamlConfiguration yaml = readYaml(loadout);
     return inventory -> {
       inventory.setContents(load(yaml, "slots.", inventory.getContents().length));
       inventory.setArmorContents(load(yaml, "armour.", inventory.getArmorContents().length));
@@ -162,22 +195,48 @@ public final class Stacks {
   public static Optional<PotionEffectType> effect(String key) {
     if (Reflect.hasClass("org.bukkit.Registry")
         && Reflect.field(Registry.class, null, "EFFECT").isPresent()) {
-      return Optional.ofNullable(Registry.EFFECT.get(NamespacedKey.fromString(key)));
+      NamespacedKey parsed = NamespacedKey.fromString(key);
+      return Optional.ofNullable(parsed == null ? null : Registry.EFFECT.get(parsed));
     }
     return XPotion.of(key.substring(key.indexOf(':') + 1)).map(XPotion::getPotionEffectType);
+  }
+
+  private static ItemStack[] readBytes(Loadout loadout) {
+    if (!BYTES) {
+      throw new IllegalStateException(
+          "These items were saved by Paper 1.21 or later, and this server cannot read them");
+    }
+    return ItemStack.deserializeItemsFromBytes(Base64.getDecoder().decode(loadout.items));
+  }
+
+  private static YamlConfiguration readYaml(Loadout loadout) {
+    YamlConfiguration yaml = new YamlConfiguration();
+    try {
+      yaml.loadFromString(loadout.yaml);
+    } catch (InvalidConfigurationException e) {
+      throw new IllegalStateException("This server cannot read the saved items", e);
+    }
+    return yaml;
   }
 
   private static void store(YamlConfiguration yaml, String prefix, ItemStack[] items) {
     for (int slot = 0; slot < items.length; slot++) {
       if (items[slot] != null && items[slot].getType() != Material.AIR) {
-        yaml.set(prefix + slot, items[slot]);
+        yaml.set(
+            prefix + slot,
+            Servers.isGlowstone() ? GlowstoneItems.encode(items[slot]) : items[slot]);
       }
     }
   }
 
   private static ItemStack[] load(YamlConfiguration yaml, String prefix, int size) {
     return IntStream.range(0, size)
-        .mapToObj(slot -> yaml.getItemStack(prefix + slot))
+        .mapToObj(slot -> prefix + slot)
+        .map(
+            key ->
+                yaml.isString(key)
+                    ? GlowstoneItems.decode(yaml.getString(key))
+                    : yaml.getItemStack(key))
         .toArray(ItemStack[]::new);
   }
 

@@ -1,6 +1,8 @@
 package kitqueue.paper.compat;
 
 import java.lang.reflect.Method;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -13,12 +15,15 @@ import org.bukkit.Registry;
 import org.bukkit.World;
 import org.bukkit.WorldCreator;
 import org.bukkit.WorldType;
+import org.bukkit.block.Biome;
 import org.bukkit.block.Block;
 import org.bukkit.block.BlockState;
 import org.bukkit.block.Chest;
 import org.bukkit.block.Sign;
 import org.bukkit.event.player.PlayerBucketEvent;
+import org.bukkit.generator.BiomeProvider;
 import org.bukkit.generator.ChunkGenerator;
+import org.bukkit.generator.WorldInfo;
 import org.bukkit.inventory.Inventory;
 import org.bukkit.inventory.InventoryHolder;
 import org.bukkit.plugin.Plugin;
@@ -104,7 +109,17 @@ public final class Worlds {
   public static void release(Plugin plugin, World world, int x, int z) {
     if (TICKETS) {
       world.removePluginChunkTicket(x, z, plugin);
+    } else {
+      // An old server unloads a chunk only as a player leaves it, and nobody visits an original.
+      world.unloadChunkRequest(x, z);
     }
+  }
+
+  /** Lets every chunk unload. A server unloads none of a world that it may not save. */
+  public static void letUnload(World world) {
+    world.setAutoSave(true);
+    Reflect.method(World.class, "setKeepSpawnInMemory", boolean.class)
+        .ifPresent(setter -> Reflect.call(setter, world, false));
   }
 
   /** Stops time, weather, growth, fire and mobs, as far as the server has a rule for each. */
@@ -113,6 +128,8 @@ public final class Worlds {
     setRule(world, "doWeatherCycle", "advance_weather", false);
     setRule(world, "doMobSpawning", "spawn_mobs", false);
     setRule(world, "announceAdvancements", "show_advancement_messages", false);
+    // The locator bar would point fighters at the other matches.
+    setRule(world, "locatorBar", "locator_bar", false);
     setRule(world, "randomTickSpeed", "random_tick_speed", 0);
     if (ruleRegistry().isPresent()) {
       setRule(world, null, "fire_spread_radius_around_player", 0);
@@ -121,14 +138,17 @@ public final class Worlds {
     }
   }
 
-  /** A world with nothing in it. Glowstone takes no plugin's generator, so there it is flat. */
+  /**
+   * Describes an empty world of plains, where no water freezes and no snow falls. Glowstone takes
+   * no plugin's generator, so there it is flat.
+   */
   public static WorldCreator empty(String name) {
     WorldCreator creator = new WorldCreator(name);
     if (Servers.isGlowstone()) {
       return creator.type(WorldType.FLAT).generateStructures(false);
     }
     boolean optIn = Reflect.has(ChunkGenerator.class, "shouldGenerateNoise");
-    return creator.generator(optIn ? new Nothing() : new EmptyChunks());
+    return creator.generator(optIn ? new EmptyPlains() : new EmptyChunks());
   }
 
   /** The rules were renamed, and put in a registry, in 1.21.11. */
@@ -158,7 +178,7 @@ public final class Worlds {
         : ((InventoryHolder) container).getInventory();
   }
 
-  /** From 1.17 a generator adds only what it asks for. The spawn saves a search for dry land. */
+  /** A fixed spawn saves the server a search for dry land. */
   private static class Nothing extends ChunkGenerator {
     @Override
     public Location getFixedSpawnLocation(World world, Random random) {
@@ -166,10 +186,31 @@ public final class Worlds {
     }
   }
 
+  /** From 1.17 a generator adds only what it asks for. */
+  private static final class EmptyPlains extends Nothing {
+    @Override
+    public BiomeProvider getDefaultBiomeProvider(WorldInfo world) {
+      return new BiomeProvider() {
+        @Override
+        public Biome getBiome(WorldInfo info, int x, int y, int z) {
+          return Biome.PLAINS;
+        }
+
+        @Override
+        public List<Biome> getBiomes(WorldInfo info) {
+          return Collections.singletonList(Biome.PLAINS);
+        }
+      };
+    }
+  }
+
   @SuppressWarnings("removal") // Only servers before 1.17 load it.
   private static final class EmptyChunks extends Nothing {
     @Override
     public ChunkData generateChunkData(World world, Random random, int x, int z, BiomeGrid biomes) {
+      for (int column = 0; column < 16 * 16; column++) {
+        biomes.setBiome(column % 16, column / 16, Biome.PLAINS);
+      }
       return createChunkData(world);
     }
   }

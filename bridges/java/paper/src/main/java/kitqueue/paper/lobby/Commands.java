@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import kitqueue.client.Bridge;
@@ -19,7 +20,9 @@ import kitqueue.paper.compat.Servers;
 import org.bukkit.Server;
 import org.bukkit.command.Command;
 import org.bukkit.command.CommandSender;
+import org.bukkit.command.ConsoleCommandSender;
 import org.bukkit.command.PluginIdentifiableCommand;
+import org.bukkit.command.RemoteConsoleCommandSender;
 import org.bukkit.entity.Player;
 import org.bukkit.event.EventHandler;
 import org.bukkit.event.Listener;
@@ -144,14 +147,24 @@ public final class Commands implements Listener {
         });
   }
 
+  /** Null for a command block or the like, which must not get the console's permissions. */
+  private static UUID idOf(CommandSender sender) {
+    if (sender instanceof Player) {
+      return ((Player) sender).getUniqueId();
+    }
+    boolean isConsole =
+        sender instanceof ConsoleCommandSender || sender instanceof RemoteConsoleCommandSender;
+    return isConsole ? Bridge.NOBODY : null;
+  }
+
   private abstract class Ours extends Command implements PluginIdentifiableCommand {
     Ours(String name, String description, List<String> aliases) {
       super(name, description, "/" + name, new ArrayList<>(aliases));
     }
 
-    abstract void run(Player player, String arguments);
+    abstract void run(CommandSender sender, String arguments);
 
-    abstract List<String> complete(Player player, String arguments);
+    abstract List<String> complete(CommandSender sender, String arguments);
 
     @Override
     public Plugin getPlugin() {
@@ -160,19 +173,17 @@ public final class Commands implements Listener {
 
     @Override
     public boolean execute(CommandSender sender, String label, String[] args) {
-      if (sender instanceof Player) {
-        run((Player) sender, String.join(" ", args));
+      if (idOf(sender) != null) {
+        run(sender, String.join(" ", args));
       } else {
-        sender.sendMessage("This is for players. Admins have the kitqueue command line.");
+        sender.sendMessage("Only players and the console can use this command.");
       }
       return true;
     }
 
     @Override
     public List<String> tabComplete(CommandSender sender, String label, String[] args) {
-      return sender instanceof Player
-          ? complete((Player) sender, String.join(" ", args))
-          : new ArrayList<>();
+      return idOf(sender) != null ? complete(sender, String.join(" ", args)) : new ArrayList<>();
     }
   }
 
@@ -183,13 +194,13 @@ public final class Commands implements Listener {
     }
 
     @Override
-    void run(Player player, String arguments) {
-      bridge.get().command(player.getUniqueId(), ("/" + getName() + " " + arguments).trim());
+    void run(CommandSender sender, String arguments) {
+      bridge.get().command(idOf(sender), ("/" + getName() + " " + arguments).trim());
     }
 
     @Override
-    List<String> complete(Player player, String arguments) {
-      return completions.of(player, "/" + getName() + " " + arguments);
+    List<String> complete(CommandSender sender, String arguments) {
+      return completions.of(idOf(sender), "/" + getName() + " " + arguments);
     }
   }
 
@@ -199,14 +210,14 @@ public final class Commands implements Listener {
     }
 
     @Override
-    void run(Player player, String arguments) {
-      if (!bridge.get().forfeit(player.getUniqueId())) {
-        player.sendMessage(nothingToForfeit);
+    void run(CommandSender sender, String arguments) {
+      if (!bridge.get().forfeit(idOf(sender))) {
+        sender.sendMessage(nothingToForfeit);
       }
     }
 
     @Override
-    List<String> complete(Player player, String arguments) {
+    List<String> complete(CommandSender sender, String arguments) {
       return new ArrayList<>();
     }
   }

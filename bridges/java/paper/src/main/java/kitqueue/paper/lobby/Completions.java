@@ -3,9 +3,10 @@ package kitqueue.paper.lobby;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.WeakHashMap;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -13,7 +14,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import kitqueue.client.Bridge;
 import org.bukkit.Bukkit;
-import org.bukkit.entity.Player;
 
 /** Tab completion, which the server wants answered at once and only the daemon can answer. */
 final class Completions {
@@ -23,7 +23,7 @@ final class Completions {
   private final Supplier<Bridge> bridge;
 
   /** Each player's unanswered question, which their next press of Tab may repeat. */
-  private final Map<Player, Question> late = new WeakHashMap<>();
+  private final Map<UUID, Question> late = new HashMap<>();
 
   private long nanosLeft = NANOS_PER_TICK;
 
@@ -43,9 +43,10 @@ final class Completions {
 
   void tick() {
     nanosLeft = NANOS_PER_TICK;
+    late.keySet().removeIf(id -> !id.equals(Bridge.NOBODY) && Bukkit.getPlayer(id) == null);
   }
 
-  List<String> of(Player player, String line) {
+  List<String> of(UUID player, String line) {
     try {
       return new ArrayList<>(
           Bukkit.isPrimaryThread()
@@ -60,7 +61,7 @@ final class Completions {
   }
 
   /** All players together may hold the main thread up for {@link #NANOS_PER_TICK}. */
-  private List<String> withinTheTick(Player player, String line) throws InterruptedException {
+  private List<String> withinTheTick(UUID player, String line) throws InterruptedException {
     Question earlier = late.remove(player);
     Question question = earlier != null && earlier.line.equals(line) ? earlier : ask(player, line);
     long began = System.nanoTime();
@@ -72,7 +73,7 @@ final class Completions {
     return question.reply.getNow(Collections.emptyList());
   }
 
-  private Question ask(Player player, String line) {
-    return new Question(line, bridge.get().complete(player.getUniqueId(), line));
+  private Question ask(UUID player, String line) {
+    return new Question(line, bridge.get().complete(player, line));
   }
 }

@@ -1,6 +1,7 @@
 package kitqueue.paper.lobby;
 
 import java.util.Arrays;
+import java.util.UUID;
 import kitqueue.client.Bridge;
 import kitqueue.paper.compat.Players;
 import kitqueue.paper.compat.Stacks;
@@ -27,7 +28,7 @@ import org.bukkit.event.player.PlayerRespawnEvent;
 import org.bukkit.inventory.ItemStack;
 import org.bukkit.plugin.Plugin;
 
-/** Menu clicks and the lobby item. Neither kind of item can be taken anywhere. */
+/** Menu clicks and the lobby items. Neither kind of item can be taken anywhere. */
 public final class ItemListener implements Listener {
   private final Plugin plugin;
   private final Bridge bridge;
@@ -82,7 +83,10 @@ public final class ItemListener implements Listener {
     if ((action == Action.RIGHT_CLICK_AIR || action == Action.RIGHT_CLICK_BLOCK)
         && Stacks.isLobbyItem(event.getItem())) {
       event.setCancelled(true);
-      bridge.hotbarUsed(event.getPlayer().getUniqueId());
+      UUID player = event.getPlayer().getUniqueId();
+      display
+          .lobbyItem(player, event.getItem())
+          .ifPresent(it -> bridge.hotbarUsed(player, it.slot));
     }
   }
 

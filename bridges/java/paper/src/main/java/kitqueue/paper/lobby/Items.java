@@ -3,6 +3,7 @@ package kitqueue.paper.lobby;
 import java.util.stream.Collectors;
 import kitqueue.client.Item;
 import kitqueue.paper.compat.Stacks;
+import org.bukkit.Material;
 import org.bukkit.inventory.ItemStack;
 import org.bukkit.inventory.meta.ItemMeta;
 
@@ -11,7 +12,7 @@ final class Items {
   private Items() {}
 
   static ItemStack draw(Item item) {
-    ItemStack stack = Stacks.named(item.icon);
+    ItemStack stack = Stacks.named(item.icon).orElseGet(() -> new ItemStack(Material.PAPER));
     ItemMeta meta = stack.getItemMeta();
     meta.setDisplayName(upright(item.name));
     meta.setLore(item.lore.stream().map(Items::upright).collect(Collectors.toList()));

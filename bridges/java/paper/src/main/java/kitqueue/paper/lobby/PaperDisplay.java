@@ -1,7 +1,11 @@
 package kitqueue.paper.lobby;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import kitqueue.client.Display;
 import kitqueue.client.Item;
@@ -18,6 +22,7 @@ import org.bukkit.inventory.PlayerInventory;
 public final class PaperDisplay implements Display {
   private final Hud hud;
   private final Map<UUID, Item> lobbyItems = new HashMap<>();
+  private final Map<UUID, List<Item>> extras = new HashMap<>();
 
   public PaperDisplay(Hud hud) {
     this.hud = hud;
@@ -70,16 +75,29 @@ public final class PaperDisplay implements Display {
     redrawHotbar(Players.byId(player));
   }
 
-  /** It never takes the place of a player's own item. With no room, they go without. */
+  @Override
+  public void hotbarExtras(UUID player, List<Item> items) {
+    extras.compute(player, (same, old) -> items.isEmpty() ? null : items);
+    redrawHotbar(Players.byId(player));
+  }
+
+  /** Finds the item that a stack was drawn for. It goes by name, as it may be in another slot. */
+  Optional<Item> lobbyItem(UUID player, ItemStack stack) {
+    String name = stack.getItemMeta().getDisplayName();
+    return lobbyItemsOf(player).stream()
+        .filter(item -> Items.lobbyItem(item).getItemMeta().getDisplayName().equals(name))
+        .findFirst();
+  }
+
+  /** A lobby item never takes the place of a player's own. With no room, they go without. */
   void redrawHotbar(Player player) {
-    Item item = lobbyItems.get(player.getUniqueId());
     PlayerInventory inventory = player.getInventory();
     for (int slot = 0; slot < inventory.getSize(); slot++) {
       if (Stacks.isLobbyItem(inventory.getItem(slot))) {
         inventory.clear(slot);
       }
     }
-    if (item != null) {
+    for (Item item : lobbyItemsOf(player.getUniqueId())) {
       ItemStack there = inventory.getItem(item.slot);
       int slot =
           there == null || there.getType() == Material.AIR ? item.slot : inventory.firstEmpty();
@@ -87,5 +105,13 @@ public final class PaperDisplay implements Display {
         inventory.setItem(slot, Items.lobbyItem(item));
       }
     }
+  }
+
+  private List<Item> lobbyItemsOf(UUID player) {
+    List<Item> items = new ArrayList<>(extras.getOrDefault(player, Collections.emptyList()));
+    if (lobbyItems.containsKey(player)) {
+      items.add(0, lobbyItems.get(player));
+    }
+    return items;
   }
 }

@@ -1,13 +1,11 @@
 package kitqueue.venue.setup;
 
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import kitqueue.venue.Kit;
 import kitqueue.venue.Rule;
 import kitqueue.venue.Venue;
 
@@ -33,7 +31,7 @@ final class KitSteps {
             "kit rules <kit> [rule...]",
             "set all its rules: " + String.join(", ", RULES),
             this::rules),
-        new Step("kit delete <kit>", "stop hosting it here", this::delete));
+        new Step("kit delete <kit>", "forget what was set for it in the game", this::delete));
   }
 
   List<String> names() {
@@ -65,10 +63,9 @@ final class KitSteps {
 
   private String save(Operator operator, List<String> args) {
     String name = edited(operator);
-    Set<Rule> rules = venue.kit(name).map(kit -> kit.rules).orElse(Collections.emptySet());
-    venue.setKit(name, new Kit(operator.loadout(), rules));
+    venue.setLoadout(name, operator.loadout());
     operator.stopEditing();
-    return "Kit " + name + " is saved." + (venue.canHost(name) ? "" : " It still needs an arena.");
+    return "Kit " + name + " is saved.";
   }
 
   private String cancel(Operator operator, List<String> args) {
@@ -78,7 +75,9 @@ final class KitSteps {
   }
 
   private String rules(Operator operator, List<String> args) {
-    Kit kit = saved(args.get(0));
+    if (!venue.canHost(args.get(0))) {
+      throw new Refusal("Save it first: /kqsetup kit edit " + args.get(0));
+    }
     List<String> labels = args.subList(1, args.size());
     if (!RULES.containsAll(labels)) {
       throw new Refusal("The rules are " + String.join(", ", RULES) + ".");
@@ -87,7 +86,7 @@ final class KitSteps {
         Stream.of(Rule.values())
             .filter(rule -> labels.contains(rule.label()))
             .collect(Collectors.toSet());
-    venue.setKit(args.get(0), new Kit(kit.loadout, rules));
+    venue.setRules(args.get(0), rules);
     return "Rules of "
         + args.get(0)
         + ": "
@@ -96,15 +95,14 @@ final class KitSteps {
   }
 
   private String delete(Operator operator, List<String> args) {
-    saved(args.get(0));
-    venue.setKit(args.get(0), null);
-    return "Kit " + args.get(0) + " is deleted from this server.";
-  }
-
-  private Kit saved(String name) {
-    return venue
-        .kit(name)
-        .orElseThrow(() -> new Refusal("Save it first: /kqsetup kit edit " + name));
+    String name = args.get(0);
+    if (!venue.isSaved(name)) {
+      throw new Refusal("Nothing was set for " + name + " in the game. See kits.yml.");
+    }
+    venue.forgetKit(name);
+    return "Kit "
+        + name
+        + (venue.canHost(name) ? " is as kits.yml has it again." : " is deleted from this server.");
   }
 
   private static String edited(Operator operator) {

@@ -10,6 +10,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import kitqueue.venue.Blueprint;
 import kitqueue.venue.Venue;
 
 /** Finds the step that was typed, and says what is still to be set up. */
@@ -34,6 +35,7 @@ public final class Steps {
     this.arenas = new ArenaSteps(venue, kits);
     steps.add(new Step("status", "show what is ready", (operator, args) -> status()));
     steps.add(new Step("lobby", "set the lobby spawn where you stand", this::lobby));
+    steps.add(new Step("nolobby", "keep this server for fights only", this::noLobby));
     steps.addAll(arenas.steps());
     steps.addAll(kits.steps());
   }
@@ -66,11 +68,31 @@ public final class Steps {
     lines.add(
         "Daemon: "
             + (isConnected.getAsBoolean() ? "connected." : "unreachable; the log says why."));
-    lines.add("Lobby spawn: " + (venue.lobby().isPresent() ? "set." : "missing; /kqsetup lobby."));
+    lines.add(lobbyStatus());
     venue.arenas().forEach((name, plan) -> lines.add(arenas.describe(name, plan)));
     lines.add("Kits hosted here: " + kitNames(hosted));
-    lines.add("Kits that lack an inventory or an arena: " + kitNames(hosted.negate()));
+    lines.add("Kits changed in the game, over kits.yml: " + kitNames(venue::isSaved));
+    lines.add("Kits with a generated arena: " + kitNames(this::hasGeneratedArena));
+    lines.add("Kits that lack an inventory: " + kitNames(hosted.negate()));
     return String.join("\n", lines);
+  }
+
+  private String lobbyStatus() {
+    if (!venue.isLobby()) {
+      return "Lobby spawn: none, so this server is for fights only. /kqsetup lobby sets one.";
+    }
+    return venue.lobby().isPresent()
+        ? "Lobby spawn: set."
+        : "Lobby spawn: the world's, and fighters return to where they stood.";
+  }
+
+  private boolean hasGeneratedArena(String kit) {
+    return venue.canHost(kit) && venue.arenasFor(kit).get(0) instanceof Blueprint;
+  }
+
+  private String noLobby(Operator operator, List<String> args) {
+    venue.setLobby(null);
+    return lobbyStatus();
   }
 
   private Collection<String> options(String word) {
