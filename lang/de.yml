@@ -149,6 +149,7 @@ result:
   requeue: "&a[Nochmal anstellen]"
   rematch: "&e[Revanche]"
   placing: "&7Platzierungsmatch {played} von {needed} in {kit}."
+  placed-in: "&6Du bist platziert! &7Du bist {rank} &7in {kit}."
 
 unfinished:
   interrupted: "&eDein Match in &f{kit} &egegen &f{opponents} &ewurde unterbrochen. Beende es mit &a/resume&e, sonst wird es in {time} nach Siegchance gewertet."
@@ -195,7 +196,7 @@ party:
   held-up: "&cDeine Party ist der Warteschlange nicht beigetreten. Gefehlt haben: &f{players}"
 
 duel:
-  usage: "&7/duel <Name> [Kit], /duel accept <Name> oder /duel decline <Name>"
+  usage: "&7/duel <Name> [Kit] [Runden], accept <Name>, decline <Name>, cancel [Name], off oder on"
   sent: "&aDu hast &f{player} &azu &f{kit} &aherausgefordert."
   asked: "&f{player} &efordert dich zu &f{kit} &eheraus. Klicke hier oder schreibe &a/duel accept {player} &einnerhalb von {time}."
   already-asked: "&7Du hast {player} schon herausgefordert."
@@ -207,6 +208,16 @@ duel:
   not-free: "&c{player} kann {kit} gerade nicht spielen."
   no-rematch: "&7Du hast keinen letzten Gegner, der online ist."
   bad-sides: "&cEin Match braucht mindestens zwei Seiten und bis zu {limit} verschiedene Spieler."
+  asked-parties: "&f{player} &efordert deine Party zu &f{kit} &eheraus. Klicke hier oder gib innerhalb von {time} &a/duel accept {player} &eein."
+  sent-parties: "&aDu hast die Party von &f{player} &azu &f{kit} &aherausgefordert."
+  rounds: "{kit}, bis {rounds}"
+  withdrawn: "&f{player} &ehat die Herausforderung zurückgezogen."
+  cancelled: "&eDu hast deine Herausforderung an &f{player} &ezurückgezogen."
+  nothing-to-cancel: "&7Du hast keine solche offene Herausforderung."
+  now-on: "&aSpieler können dich wieder herausfordern."
+  now-off: "&eNiemand kann dich jetzt herausfordern. Um es wieder zu erlauben: /duel on"
+  is-off: "&c{player} nimmt keine Herausforderungen an."
+  bad-rounds: "&cDie Zahl der Runden zum Sieg muss zwischen 1 und {limit} liegen."
 
 block:
   usage: "&7/block <Name> stoppt Herausforderungen und Einladungen. /unblock <Name> hebt das auf."
@@ -246,6 +257,7 @@ leaderboard:
   unrated: "&7{kit} ist nicht gewertet und hat daher keine Bestenliste."
   no-such-page: "&7Die letzte Seite ist {pages}."
   no-such-season: "&7Saison {season} gibt es noch nicht."
+  nobody-yet: "&7In dieser Saison hat hier noch niemand ein gewertetes Match gespielt."
 
 history:
   heading: "&6Deine Matches &7(Seite {page})"
@@ -291,7 +303,7 @@ help:
   resume: "Ein unterbrochenes Match zu Ende spielen"
   stats: "Deine Wertungen oder die eines anderen Spielers ansehen"
   leaderboard: "Die besten Spieler ansehen: [Kit] [Seite] [Saison]"
-  history: "Deine letzten Matches ansehen"
+  history: "Deine letzten Matches oder die eines anderen Spielers ansehen"
   coins: "Deine Münzen ansehen"
   kitqueue: "Die Befehle der Spielersuche auflisten"
   lock: "Alle Warteschlangen oder die eines Kits sperren"

@@ -150,6 +150,7 @@ result:
   requeue: "&a[Queue again]"
   rematch: "&e[Rematch]"
   placing: "&7Placement match {played} of {needed} in {kit}."
+  placed-in: "&6You are placed! &7You are {rank} &7in {kit}."
 
 unfinished:
   interrupted: "&eYour &f{kit} &ematch against &f{opponents} &ewas interrupted. Finish it with &a/resume&e, or in {time} it is resolved by winning chance."
@@ -196,7 +197,7 @@ party:
   held-up: "&cYour party did not join the queue. It was held up by: &f{players}"
 
 duel:
-  usage: "&7/duel <name> [kit], /duel accept <name> or /duel decline <name>"
+  usage: "&7/duel <name> [kit] [rounds], accept <name>, decline <name>, cancel [name], off or on"
   sent: "&aYou challenged &f{player} &ato &f{kit}&a."
   asked: "&f{player} &echallenges you to &f{kit}&e. Click here or type &a/duel accept {player} &ewithin {time}."
   already-asked: "&7You have already challenged {player}."
@@ -208,6 +209,16 @@ duel:
   not-free: "&c{player} cannot play {kit} just now."
   no-rematch: "&7You have no last opponent who is online."
   bad-sides: "&cA match needs two sides or more, and up to {limit} different players."
+  asked-parties: "&f{player} &echallenges your party to &f{kit}&e. Click here or type &a/duel accept {player} &ewithin {time}."
+  sent-parties: "&aYou challenged the party of &f{player} &ato &f{kit}&a."
+  rounds: "{kit}, first to {rounds}"
+  withdrawn: "&f{player} &etook back their challenge."
+  cancelled: "&eYou took back your challenge to &f{player}&e."
+  nothing-to-cancel: "&7You have no such challenge open."
+  now-on: "&aPlayers can challenge you again."
+  now-off: "&eNobody can challenge you now. To allow it again: /duel on"
+  is-off: "&c{player} takes no challenges."
+  bad-rounds: "&cThe rounds to win must be from 1 to {limit}."
 
 block:
   usage: "&7/block <name> stops their challenges and invitations. /unblock <name> undoes it."
@@ -247,6 +258,7 @@ leaderboard:
   unrated: "&7{kit} is not rated, so it has no leaderboard."
   no-such-page: "&7The last page is {pages}."
   no-such-season: "&7There is no season {season} yet."
+  nobody-yet: "&7Nobody has played a rated match here this season."
 
 history:
   heading: "&6Your matches &7(page {page})"
@@ -292,7 +304,7 @@ help:
   resume: "Finish an interrupted match"
   stats: "See your ratings, or another player's"
   leaderboard: "See the best players: [kit] [page] [season]"
-  history: "See your last matches"
+  history: "See your last matches, or another player's"
   coins: "See your coins"
   kitqueue: "List the matchmaking commands"
   lock: "Lock all queues, or one kit's"

@@ -149,6 +149,7 @@ result:
   requeue: "&a[Volver a la cola]"
   rematch: "&e[Revancha]"
   placing: "&7Partida de posicionamiento {played} de {needed} en {kit}."
+  placed-in: "&6¡Ya tienes rango! &7Eres {rank} &7en {kit}."
 
 unfinished:
   interrupted: "&eTu partida de &f{kit} &econtra &f{opponents} &ese interrumpió. Termínala con &a/resume&e, o en {time} se resolverá por probabilidad de ganar."
@@ -195,7 +196,7 @@ party:
   held-up: "&cTu grupo no entró en la cola. Faltaron: &f{players}"
 
 duel:
-  usage: "&7/duel <nombre> [kit], /duel accept <nombre> o /duel decline <nombre>"
+  usage: "&7/duel <nombre> [kit] [rondas], accept <nombre>, decline <nombre>, cancel [nombre], off u on"
   sent: "&aHas retado a &f{player} &aa &f{kit}&a."
   asked: "&f{player} &ete reta a &f{kit}&e. Haz clic aquí o escribe &a/duel accept {player} &een {time}."
   already-asked: "&7Ya has retado a {player}."
@@ -207,6 +208,16 @@ duel:
   not-free: "&c{player} no puede jugar a {kit} ahora mismo."
   no-rematch: "&7No tienes un último rival conectado."
   bad-sides: "&cUna partida necesita dos bandos o más, y hasta {limit} jugadores distintos."
+  asked-parties: "&f{player} &edesafía a tu grupo a &f{kit}&e. Haz clic aquí o escribe &a/duel accept {player} &eantes de {time}."
+  sent-parties: "&aDesafiaste al grupo de &f{player} &aa &f{kit}&a."
+  rounds: "{kit}, gana quien llegue a {rounds}"
+  withdrawn: "&f{player} &eretiró su desafío."
+  cancelled: "&eRetiraste tu desafío a &f{player}&e."
+  nothing-to-cancel: "&7No tienes ese desafío abierto."
+  now-on: "&aLos jugadores pueden volver a desafiarte."
+  now-off: "&eAhora nadie puede desafiarte. Para volver a permitirlo: /duel on"
+  is-off: "&c{player} no acepta desafíos."
+  bad-rounds: "&cLas rondas para ganar deben ser de 1 a {limit}."
 
 block:
   usage: "&7/block <nombre> detiene sus retos e invitaciones. /unblock <nombre> lo deshace."
@@ -246,6 +257,7 @@ leaderboard:
   unrated: "&7{kit} no es clasificatorio, así que no tiene clasificación."
   no-such-page: "&7La última página es la {pages}."
   no-such-season: "&7Aún no existe la temporada {season}."
+  nobody-yet: "&7Nadie ha jugado aquí una partida clasificatoria esta temporada."
 
 history:
   heading: "&6Tus partidas &7(página {page})"
@@ -291,7 +303,7 @@ help:
   resume: "Termina una partida interrumpida"
   stats: "Muestra tus puntuaciones o las de otro jugador"
   leaderboard: "Muestra a los mejores jugadores: [kit] [página] [temporada]"
-  history: "Muestra tus últimas partidas"
+  history: "Ver tus últimas partidas o las de otro jugador"
   coins: "Muestra tus monedas"
   kitqueue: "Lista los comandos de emparejamiento"
   lock: "Bloquea todas las colas o la de un kit"

@@ -149,6 +149,7 @@ result:
   requeue: "&a[Voltar à fila]"
   rematch: "&e[Revanche]"
   placing: "&7Partida de classificação {played} de {needed} em {kit}."
+  placed-in: "&6Você se classificou! &7Você é {rank} &7em {kit}."
 
 unfinished:
   interrupted: "&eSua partida de &f{kit} &econtra &f{opponents} &efoi interrompida. Termine-a com &a/resume&e, ou em {time} ela será decidida pela chance de vitória."
@@ -195,7 +196,7 @@ party:
   held-up: "&cSeu grupo não entrou na fila. Faltaram: &f{players}"
 
 duel:
-  usage: "&7/duel <nome> [kit], /duel accept <nome> ou /duel decline <nome>"
+  usage: "&7/duel <nome> [kit] [rodadas], accept <nome>, decline <nome>, cancel [nome], off ou on"
   sent: "&aVocê desafiou &f{player} &apara &f{kit}&a."
   asked: "&f{player} &edesafia você para &f{kit}&e. Clique aqui ou digite &a/duel accept {player} &eem {time}."
   already-asked: "&7Você já desafiou {player}."
@@ -207,6 +208,16 @@ duel:
   not-free: "&c{player} não pode jogar {kit} agora."
   no-rematch: "&7Você não tem um último oponente online."
   bad-sides: "&cUma partida precisa de dois lados ou mais, e até {limit} jogadores diferentes."
+  asked-parties: "&f{player} &edesafia seu grupo para &f{kit}&e. Clique aqui ou digite &a/duel accept {player} &eem até {time}."
+  sent-parties: "&aVocê desafiou o grupo de &f{player} &apara &f{kit}&a."
+  rounds: "{kit}, vence quem fizer {rounds}"
+  withdrawn: "&f{player} &eretirou o desafio."
+  cancelled: "&eVocê retirou seu desafio a &f{player}&e."
+  nothing-to-cancel: "&7Você não tem esse desafio em aberto."
+  now-on: "&aOs jogadores podem desafiar você de novo."
+  now-off: "&eAgora ninguém pode desafiar você. Para permitir de novo: /duel on"
+  is-off: "&c{player} não aceita desafios."
+  bad-rounds: "&cAs rodadas para vencer devem ser de 1 a {limit}."
 
 block:
   usage: "&7/block <nome> impede desafios e convites. /unblock <nome> desfaz isso."
@@ -246,6 +257,7 @@ leaderboard:
   unrated: "&7{kit} não é ranqueado, então não tem ranking."
   no-such-page: "&7A última página é a {pages}."
   no-such-season: "&7Ainda não existe a temporada {season}."
+  nobody-yet: "&7Ninguém jogou uma partida ranqueada aqui nesta temporada."
 
 history:
   heading: "&6Suas partidas &7(página {page})"
@@ -291,7 +303,7 @@ help:
   resume: "Termina uma partida interrompida"
   stats: "Mostra suas pontuações ou as de outro jogador"
   leaderboard: "Mostra os melhores jogadores: [kit] [página] [temporada]"
-  history: "Mostra suas últimas partidas"
+  history: "Ver suas últimas partidas ou as de outro jogador"
   coins: "Mostra suas moedas"
   kitqueue: "Lista os comandos de pareamento"
   lock: "Bloqueia todas as filas ou a de um kit"

@@ -79,6 +79,8 @@ class Profile(Struct, gc=False):
     """Whether a reward waited for them when the profile was loaded."""
     imported_wins: int = 0
     """Wins from another plugin that belong to no kit here. They count toward `wins-for-rated`."""
+    refuses_duels: bool = False
+    """Whether they have switched challenges off."""
 
 
 class Terms(Struct, frozen=True, omit_defaults=True):
@@ -332,6 +334,8 @@ class Stored(Struct, frozen=True):
     cooldowns: dict[str, Cooldown] = {}
     drained: frozenset[str] = frozenset()
     """The names of servers."""
+    ladders: dict[str, str] = {}
+    """For each kit with types, the type whose ratings are stored under the kit's own key."""
 
 
 class Placing(Counts, frozen=True):  # type: ignore[misc]
