@@ -4,6 +4,7 @@ A feature that stores something has one module in `ops`, one migration file, and
 `ops/registry.py`. `ops/blocks.py` is a small example.
 """
 
+import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
@@ -84,6 +85,23 @@ class Erasure(NamedTuple):
     """The anonymous id that takes their place in the rows that stay."""
     names: frozenset[str]
     """Every name that they are known to have had, case-folded."""
+
+    def pattern(self) -> re.Pattern[str]:
+        """Matches their UUID, or one of their names as a whole word, in any letter case."""
+        names = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True))) or "(?!)"
+        uuid = re.escape(self.player).replace(r"\-", "-?")
+        return re.compile(rf"{uuid}|(?<![^\W_])(?:{names})(?![^\W_])", re.IGNORECASE)
+
+    def is_in(self, column: str, parameter: str) -> str:
+        """A SQL condition that holds wherever `pattern` may match. It takes `spellings`."""
+        return f"""EXISTS (SELECT 1 FROM each({parameter}: word TEXT) AS words
+            WHERE replace(lower({column}), word, '') <> lower({column}))"""
+
+    @property
+    def spellings(self) -> list[tuple[str]]:
+        # SQL's lower() knows only ASCII, so a name goes by its longest ASCII part.
+        parts = [max(re.split(r"[^ -~]", name), key=len) or name for name in self.names]
+        return [(word,) for word in (self.player, self.player.replace("-", ""), *parts)]
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,7 @@ class ReadAudit(Op[tuple[AuditEntry, ...]], frozen=True):
 
 
 class SearchPlayers(Op[tuple[Identity, ...]], frozen=True):
-    """Those whose name begins so, in any letter case, by name."""
+    """Finds the players whose name or former name begins so, in the order of those names."""
 
     prefix: str
     offset: int

@@ -17,7 +17,7 @@ from daemon.core.model.storage import (
     Settlement,
 )
 from daemon.store.reads import RatingPoint, ReadMatches, ReadProfile, ReadRatingHistory
-from tests.store.records import ANN, BOB, CAT, claim, void, win
+from tests.store.records import ANN, BOB, CAT, claim, uuid, void, win
 
 
 async def fund(db, **coins):
@@ -205,3 +205,32 @@ async def test_histories_are_paged_newest_first(db):
 async def test_a_query_cannot_write(db):
     with pytest.raises(TypeError, match="Settle writes"):
         await db.query(win(claim("m")))
+
+
+async def counted_wins(db, player):
+    standings = (await db.query(ReadProfile(player))).standings.values()
+    return sum(it.wins - it.friendly_wins for it in standings)
+
+
+async def test_two_wins_a_day_count_against_one_opponent(db):
+    await db.do(win(claim("a"), at=100.0))
+    await db.all(*(win(claim(kit, kit=kit), at=200.0) for kit in "bcd"))
+    await db.do(win(claim("e"), at=300.0))
+    assert await counted_wins(db, ANN) == 2
+    await db.all(win(claim("f", (ANN, CAT)), at=400.0), win(claim("g"), winner=1, at=400.0))
+    assert (await counted_wins(db, ANN), await counted_wins(db, BOB)) == (3, 1)
+    await db.all(*(win(claim(f"next-day-{n}"), at=86_550.0) for n in range(2)))
+    assert await counted_wins(db, ANN) == 4
+    await db.all(void(claim("e")), void(claim("next-day-0")))
+    assert await counted_wins(db, ANN) == 3
+
+
+async def test_a_teammate_is_no_opponent_for_the_limit_on_wins(db):
+    for number in range(4):
+        match = win(claim(f"m{number}", (ANN, uuid(number))), at=60.0 + number)
+        mate = replace(match.match.participants[0], player=BOB)
+        record = replace(match.match, participants=(*match.match.participants, mate))
+        entries = (*match.entries, replace(match.entries[0], player=BOB))
+        await db.do(replace(match, match=record, entries=entries))
+    await db.do(win(claim("duel"), at=99.0))
+    assert await counted_wins(db, ANN) == 5

@@ -1,5 +1,9 @@
 """The contract for profiles, the audit log, erasure, locks and seasons, on every driver."""
 
+from pathlib import Path
+
+import pytest
+
 from daemon.core.features.coins.requests import TransferCoins
 from daemon.core.features.season.requests import (
     BeginRotation,
@@ -29,6 +33,7 @@ from daemon.core.model.storage import (
     SaveSnapshots,
 )
 from daemon.store import SyncStore
+from daemon.store.drivers import connected, sqlite
 from daemon.store.ops import TABLES, carry_over, paging
 from daemon.store.reads import AuditEntry, ReadAudit, ReadProfile, SearchPlayers
 from tests.store.records import ANN, BOB, CAT, claim, uuid, void, win
@@ -84,9 +89,9 @@ async def test_an_exact_name_wins_then_a_case_a_former_name_and_a_bedrock_name(d
     await db.do(LoadProfile(CAT, ".Star", 2.5))
     assert (await found("STAR"), await found("sTaR")) == ([ANN], [BOB, ANN])
     await db.do(LoadProfile(BOB, ".Bed_Rock", 3.0))
-    assert await found("Star") == [ANN]
+    assert await found("Star") == [BOB]  # He had it after her.
     await db.do(LoadProfile(ANN, "Annika", 4.0))
-    assert await found("Star") == [ANN, BOB]
+    assert await found("Star") == [BOB]
     for typed in "bed_rock", BOB.upper(), BOB.replace("-", ""):
         assert await db.query(FindPlayer(typed)) == (Identity(BOB, ".Bed_Rock"),)
     assert await found("sta") == await found("") == []
@@ -205,3 +210,71 @@ async def test_an_erase_touches_nobody_elses_rows_and_no_placeholder_is_a_player
     assert await db.query(ReadAudit(0, 9)) == before
     assert await db.query(FindPlayer("erased-1")) == await db.query(FindPlayer("Sumo")) == ()
     assert await db.do(ErasePlayer(CAT, 3.0))
+
+
+async def test_a_names_latest_holder_is_preferred(db):
+    await db.all(LoadProfile(BOB, "Tobrik", 2.0), LoadProfile(ANN, "Tobrik", 1.0))
+    for typed in "Tobrik", "TOBRIK":
+        assert await db.query(FindPlayer(typed)) == (Identity(BOB, "Tobrik"),)
+    await db.do(LoadProfile(BOB, "Bobby", 3.0))
+    await db.do(LoadProfile(CAT, "Tobrik", 4.0))
+    assert await db.query(FindPlayer("Tobrik")) == (Identity(CAT, "Tobrik"),)
+
+
+async def test_a_search_lists_each_player_once_by_a_present_or_former_name(db):
+    for at, (player, name) in enumerate(
+        [(ANN, "Steve"), (ANN, "Steve9"), (ANN, "Hero"), (BOB, "Steve1"), (BOB, "Steve2")]
+    ):
+        await db.do(LoadProfile(player, name, float(at)))
+    pages = [await db.query(SearchPlayers("steve", offset, 1)) for offset in range(3)]
+    assert pages == [(Identity(ANN, "Hero"),), (Identity(BOB, "Steve2"),), ()]
+    assert len(await db.query(SearchPlayers("", 0, 9))) == 2
+
+
+@pytest.mark.parametrize("name", ["Zebulon", ".Zeb_ulon", "Zébulon"])
+async def test_an_erased_name_leaves_everyones_keys_and_a_repeat_still_pays_nothing(db, name):
+    audit = SaveAudit("a", 1.0, "cli", "coins", BOB, {"key": f"gift_from_{name}"})
+    gift = TransferCoins(f"gift_from_{name}", BOB, 5, 1.0, audit)
+    own = TransferCoins(f"refund{name.upper()}1", ANN, 40, 1.0)
+    by_id = TransferCoins(f"shop:{ANN.replace('-', '')}", ANN, 1, 1.0)
+    await db.all(LoadProfile(ANN, name, 0.0), gift, own, by_id)
+    await db.do(LoadProfile(ANN, "Renamed", 2.0))
+    await db.do(ErasePlayer(ANN, 3.0))
+    stored = (await everything(db)).casefold()
+    assert name.casefold() not in stored
+    assert ANN.replace("-", "") not in stored
+    assert [it.balance for it in await db.all(gift, own)] == [5, 0]
+
+
+async def test_an_erased_player_gets_no_rating_until_they_return(db):
+    rating = SaveRating("k", ANN, "sumo", 1500.0, 1000.0, 1.0)
+    await db.do(rating)
+    assert await db.query(FindPlayer(ANN)) == (Identity(ANN, ANN),)
+    await db.do(ErasePlayer(ANN, 2.0))
+    assert (await db.do(rating)).after is None
+    assert ANN not in await everything(db)
+    await db.do(LoadProfile(ANN, "Annika", 3.0))
+    assert (await db.do(rating)).after == 1500
+
+
+async def test_an_erased_name_leaves_the_files_once_a_long_read_has_ended(
+    tmp_path, daemons, monkeypatch
+):
+    monkeypatch.setattr(sqlite, "POLL_SECONDS", 0.001)
+    db = await daemons(path := tmp_path / "kitqueue.db")
+    await db.do(LoadProfile(ANN, "Zebulon", 1.0))
+
+    def is_on_disk():
+        return any(b"zebulon" in file.read_bytes() for file in (path, Path(f"{path}-wal")))
+
+    async with connected(str(path), "write") as command:
+
+        async def erase_while_reading(session):
+            await session.rows(tuple[int], "SELECT count(*) FROM players")
+            await db.do(ErasePlayer(ANN, 2.0))
+
+        await command.read(erase_while_reading)
+        assert is_on_disk()
+        await command.write(lambda it: it.execute("INSERT INTO locks VALUES ('sumo')"))
+        await anext(db.store.changes())
+        assert not is_on_disk()

@@ -1,6 +1,7 @@
-"""Players, matches, leaderboards and seasons."""
+"""Shows players, matches, leaderboards and seasons in the terminal."""
 
 from collections.abc import Iterable
+from zoneinfo import ZoneInfo
 
 from rich.console import Group, RenderableType
 from rich.text import Text
@@ -76,14 +77,16 @@ def matches(page: Page[MatchView]) -> RenderableType:
     return paged(page, table(titles, rows), "No matches to show.")
 
 
-def seasons(page: Page[Season]) -> RenderableType:
-    rows = ((each.number, date(each.started_at), date(each.ended_at)) for each in page.items)
+def seasons(page: Page[Season], zone: ZoneInfo | None = None) -> RenderableType:
+    rows = (
+        (each.number, date(each.started_at, zone), date(each.ended_at, zone)) for each in page.items
+    )
     return paged(page, table((">Season", "Began", "Ended"), rows), "No seasons to show.")
 
 
-def season(shown: Season, board: BoardView) -> RenderableType:
-    end = f"ended on {date(shown.ended_at)}" if shown.ended_at else "is under way"
-    title = Text(f"Season {shown.number} began on {date(shown.started_at)} and {end}.\n")
+def season(shown: Season, board: BoardView, zone: ZoneInfo | None = None) -> RenderableType:
+    end = f"ended on {date(shown.ended_at, zone)}" if shown.ended_at else "is under way"
+    title = Text(f"Season {shown.number} began on {date(shown.started_at, zone)} and {end}.\n")
     return Group(title, leaderboard(board))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from daemon.config.problems import printable, quoted
 from daemon.core.model.records import Identity
@@ -23,17 +24,53 @@ def spellings(typed: str) -> list[str]:
     return [folded, *(prefix + folded for prefix in BEDROCK_PREFIXES)]
 
 
-def best_fits(
-    typed: str, current: Iterable[Identity], former: Iterable[Identity] = ()
-) -> tuple[Identity, ...]:
-    """An exact name wins; then another letter case, a former name, and a Bedrock name.
+class Holder(NamedTuple):
+    """A player who has a name or once had it."""
 
-    `current` are those whose name is among the `spellings`. `former` once had the name.
+    player: str
+    name: str
+    """This is their name today."""
+    seen_at: float
+    """This is when they last logged in under the name in question, or 0 if that is unknown."""
+
+
+def best_fits(typed: str, current: Iterable[Identity]) -> tuple[Identity, ...]:
+    """Of those whose name is among the `spellings`, the ones that fit best.
+
+    An exact name wins; then one in another letter case, and then a Bedrock name.
     """
     typed, current = typed.strip(), list(current)
     exact = [each for each in current if each.name == typed]
     alike = [each for each in current if each.name.casefold() == typed.casefold()]
-    return tuple(exact or alike or list(former) or current)[:MAX_LISTED]
+    return tuple(exact or alike or current)[:MAX_LISTED]
+
+
+def best_holders(
+    typed: str, current: Sequence[Holder], former: Sequence[Holder]
+) -> tuple[Identity, ...]:
+    """As `best_fits`, among stored players, of whom `former` once had the typed name.
+
+    A player who has not been back still has a name that another may since have taken, so a name
+    goes to its latest holder. A former name comes before a Bedrock name.
+    """
+    seen_at = {each.player: each.seen_at for each in current}
+    latest = [
+        holder
+        for name in dict.fromkeys(each.name for each in current)
+        for holder in _latest([each for each in current if each.name == name])
+    ]
+    fits = best_fits(typed, latest)
+    last_held = max(
+        (seen_at[it.player] for it in fits if it.name.casefold() == spellings(typed)[0]), default=-1
+    )
+    if any(each.seen_at > last_held for each in former):
+        return _latest(former)[:MAX_LISTED]
+    return fits
+
+
+def _latest(holders: Sequence[Holder]) -> tuple[Identity, ...]:
+    last = max(each.seen_at for each in holders)
+    return tuple(Identity(each.player, each.name) for each in holders if each.seen_at == last)
 
 
 def why_not_one(typed: str, fits: Sequence[Identity]) -> str:

@@ -122,7 +122,10 @@ class Settle(Op[Settlement], frozen=True):
 
 
 class SaveRating(Op[Change], frozen=True):
-    """Journals the difference that makes the current season's rating `rating`."""
+    """Journals the difference that makes the current season's rating `rating`.
+
+    For a player who was erased and has not logged in since, it stores nothing and `after` is None.
+    """
 
     key: str
     player: str

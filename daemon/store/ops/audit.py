@@ -1,12 +1,16 @@
 """The log of what admins did."""
 
 from daemon.core.model.storage import SaveAudit
-from daemon.store.module import Module, Stage, singly, together
+from daemon.store.module import Erasure, Module, Stage, singly, together
 from daemon.store.ops.boards import names_of
+from daemon.store.ops.erased import NO_NAME
 from daemon.store.ops.paging import window
 from daemon.store.reads import AuditEntry, ReadAudit
 from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Transaction, decode_detail, document
+
+_FREE_TEXT = {"key", "reason"}
+"""Admins type these details freely, so they may name any player."""
 
 
 class AuditRow(Row):
@@ -63,10 +67,30 @@ async def read_audit(db: Transaction, op: ReadAudit) -> tuple[AuditEntry, ...]:
     )
 
 
+async def _erase(db: Transaction, erasure: Erasure) -> None:
+    player, actors = erasure.player, {f"player:{name}" for name in erasure.names}
+    pattern, mentions = erasure.pattern(), erasure.is_in("actor || detail", "$2")
+    sql = f"{AUDIT.select} WHERE player = $1 OR actor_id = $1 OR {mentions}"
+    rows = await db.rows(AuditRow, sql, player, erasure.spellings)
+    for row in rows:
+        # A row from format 1 has only the name of the player who acted.
+        if row.actor_id == player or (row.actor_id is None and row.actor.casefold() in actors):
+            row.actor, row.actor_id = f"player:{NO_NAME}", erasure.alias
+        detail = decode_detail(row.detail)
+        if row.player == player:
+            detail.pop("name", None)
+            detail.pop("key", None)
+        for field in detail.keys() & _FREE_TEXT:
+            detail[field] = pattern.sub(NO_NAME, detail[field])
+        row.detail = document(detail)
+    await db.put(AUDIT, rows)
+
+
 MODULE = Module(
     tables=[AUDIT],
     handlers=[
         together(SaveAudit, Stage.SAVE, save_audit),
         singly(ReadAudit, Stage.READ, read_audit),
     ],
+    erase=_erase,
 )

@@ -16,7 +16,7 @@ import msgspec
 
 from daemon.core.model.records import Leaderboard, Placing, SeasonRules, shown
 from daemon.core.model.storage import HideInactive, ReadLeaderboard, ReadStats, ReadStreak
-from daemon.store.module import Module, Stage, shared_read, singly
+from daemon.store.module import Erasure, Module, Stage, shared_read, singly
 from daemon.store.ops.paging import window
 from daemon.store.reads import ReadKits
 from daemon.store.tables import ALL_KITS, CountedRow, OnErase, Row, Table
@@ -348,6 +348,10 @@ def _placing(
     )
 
 
+async def _erase(db: Transaction, erasure: Erasure) -> None:
+    await delist(db, erasure.player)
+
+
 MODULE = Module(
     tables=[RATINGS, TIERS, PLACES],
     handlers=[
@@ -357,4 +361,5 @@ MODULE = Module(
         shared_read(ReadLeaderboard, read_leaderboard),
         singly(ReadKits, Stage.READ, read_kits),
     ],
+    erase=_erase,
 )

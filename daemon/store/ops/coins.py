@@ -6,8 +6,9 @@ from typing import Self
 from msgspec.structs import replace
 
 from daemon.core.features.coins.requests import CoinsMoved, TransferCoins
-from daemon.store.module import Module, Stage, together
+from daemon.store.module import Erasure, Module, Stage, together
 from daemon.store.ops.audit import save_audit
+from daemon.store.ops.erased import digest_of
 from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Transaction
 
@@ -40,7 +41,11 @@ class CoinBook:
     async def open(cls, db: Transaction, players: Iterable[str], sources: list[str]) -> Self:
         if not sources:
             return cls({}, ())
-        rows = await db.rows(LedgerRow, f"{LEDGER.select} WHERE source IN each($1)", sources)
+        keys = {_hashed(source): source for source in sources}
+        sql = f"{LEDGER.select} WHERE source IN each($1)"
+        rows = await db.rows(LedgerRow, sql, [*sources, *keys])
+        for row in rows:
+            row.source = keys.get(row.source, row.source)
         balances = await db.rows(
             tuple[str, int],
             "SELECT player, coins FROM players WHERE player IN each($1)",
@@ -101,4 +106,23 @@ def _transfer(book: CoinBook, op: TransferCoins) -> CoinsMoved:
     return CoinsMoved("moved", balance + op.amount)
 
 
-MODULE = Module(tables=[LEDGER], handlers=[together(TransferCoins, Stage.SAVE, transfer_coins)])
+def _hashed(key: str) -> str:
+    return f"erased:{digest_of(key)}"
+
+
+async def _erase(db: Transaction, erasure: Erasure) -> None:
+    """A key that names the player is replaced by its hash, which still tells a repeat of it."""
+    sql = f"""SELECT source, player FROM ledger WHERE cause = '{TRANSFER}'
+        AND source NOT LIKE 'erased:%' AND {erasure.is_in("source", "$1")}"""
+    pattern = erasure.pattern()
+    for key, owner in await db.rows(tuple[str, str], sql, erasure.spellings):
+        if owner == erasure.player or pattern.search(key):
+            update = (
+                "UPDATE ledger SET source = $4 WHERE source = $1 AND cause = $2 AND player = $3"
+            )
+            await db.execute(update, key, TRANSFER, owner, _hashed(key))
+
+
+MODULE = Module(
+    tables=[LEDGER], handlers=[together(TransferCoins, Stage.SAVE, transfer_coins)], erase=_erase
+)

@@ -3,12 +3,14 @@
 from collections.abc import AsyncIterator
 
 import msgspec
+from msgspec.structs import replace
 
 from daemon.core.model.records import MatchRecord, MatchState, PastMatch
 from daemon.core.model.storage import LoadMatch, ReadHistory, Reservation, ReserveStakes, SaveMatch
-from daemon.store.module import Module, Stage, singly, together
+from daemon.store.module import Erasure, Module, Stage, singly, together
 from daemon.store.ops.coins import STAKE, CoinBook, LedgerRow
-from daemon.store.ops.paging import scan, window
+from daemon.store.ops.erased import NO_NAME
+from daemon.store.ops.paging import CHUNK, scan, window
 from daemon.store.reads import MAX_RECENT, ReadMatches, ReadRecentMatches
 from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Transaction, document
@@ -35,6 +37,7 @@ class AppearanceRow(Row):
     state: MatchState
     delta: float | None
     coins: int
+    win_counts: bool | None = None
 
 
 MATCHES = Table("matches", MatchRow, 1, players={}, documents={"record": MatchRecord})
@@ -141,6 +144,37 @@ async def played_matches(db: Transaction) -> AsyncIterator[MatchRecord]:
             yield decode_match(row.record)
 
 
+async def _closed_with(db: Transaction, player: str) -> AsyncIterator[list[MatchRow]]:
+    theirs = "SELECT match_id FROM appearances WHERE player = $1"
+    ids = [match for (match,) in await db.rows(tuple[str], theirs, player)]
+    for start in range(0, len(ids), CHUNK):
+        sql = f"{MATCHES.select} WHERE id IN each($1)"
+        yield await db.rows(MatchRow, sql, ids[start : start + CHUNK])
+
+
+async def names_in_matches(db: Transaction, player: str) -> set[str]:
+    """The names under which the player has played."""
+    return {
+        each.name
+        async for rows in _closed_with(db, player)
+        for row in rows
+        for each in decode_match(row.record).participants
+        if each.player == player
+    }
+
+
+async def _erase(db: Transaction, erasure: Erasure) -> None:
+    async for rows in _closed_with(db, erasure.player):
+        for row in rows:
+            match = decode_match(row.record.replace(f'"{erasure.player}"', f'"{erasure.alias}"'))
+            participants = tuple(
+                replace(each, name=NO_NAME) if each.player == erasure.alias else each
+                for each in match.participants
+            )
+            row.record = document(replace(match, participants=participants))
+        await db.put(MATCHES, rows)
+
+
 MODULE = Module(
     tables=[MATCHES, APPEARANCES],
     handlers=[
@@ -151,4 +185,5 @@ MODULE = Module(
         singly(ReadMatches, Stage.READ, read_matches),
         singly(ReadRecentMatches, Stage.READ, read_recent_matches),
     ],
+    erase=_erase,
 )

@@ -6,28 +6,25 @@ from typing import TypeVar
 
 import msgspec
 
-from daemon.core.model.names import MAX_LISTED, as_uuid, best_fits, spellings
-from daemon.core.model.records import Identity, Notice, Profile
+from daemon.core.model.records import Notice, Profile
 from daemon.core.model.storage import (
     MAX_NOTICES,
     MAX_OPPONENTS,
     DeleteNotices,
-    FindPlayer,
-    LoadProfile,
     NoteOpponents,
     SaveBan,
     SaveNotice,
     SaveSnapshots,
 )
 from daemon.core.rating.skill import Skill
-from daemon.store.module import Module, Stage, singly, together
+from daemon.store.module import Erasure, Module, Stage, singly, together
 from daemon.store.ops import boards
 from daemon.store.ops.boards import CURRENT_SEASON, RATINGS, RatingRow
-from daemon.store.ops.paging import window
+from daemon.store.ops.erased import NO_NAME
+from daemon.store.ops.paging import scan
 from daemon.store.ops.ratings import standing_of
-from daemon.store.reads import SearchPlayers
 from daemon.store.tables import OnErase, Row, Table
-from daemon.store.transaction import Parameter, Query, Transaction, decode_detail, document
+from daemon.store.transaction import Query, Transaction, decode_detail, document
 
 R = TypeVar("R")
 
@@ -36,7 +33,8 @@ ERASED = "erased-"
 
 _decode_kits = msgspec.json.Decoder(tuple[str, ...]).decode
 
-_NAME = """INSERT INTO players (player, name, folded_name, seen_at)
+
+SAVE_NAME = """INSERT INTO players (player, name, folded_name, seen_at)
     SELECT * FROM each($1: player TEXT, name TEXT, folded_name TEXT, seen_at FLOAT) AS t WHERE TRUE
     ON CONFLICT (player) DO UPDATE
     SET name = excluded.name, folded_name = excluded.folded_name, seen_at = excluded.seen_at"""
@@ -50,11 +48,7 @@ class PlayerRow(Row):
     coins: int = 0
     banned: bool = False
     snapshot: str = "[]"
-
-
-class FormerNameRow(Row):
-    folded: str
-    player: str
+    imported_wins: int = 0
 
 
 class MeetingRow(Row):
@@ -85,7 +79,6 @@ PLAYERS = Table(
     documents={"snapshot": tuple[str, ...]},
     derived=["folded_name"],
 )
-FORMER_NAMES = Table("former_names", FormerNameRow, 2, players={"player": OnErase.DELETE})
 MEETINGS = Table(
     "meetings", MeetingRow, 2, players={"player": OnErase.DELETE, "opponent": OnErase.DELETE}
 )
@@ -103,20 +96,8 @@ SKILLS = Table(
 
 async def introduce(db: Transaction, names: dict[str, str]) -> None:
     """Names the players who have no name yet."""
-    rows = [(player, name, name.casefold(), 0) for player, name in names.items()]
-    await db.execute(f"{_NAME} WHERE players.name = ''", rows)
-
-
-async def note_names(db: Transaction, ops: list[LoadProfile]) -> None:
-    """Stores the name under which each player has just logged in, and keeps their former one."""
-    seen = {op.player: (op.player, op.name, op.name.casefold(), op.at) for op in ops}
-    await db.execute(
-        """INSERT INTO former_names SELECT folded_name, player
-        FROM each($1: who TEXT, folded TEXT) AS seen CROSS JOIN players
-        WHERE player = who AND folded_name NOT IN ('', folded) ON CONFLICT DO NOTHING""",
-        [(player, folded) for player, _, folded, _ in seen.values()],
-    )
-    await db.execute(_NAME, list(seen.values()))
+    if rows := [(player, name, name.casefold(), 0) for player, name in names.items()]:
+        await db.execute(f"{SAVE_NAME} WHERE players.name = ''", rows)
 
 
 async def _add_to_profiles(db: Transaction, profiles: dict[str, Profile]) -> None:
@@ -134,7 +115,7 @@ async def _add_to_profiles(db: Transaction, profiles: dict[str, Profile]) -> Non
     for row in known:
         profile = profiles[row.player]
         profile.coins, profile.banned = row.coins, row.banned
-        profile.snapshot = _decode_kits(row.snapshot)
+        profile.snapshot, profile.imported_wins = _decode_kits(row.snapshot), row.imported_wins
     for row in skills:
         profiles[row.player].skill = row.skill
     for (player, kit), seasons in groupby(ratings, attrgetter("player", "kit")):
@@ -156,10 +137,13 @@ def _add_standing(profile: Profile, kit: str, seasons: list[RatingRow], current:
 
 async def save_snapshots(db: Transaction, ops: list[SaveSnapshots]) -> None:
     snapshots = {player: document(kits) for op in ops for player, kits in op.kits.items()}
+    if not snapshots:
+        return
     await db.execute(
         """INSERT INTO players (player, snapshot)
         SELECT * FROM each($1: player TEXT, snapshot TEXT) AS t WHERE TRUE
-        ON CONFLICT (player) DO UPDATE SET snapshot = excluded.snapshot""",
+        ON CONFLICT (player) DO UPDATE SET snapshot = excluded.snapshot
+        WHERE players.snapshot <> excluded.snapshot""",
         list(snapshots.items()),
     )
     db.announce(snapshots)
@@ -216,43 +200,29 @@ async def _notices(db: Transaction, players: list[str]) -> list[NoticeRow]:
     return await db.rows(NoticeRow, sql, players)
 
 
-async def find_player(db: Transaction, op: FindPlayer) -> tuple[Identity, ...]:
-    """A placeholder for an erased player has no name and no UUID, so it is never found."""
-
-    async def where(condition: str, value: Parameter) -> list[Identity]:
-        sql = f"SELECT player, name FROM players WHERE {condition} ORDER BY seen_at DESC, player"
-        rows = await db.rows(tuple[str, str], f"{sql} LIMIT {10 * MAX_LISTED}", value)
-        return [Identity(player, name or player) for player, name in rows]
-
-    if uuid := as_uuid(op.query):
-        return tuple(await where("player = $1", uuid))
-    names = spellings(op.query.encode(errors="replace").decode())
-    current = await where("folded_name IN each($1) AND name <> ''", names)
-    former = await where("player IN (SELECT player FROM former_names WHERE folded = $1)", names[0])
-    return best_fits(op.query, current, former)
-
-
-async def search_players(db: Transaction, op: SearchPlayers) -> tuple[Identity, ...]:
-    prefix = op.prefix.casefold()
-    rows = await db.rows(
-        tuple[str, str],
-        """SELECT player, name FROM players WHERE folded_name >= $1 AND folded_name < $2
-        AND name <> '' ORDER BY folded_name, player LIMIT $3 OFFSET $4""",
-        *(prefix, prefix + "\U0010ffff", *window(op)),
-    )
-    return tuple(Identity(*row) for row in rows)
+async def _erase_from_notices(db: Transaction, erasure: Erasure) -> None:
+    """A kept message about a match begins its id with the match's, and names the opponents."""
+    theirs = "SELECT match_id FROM appearances WHERE player = $1"
+    played = {match for (match,) in await db.rows(tuple[str], theirs, erasure.player)}
+    async for notices in scan(db, NOTICES):
+        about_them = [it for it in notices if it.id.partition(":")[0] in played]
+        for notice in about_them:
+            values = decode_detail(notice.detail)
+            if "opponents" in values:
+                values["opponents"] = erasure.pattern().sub(NO_NAME, values["opponents"])
+            notice.detail = document(values)
+        await db.put(NOTICES, about_them)
 
 
 MODULE = Module(
-    tables=[PLAYERS, FORMER_NAMES, MEETINGS, NOTICES, SKILLS],
+    tables=[PLAYERS, MEETINGS, NOTICES, SKILLS],
     handlers=[
         together(SaveSnapshots, Stage.SAVE, save_snapshots),
         together(NoteOpponents, Stage.SAVE, note_opponents),
         singly(SaveBan, Stage.SAVE, save_ban),
         together(SaveNotice, Stage.SAVE, save_notices),
         together(DeleteNotices, Stage.DELETE, delete_notices),
-        singly(FindPlayer, Stage.READ, find_player),
-        singly(SearchPlayers, Stage.READ, search_players),
     ],
     add_to_profiles=_add_to_profiles,
+    erase=_erase_from_notices,
 )

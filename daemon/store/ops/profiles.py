@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from daemon.core.model.records import Profile
 from daemon.core.model.storage import LoadProfile
 from daemon.store.module import Module, Stage, together
-from daemon.store.ops.players import note_names
+from daemon.store.ops.names import note_names
 from daemon.store.reads import ReadProfile
 from daemon.store.transaction import Transaction
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from operator import attrgetter
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -11,7 +11,8 @@ from daemon.core.model.storage import SaveRating
 from daemon.store.module import Module, Stage, singly
 from daemon.store.ops import boards, global_board
 from daemon.store.ops.audit import save_audit
-from daemon.store.ops.boards import RATINGS, RatingRow, Rules, as_rules, rules_query
+from daemon.store.ops.boards import RATINGS, RatingRow, as_rules, rules_query
+from daemon.store.ops.erased import erased_among
 from daemon.store.ops.paging import window
 from daemon.store.reads import Cause, RatingPoint, ReadRatingHistory
 from daemon.store.tables import ALL_KITS, CountedRow, OnErase, Table
@@ -63,11 +64,12 @@ class Posting(NamedTuple):
 class RatingBook:
     """Some players' ratings: read at once, changed in memory, and written at once."""
 
-    def __init__(self, rules: Rules, rows: Iterable[RatingRow]) -> None:
-        self.season = max(rules)
+    def __init__(self, rows: list[RatingRow], seasons: list[tuple[int, str | None]]) -> None:
+        """Takes the results of `queries`."""
+        self._rules = as_rules(seasons)
+        self.season = max(self._rules)
         self.newcomers: list[str] = []
         """These players got their first row of a season."""
-        self._rules = rules
         self._seasons: dict[tuple[str, str], dict[int, RatingRow]] = {}
         self._changed: dict[int, RatingRow] = {}
         self._journal: list[JournalRow] = []
@@ -79,12 +81,15 @@ class RatingBook:
         cls, db: Transaction, wanted: Iterable[tuple[str, str]], since: int | None = None
     ) -> Self:
         """Reads those pairs of a player and a kit. To post in past seasons, name the earliest."""
+        return cls(*await db.rows_of(*cls.queries(wanted, since)))
+
+    @staticmethod
+    def queries(wanted: Iterable[tuple[str, str]], since: int | None) -> list[Query[Any]]:
         keys = set(wanted)
         keys.update([(player, ALL_KITS) for player, _ in keys])
         sql = f"""SELECT {RATINGS.columns} FROM each($1: who TEXT, what TEXT) AS wanted
             CROSS JOIN ratings WHERE player = who AND kit = what"""
-        rows, rules = await db.rows_of(Query(RatingRow, sql, (list(keys),)), rules_query(since))
-        return cls(as_rules(rules), rows)
+        return [Query(RatingRow, sql, (list(keys),)), rules_query(since)]
 
     def find(self, player: str, kit: str, season: int) -> RatingRow | None:
         return self._seasons.get((player, kit), {}).get(season)
@@ -173,6 +178,8 @@ async def reversals(
 
 
 async def save_rating(db: Transaction, op: SaveRating) -> Change:
+    if await erased_among(db, [op.player]):
+        return Change(op.player, None, None, Standing())
     book = await RatingBook.open(db, [(op.player, op.kit)])
     before = after = book.rating(op.player, op.kit, book.season)
     repeated = await db.rows(

@@ -7,6 +7,7 @@ from daemon.store.ops import (
     boosting,
     coins,
     matches,
+    names,
     players,
     ratings,
     restrictions,
@@ -19,6 +20,7 @@ from daemon.store.ops import (
 MODULES = (
     seasons.MODULE,
     players.MODULE,
+    names.MODULE,
     matches.MODULE,
     settle.MODULE,
     ratings.MODULE,

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from daemon.core.model.records import OPEN_STATES, Change, Entry, MatchRecord
 from daemon.core.model.storage import Settle, Settlement
@@ -12,7 +12,8 @@ from daemon.store.ops.matches import APPEARANCES, MATCHES, AppearanceRow, decode
 from daemon.store.ops.players import ERASED, introduce
 from daemon.store.ops.ratings import Posting, RatingBook, reversals
 from daemon.store.ops.skills import learn
-from daemon.store.transaction import Transaction
+from daemon.store.ops.wins import WinLimit, recent_wins
+from daemon.store.transaction import Query, Transaction
 
 log = logging.getLogger(__name__)
 
@@ -36,31 +37,33 @@ def _distinct_runs(ops: list[Settle]) -> Iterator[list[Settle]]:
 
 async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlement]:
     sql = "SELECT id, record FROM matches WHERE id IN each($1) AND closed_at IS NOT NULL"
-    found = await db.rows(tuple[str, str], sql, [op.match.id for op in ops])
+    wanted = ((p.player, op.match.kit) for op in ops for p in op.match.participants)
+    found, recent, *book = await db.rows_of(
+        Query(tuple[str, str], sql, ([op.match.id for op in ops],)),
+        recent_wins(ops),
+        *RatingBook.queries(wanted, min(op.match.season for op in ops)),
+    )
+    ratings, limit = RatingBook(*book), WinLimit(recent)
     closed = {match: decode_match(record) for match, record in found}
     closing = {op.match.id: op.match for op in ops if _may_close(closed.get(op.match.id), op.match)}
     learnt = await learn(db, [(closed.get(key), match) for key, match in closing.items()])
     skills = dict(zip(closing, learnt, strict=True))
-    ratings = await RatingBook.open(
-        db,
-        ((p.player, op.match.kit) for op in ops for p in op.match.participants),
-        min(op.match.season for op in ops),
-    )
     staked = [op.match for op in ops if op.match.terms.stake]
     coins = await CoinBook.open(
         db, (p.player for match in staked for p in match.participants), [m.id for m in staked]
     )
-    rows, appearances, answers = [], [], []
+    rows, appearances, answers = [], list[AppearanceRow](), []
     for op in ops:
         match = op.match
         changes: tuple[Change, ...] = ()
         if match.id in closing:
             at = match.claimed_at if match.ended_at is None else match.ended_at
             undone = await _withdraw(db, match) if match.id in closed else []
-            changes = _journal(ratings, op, undone, at)
+            entries = [limit.apply(match, entry) for entry in op.entries]
+            changes = _journal(ratings, match, entries, undone, at)
             winnings = _pay_out(coins, op, at) if match.terms.stake else {}
             rows.append(match_row(match, db.realm, at))
-            appearances += _appearances(op, at, winnings)
+            appearances += _appearances(match, entries, at, winnings)
         paid = match.participants if match.terms.stake else ()
         balances = {p.player: coins.balance(p.player) for p in paid}
         answers.append(Settlement(changes, balances, skills.get(match.id, {})))
@@ -89,13 +92,14 @@ async def _withdraw(db: Transaction, match: MatchRecord) -> list[Entry]:
     return await reversals(db, players, match.kit, match.season, match.id)
 
 
-def _journal(book: RatingBook, op: Settle, undone: list[Entry], at: float) -> tuple[Change, ...]:
-    match = op.match
+def _journal(
+    book: RatingBook, match: MatchRecord, entries: list[Entry], undone: list[Entry], at: float
+) -> tuple[Change, ...]:
     result = Posting(match.kit, match.season, match.terms.starting_rating, at, "match", match.id)
     moved: dict[str, tuple[float | None, float | None]] = {}
     for entry in undone:
         moved[entry.player] = book.post(result._replace(cause="reversal"), entry)
-    for entry in op.entries:
+    for entry in entries:
         if entry.player.startswith(ERASED):
             continue
         before, after = book.post(result, entry)
@@ -130,15 +134,21 @@ def _pay_out(book: CoinBook, op: Settle, at: float) -> dict[str, int]:
     return {player: payouts[player] - stakes[player] for player in players}
 
 
-def _appearances(op: Settle, at: float, winnings: dict[str, int]) -> list[AppearanceRow]:
-    match = op.match
-    deltas = {entry.player: entry.delta for entry in op.entries}
-    return [
-        AppearanceRow(
-            p.player, at, match.id, match.state, deltas.get(p.player), winnings.get(p.player, 0)
+def _appearances(
+    match: MatchRecord, entries: list[Entry], at: float, winnings: dict[str, int]
+) -> Iterable[AppearanceRow]:
+    rows = {
+        p.player: AppearanceRow(
+            p.player, at, match.id, match.state, None, winnings.get(p.player, 0)
         )
         for p in match.participants
-    ]
+    }
+    for entry in entries:
+        if row := rows.get(entry.player):
+            row.delta = entry.delta
+            if entry.wins and match.state == "finished":
+                row.win_counts = not entry.friendly_wins
+    return rows.values()
 
 
 MODULE = Module(handlers=[together(Settle, Stage.CLOSE_MATCH, settle)])

@@ -118,6 +118,10 @@ def _insert_line(
     table = str(line["table"])
     if table not in layouts:
         raise ValueError(f"there is no table {line['table']!r}")
+    for column, kind in (
+        archive.ARCHIVED[table].documents.items() if table in archive.ARCHIVED else ()
+    ):
+        msgspec.convert(line.get(column), kind | None, strict=False)
     cells = {
         column: _cell(column, line[column], kind)
         for column, kind in layouts[table].columns.items()
