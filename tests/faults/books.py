@@ -85,8 +85,8 @@ class Store(SyncStore):
 
 
 class Books:
-    def __init__(self, store):
-        self._store = store
+    def __init__(self, sim):
+        self._sim, self._store = sim, sim.store
         self._deposits = {}
         self._rotated = set()
         self.erased = {}
@@ -109,7 +109,7 @@ class Books:
             elif type(op) is BeginRotation:
                 self._rotated.add(op.season)
             elif type(op) is storage.ErasePlayer and values[request.id]:
-                self.erased[op.player] = op.at
+                self.erased[op.player] = op.at, set(self._sim.promises.found)
         if kinds & _MOVE_COINS:
             [(coins,)] = self._store.rows(_COINS)
             deposited = sum(self._deposits.values()) + self.prize_coins
@@ -137,8 +137,10 @@ class Books:
         for (text,) in self._store.rows("SELECT record FROM matches"):
             record = json.loads(text)
             _check_counted_once(record, counted)
-            for player, at in self.erased.items():
-                require(player not in text or record["claimed_at"] > at, "the erased stay erased")
+            for player, (at, found) in self.erased.items():
+                # The time alone would not tell, since the clock may have been set back.
+                is_earlier = record["id"] in found and record["claimed_at"] <= at
+                require(not (is_earlier and player in text), "the erased stay erased")
         problems = self._store.verify()
         require(not problems, "the store verifies", problems)
 

@@ -208,5 +208,6 @@ class Promises:
             require(addresses[0] != addresses[1], "opponents have two addresses", record)
             for participants, ended_at in self._met.values():
                 sides = {p.side for p in participants if p.player in (one.player, other.player)}
-                too_soon = len(sides) == 2 and record.claimed_at < ended_at + REMATCH_SECONDS
+                # A match seems to come long before the last one if the clock has been set back.
+                too_soon = len(sides) == 2 and -600 < record.claimed_at - ended_at < REMATCH_SECONDS
                 require(not too_soon, "recent opponents do not meet", record, ended_at)

@@ -132,6 +132,16 @@ def _is_still_allowed(core, ticket):
     return kit and not any(refuse(member, kit, size) for member in ticket.members)
 
 
+def lift_restrictions(sim):
+    for person in sim.crowd.players:
+        sim.order(api.Ban(person.id, banned=False))
+    sim.order(api.Unlock())
+    for name, server in sim.servers.items():
+        if server.status.lobby_spawn:
+            sim.order(api.Drain(name, draining=False))
+    sim.clock.run()
+
+
 def check_that_each_period_ends_once(sim):
     """Checks soon after the storm, and again once a clock that was set back has caught up."""
     for seconds in (GRACE_SECONDS + 1, 7 * 86400) if sim.edition.first_end else ():
@@ -148,6 +158,7 @@ def check_that_a_restore_pays_nobody_twice(sim):
     sim.store.restore()
     sim.is_restored = True
     sim.clock.run()
+    lift_restrictions(sim)
     for player in sim.crowd.players:
         sim.crowd.log_in(player)
     _let_timers_run_out(sim)
@@ -161,14 +172,8 @@ def check_that_a_restore_pays_nobody_twice(sim):
 
 
 def check_that_nobody_is_stuck(sim):
-    """Without an admin's help, but for lifting what admins did, everyone can queue again."""
+    """Without any further help from an admin, everyone can queue again."""
     sim.reload(Edition(sim.edition.ready_check))
-    for person in sim.crowd.players:
-        sim.order(api.Ban(person.id, banned=False))
-    sim.order(api.Unlock())
-    for name, server in sim.servers.items():
-        if server.status.lobby_spawn:
-            sim.order(api.Drain(name, draining=False))
     _let_timers_run_out(sim)
     check_at_rest(sim)
     online = [person for person in sim.crowd.players if person.server]
@@ -205,9 +210,10 @@ def _run_timers(sim, until):
                     person.type("/lq")
         sim.clock.run()
         if (wake := sim.next_wake) is None or wake > until:
-            break
+            return
         sim.tick_at(wake)
         sim.clock.run()
+    require(False, "the core comes to rest", sim.next_wake)
 
 
 def check_that_nothing_is_left(sim):

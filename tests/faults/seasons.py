@@ -48,7 +48,9 @@ class Seasons:
         audit = sim.store.query(ReadAudit(0, _PAGE))
         scheduled = [it for it in audit if (it.actor, it.action) == ("schedule", "rotate")]
         require(len(scheduled) <= len(begun), "a period ends only once", scheduled, begun)
-        for first, end in zip(earliest, period_ends(edition), strict=True):
+        # An end that a change of zone would put in the past keeps the moment that was announced.
+        zone = ZONES[-1] if sim.tally["change of time zone"] else edition.zone
+        for first, end in zip(earliest, period_ends(edition._replace(zone=zone)), strict=True):
             if end <= sim.clock.wall - GRACE_SECONDS:
                 has_ended = any(by >= first for by in self._ended_by)
                 require(has_ended, "every period ends", end, self._ended_by)

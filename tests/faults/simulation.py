@@ -58,7 +58,7 @@ class Simulation:
         self.first_edition = self.edition = Edition(random.random() < 0.25, first_end)
         self.store = Store()
         self.store.boot(self.now)
-        self.books = Books(self.store)
+        self.books = Books(self)
         self.store_down_until = self.daemon_down_until = self.frozen_until = 0.0
         self.is_restored = False
         self.shell = None
@@ -138,6 +138,7 @@ class Simulation:
         recovery.check_at_rest(self)
         recovery.check_that_places_survive(self)
         self.note("everyone leaves their queues")
+        recovery.lift_restrictions(self)
         recovery.check_that_each_period_ends_once(self)
         recovery.check_that_nobody_is_stuck(self)
         self.note("everyone logs out")

@@ -20,6 +20,7 @@ from daemon.core.model.storage import ReserveStakes, SaveCooldown, SaveDrain, Sa
 from daemon.core.pairing.boosting import Guard
 from daemon.core.state.matches import Matches
 from daemon.core.state.store_client import StoreClient, nothing
+from daemon.service.clock import SteadyClock
 from daemon.service.supervisor import Supervisor
 from daemon.store import ops
 from daemon.store.module import Stage, singly
@@ -199,7 +200,12 @@ def _rated(record):
     return {"rated": True} if hasattr(record, "rated") else {}
 
 
+def read_the_clock_only_once(patch):
+    patch(SteadyClock, "take_correction", ignore)
+
+
 PLANTED = {
+    read_the_clock_only_once: "every period ends",
     give_a_command_to_any_server: "a reward's command runs once",
     rate_a_challenge: "a challenge risks nothing",
     pass_over_a_failed_start: "a running match is being played",

@@ -18,6 +18,9 @@ CHANCES = {
     "stalled link": 0.1,
     "repeated report": 0.3,
     "store outage": 0.04,
+    "long outage": 0.02,
+    "clock jump": 0.02,
+    "change of time zone": 0.02,
     # For each pause in the driver's work.
     "crash mid-tick": 0.02,
     "input mid-tick": 0.3,
