@@ -203,9 +203,7 @@ public final class Match {
     if (decided != null) {
       finish(decided);
     } else if (isRunning()) {
-      matches.end(
-          this,
-          card.withPosition(new Messages.MatchInterrupted(id(), attempt(), context().nextId())));
+      matches.end(this, interruption());
     } else if (stage != Stage.OVER) {
       matches.refuse(this, "The arena was withdrawn", false);
       matches.end(this, null);
@@ -215,6 +213,10 @@ public final class Match {
   /** The server that the player came from, or null if it is this one. */
   String homeOf(UUID player) {
     return fighters.get(player).home;
+  }
+
+  Messages.MatchInterrupted interruption() {
+    return card.withPosition(new Messages.MatchInterrupted(id(), attempt(), context().nextId()));
   }
 
   Context context() {

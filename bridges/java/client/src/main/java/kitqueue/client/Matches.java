@@ -64,6 +64,8 @@ final class Matches {
     if (match == null) {
       // The lease ran out as the start was on its way. Silence would leave its players claimed.
       outbox.add(new Messages.MatchInterrupted(start.match, start.attempt, context.nextId()));
+    } else if (match.stage == Stage.AWAITING_PLAYERS && hasClaimedPlayer(match)) {
+      end(match, match.interruption());
     } else if (match.stage == Stage.AWAITING_PLAYERS) {
       match.countdowns = start.countdown;
       match.stage = Stage.RUNNING;
@@ -212,6 +214,16 @@ final class Matches {
     failed.reason = Message.line(reason);
     failed.unfit = unfit;
     context.send(failed);
+  }
+
+  /** Another plugin may have started a fight of its own while the start was on its way. */
+  private boolean hasClaimedPlayer(Match match) {
+    return match.sides().stream()
+        .flatMap(List::stream)
+        .map(roster::get)
+        .anyMatch(
+            player ->
+                player != null && player.match == null && player.info.state == PlayerState.CLAIMED);
   }
 
   private void takeIn(Match match) {

@@ -37,6 +37,17 @@ class MatchesTest extends Scripted {
   }
 
   @Test
+  void aPlayerWhomAnotherPluginClaimsJustBeforeTheStartIsNotTakenIn() {
+    receive(order("A B", 3).put("score", List.of(2, 1)));
+    tick();
+    game.states.put(B, PlayerState.CLAIMED);
+    session.roster.refresh(session.roster.get(B));
+    receive(about("match_start").put("countdown", Map.of()));
+    assertLast("match_interrupted", "score", List.of(2, 1));
+    assertEquals(List.of("close"), game.take());
+  }
+
+  @Test
   void theReasonForAFailedArenaReachesTheDaemon() {
     game.hosting = match -> CompletableFuture.failedFuture(new IOException("x".repeat(600)));
     receive(order("A B", 1));

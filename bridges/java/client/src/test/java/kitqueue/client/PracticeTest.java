@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 /** What all adapters share. The test plays the practice plugin, and its players are their ids. */
 class PracticeTest extends Scripted {
-  private final Map<Object, PlayerState> doing = new HashMap<>();
+  private Map<UUID, PlayerState> doing;
   private final Set<UUID> dead = new HashSet<>();
   private final List<String> asked = new ArrayList<>();
   private int freeArenas = 1;
@@ -40,6 +39,7 @@ class PracticeTest extends Scripted {
 
   @BeforeEach
   void install() {
+    doing = game.states;
     Plugin plugin = new Plugin();
     host = new PracticeHost("It", plugin, new KitNames(List.of()), plugin, Logs.into(game.log));
     game.hosting = host::host;
@@ -271,11 +271,6 @@ class PracticeTest extends Scripted {
     }
 
     @Override
-    public PlayerState stateOf(Object player) {
-      return doing.getOrDefault(player, PlayerState.AVAILABLE);
-    }
-
-    @Override
     public CompletableFuture<Bout> book(String kit, boolean teams) {
       return CompletableFuture.completedFuture(freeArenas == 0 ? null : new Duel());
     }
@@ -293,11 +288,6 @@ class PracticeTest extends Scripted {
     @Override
     public void respawn(UUID id) {
       dead.remove(id);
-    }
-
-    @Override
-    public void claim(UUID id, PlayerState state) {
-      game.states.put(id, state);
     }
   }
 
@@ -335,7 +325,8 @@ class PracticeTest extends Scripted {
         race = roundsToWin;
         duel = this;
         asked.add("begin " + race);
-        sides.forEach(side -> side.forEach(player -> doing.put(player, PlayerState.CLAIMED)));
+        sides.forEach(
+            side -> side.forEach(player -> doing.put((UUID) player, PlayerState.CLAIMED)));
       }
       return !refuses;
     }

@@ -19,7 +19,7 @@ final class Activities {
 
   private final Map<UUID, Map<Plugin, PlayerState>> claims = new HashMap<>();
 
-  /** With several at once, the one that leaves the player least free. */
+  /** If several states apply to the player, this gives the one that is least free. */
   PlayerState stateOf(Player player) {
     List<PlayerState> states =
         new ArrayList<>(claims.getOrDefault(player.getUniqueId(), Collections.emptyMap()).values());

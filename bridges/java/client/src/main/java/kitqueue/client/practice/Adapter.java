@@ -2,9 +2,8 @@ package kitqueue.client.practice;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import kitqueue.client.PlayerState;
 
-/** What kitqueue needs of one practice plugin. Every call is on the main thread. */
+/** Lets one practice plugin host matches. Every call is on the main thread. */
 public interface Adapter {
   /** The plugin cannot do what was asked. The message tells the owner why. */
   final class Refusal extends RuntimeException {
@@ -18,8 +17,6 @@ public interface Adapter {
   /** The plugin's own names for the kits that have an arena, free or not. */
   List<String> kits();
 
-  PlayerState stateOf(Object player);
-
-  /** Holds an arena for two sides. Gives null if none is free. */
+  /** Reserves an arena for a match of two sides. The future gives null if none is free. */
   CompletableFuture<Bout> book(String kit, boolean teams);
 }

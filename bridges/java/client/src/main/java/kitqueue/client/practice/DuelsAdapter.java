@@ -4,59 +4,89 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import kitqueue.client.PlayerState;
 import kitqueue.client.UnfitException;
 import kitqueue.client.practice.Internals.Call;
 import kitqueue.client.practice.Internals.Maker;
 
-/** Duels, by Realized. A bout is a duel that came from no queue, which Duels does not rate. */
+/**
+ * Hosts matches in Realized's Duels, or in its maintained fork, which has the same calls in other
+ * packages. A bout is a duel that came from no queue, so that Duels can be told not to rate it.
+ */
 final class DuelsAdapter implements Adapter {
+  static final String ORIGINAL = "me.realized.duels.";
+  static final String FORK = "com.meteordevelopments.duels.";
+
   private final Object plugin;
+  private final Occupancy occupancy;
+  private final Consumer<Object> endCooldown;
   private final Set<Object> held = new HashSet<>();
 
-  private final Object arenas, kits, duels, queues, spectators, belongings, config, otherReason;
+  private final Object arenas, kits, duels, belongings, config, otherReason;
   private final Call<List<?>> allArenas, allKits;
   private final Call<Collection<?>> alive;
   private final Call<String> kitName;
-  private final Call<Boolean> isInMatch, isInQueue, isSpectating, isRated, ratesQueuesOnly;
+  private final Call<Boolean> isRated, ratesQueuesOnly;
   private final Call<Boolean> isSelectable, isDisabled, isBound, isBoundless, isArenaSpecific;
-  private final Call<Boolean> isFinished, isDead;
+  private final Call<Boolean> isDead;
   private final Call<Object> kitNamed, savedFor, setKit, setArena, matchIn;
   private final Call<Object> startMatch, handleTie, endMatch;
   private final Maker newSettings;
 
-  DuelsAdapter(Object plugin, Internals in) {
+  static Adapter original(Object plugin, Internals in) {
+    return new DuelsAdapter(plugin, in, ORIGINAL, ORIGINAL, "arena.MatchImpl", player -> {});
+  }
+
+  /** The fork's cooldown between duels would stop a match's second round, so it is ended. */
+  static Adapter fork(Object plugin, Internals in) {
+    Object users = in.method(in.type(FORK + "DuelsPlugin"), "getUserManager").on(plugin);
+    Call<Object> userOf = in.method(users.getClass(), "get", in.type(Occupancy.PLAYER));
+    Call<Object> setCooldown =
+        in.method(in.type(FORK + "data.UserData"), "setDuelCooldownUntil", long.class);
+    Consumer<Object> endCooldown =
+        player ->
+            Optional.ofNullable(userOf.on(users, player))
+                .ifPresent(user -> setCooldown.on(user, 0L));
+    return new DuelsAdapter(plugin, in, FORK, FORK + "core.", "match.DuelMatch", endCooldown);
+  }
+
+  /** Arenas, kits, queues and the {@code matchClass} are under the package {@code core}. */
+  private DuelsAdapter(
+      Object plugin,
+      Internals in,
+      String root,
+      String core,
+      String matchClass,
+      Consumer<Object> endCooldown) {
     this.plugin = plugin;
-    String root = "me.realized.duels.";
-    Class<?> player = in.type("org.bukkit.entity.Player");
+    this.endCooldown = endCooldown;
+    Class<?> player = in.type(Occupancy.PLAYER);
     Class<?> main = in.type(root + "DuelsPlugin");
+    occupancy = Occupancy.ofDuels(plugin, in);
     arenas = in.method(main, "getArenaManager").on(plugin);
     kits = in.method(main, "getKitManager").on(plugin);
     duels = in.method(main, "getDuelManager").on(plugin);
-    queues = in.method(main, "getQueueManager").on(plugin);
-    spectators = in.method(main, "getSpectateManager").on(plugin);
     belongings = in.method(main, "getPlayerManager").on(plugin);
     config = in.method(main, "getConfiguration").on(plugin);
 
     isRated = in.method(boolean.class, config.getClass(), "isRatingEnabled");
     ratesQueuesOnly = in.method(boolean.class, config.getClass(), "isRatingQueueOnly");
-    isInMatch = in.method(boolean.class, arenas.getClass(), "isInMatch", player);
-    isInQueue = in.method(boolean.class, queues.getClass(), "isInQueue", player);
-    isSpectating = in.method(boolean.class, spectators.getClass(), "isSpectating", player);
     savedFor = in.method(belongings.getClass(), "get", player);
     isDead = in.method(boolean.class, player, "isDead");
 
-    Class<?> kit = in.type(root + "kit.KitImpl");
+    Class<?> kit = in.type(core + "kit.KitImpl");
     allKits = in.method(List.class, kits.getClass(), "getKits");
     kitNamed = in.method(kits.getClass(), "get", String.class);
     kitName = in.method(String.class, kit, "getName");
     isArenaSpecific = in.method(boolean.class, kit, "isArenaSpecific");
 
-    Class<?> arena = in.type(root + "arena.ArenaImpl");
+    Class<?> arena = in.type(core + "arena.ArenaImpl");
     Class<?> reason = in.type(root + "api.event.match.MatchEndEvent$Reason");
     allArenas = in.method(List.class, arenas.getClass(), "getArenas");
     isSelectable = in.method(boolean.class, arenas.getClass(), "isSelectable", kit, arena);
@@ -68,8 +98,8 @@ final class DuelsAdapter implements Adapter {
     otherReason = in.constant(reason, "OTHER");
 
     Class<?> settings = in.type(root + "setting.Settings");
-    Class<?> match = in.type(root + "arena.MatchImpl");
-    Class<?> queue = in.type(root + "queue.Queue");
+    Class<?> match = in.type(core + matchClass);
+    Class<?> queue = in.type(core + "queue.Queue");
     newSettings = in.constructor(settings, main);
     setKit = in.method(settings, "setKit", kit);
     setArena = in.method(settings, "setArena", arena);
@@ -77,7 +107,6 @@ final class DuelsAdapter implements Adapter {
         in.method(duels.getClass(), "startMatch", player, player, settings, Map.class, queue);
     handleTie = in.method(duels.getClass(), "handleTie", player, arena, match, boolean.class);
     alive = in.method(Collection.class, match, "getPlayers");
-    isFinished = in.method(boolean.class, match, "isFinished");
   }
 
   @Override
@@ -90,14 +119,6 @@ final class DuelsAdapter implements Adapter {
         .filter(kit -> allArenas.on(arenas).stream().anyMatch(arena -> suits(arena, kit)))
         .map(kitName::on)
         .collect(Collectors.toList());
-  }
-
-  @Override
-  public PlayerState stateOf(Object player) {
-    if (isInMatch.on(arenas, player) || isInQueue.on(queues, player)) {
-      return PlayerState.CLAIMED;
-    }
-    return isSpectating.on(spectators, player) ? PlayerState.SPECTATING : PlayerState.AVAILABLE;
   }
 
   @Override
@@ -132,7 +153,7 @@ final class DuelsAdapter implements Adapter {
     @Override
     public boolean isReadyFor(Object player) {
       return hold.renew()
-          && stateOf(player) == PlayerState.AVAILABLE
+          && occupancy.stateOf(player) == PlayerState.AVAILABLE
           && !isDead.on(player)
           && savedFor.on(belongings, player) == null;
     }
@@ -145,6 +166,8 @@ final class DuelsAdapter implements Adapter {
       Object settings = newSettings.make(plugin);
       setKit.on(settings, kit);
       setArena.on(settings, arena);
+      endCooldown.accept(first);
+      endCooldown.accept(second);
       startMatch.on(duels, first, second, settings, null, null);
       match = matchIn.on(arena);
       return match != null;
@@ -163,10 +186,12 @@ final class DuelsAdapter implements Adapter {
 
     @Override
     public boolean isOver() {
-      return isFinished.on(match);
+      return matchIn.on(arena) != match;
     }
 
-    /** Duels knows no way out but death, so it is ended as its time limit would end it. */
+    /**
+     * Duels lets a player leave only by dying, so the duel is ended as its time limit would end it.
+     */
     @Override
     public void remove(Object player) {
       handleTie.on(duels, first, arena, match, true);

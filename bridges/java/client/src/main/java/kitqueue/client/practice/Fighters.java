@@ -1,18 +1,15 @@
 package kitqueue.client.practice;
 
 import java.util.UUID;
-import kitqueue.client.PlayerState;
 
-/** The server's players. Only those who are online are asked about. */
+/** Gives access to the server's players without naming a Bukkit type. All of them are online. */
 public interface Fighters {
+  /** The server's own object for the player, to pass to the practice plugin. */
   Object get(UUID id);
 
-  /** From 0 to 1. */
+  /** The player's health, from 0 to 1. */
   double health(UUID id);
 
   /** Takes a dead player off the death screen. Does nothing to the living. */
   void respawn(UUID id);
-
-  /** Says what the player is doing in the practice plugin. */
-  void claim(UUID id, PlayerState state);
 }

@@ -17,7 +17,7 @@ public final class Internals {
     private static final long serialVersionUID = 1;
 
     Missing(String what, Throwable cause) {
-      super(what, cause);
+      super("it has no " + what, cause);
     }
   }
 
@@ -43,19 +43,23 @@ public final class Internals {
     return find("class " + name, () -> Class.forName(name, false, loader));
   }
 
-  /** A public method, or one that {@code owner} itself declares, whatever it returns. */
+  /** Finds a public method, or any that {@code owner} itself declares, whatever it returns. */
   public Call<Object> method(Class<?> owner, String name, Class<?>... parameters) {
     Method method = lookUp(owner, name, parameters);
     return (target, arguments) -> call(() -> method.invoke(target, arguments));
   }
 
-  /** The same, and it must return a {@code result}. */
+  /** Finds such a method, and checks that it returns a {@code result}. */
   @SuppressWarnings("unchecked")
   public <T> Call<T> method(Class<? super T> result, Class<?> owner, String name, Class<?>... in) {
     if (!result.isAssignableFrom(lookUp(owner, name, in).getReturnType())) {
       throw new Missing(owner.getName() + "." + name + " that returns " + result.getName(), null);
     }
     return (Call<T>) method(owner, name, in);
+  }
+
+  public Class<?> returnType(Class<?> owner, String method) {
+    return lookUp(owner, method).getReturnType();
   }
 
   public Maker constructor(Class<?> owner, Class<?>... parameters) {

@@ -6,14 +6,13 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import kitqueue.client.PlayerState;
 import kitqueue.client.practice.Internals.Call;
 import kitqueue.client.practice.Internals.Maker;
 
-/** Neptune. A bout is a duel or a party duel, neither of which Neptune rates. */
+/** Hosts matches in Neptune. A bout is a duel or a party duel, neither of which Neptune rates. */
 final class NeptuneAdapter implements Adapter {
   private final Object plugin;
-  private final Object matches, kits, inLobby, inEditor, spectating, ending;
+  private final Object matches, kits, inLobby, spectating, ending;
   private final Class<?> permanentArena;
   private final Call<Collection<?>> allKits, arenasOf;
   private final Call<CompletableFuture<?>> acquireArena;
@@ -28,7 +27,7 @@ final class NeptuneAdapter implements Adapter {
   NeptuneAdapter(Object plugin, Internals in) {
     this.plugin = plugin;
     String root = "dev.lrxh.neptune.";
-    Class<?> player = in.type("org.bukkit.entity.Player");
+    Class<?> player = in.type(Occupancy.PLAYER);
     allowsMatches = in.method(boolean.class, in.type(root + "Neptune"), "isAllowMatches");
     idOf = in.method(player, "getUniqueId");
 
@@ -38,7 +37,6 @@ final class NeptuneAdapter implements Adapter {
     stateOfProfile = in.method(profile, "getState");
     matchOfProfile = in.method(profile, "getMatch");
     inLobby = in.constant(state, "IN_LOBBY");
-    inEditor = in.constant(state, "IN_KIT_EDITOR");
     spectating = in.constant(state, "IN_SPECTATOR");
 
     Class<?> kit = in.type(root + "game.kit.Kit");
@@ -87,21 +85,6 @@ final class NeptuneAdapter implements Adapter {
         .filter(kit -> arenasOf.on(kit).stream().anyMatch(a -> isEnabled.on(a) && isSetup.on(a)))
         .map(kitName::on)
         .collect(Collectors.toList());
-  }
-
-  /**
-   * A profile loads after the login. A claim meanwhile would cancel the match that they came for.
-   */
-  @Override
-  public PlayerState stateOf(Object player) {
-    Object state = ofProfile(stateOfProfile, player);
-    if (state == null || state == inLobby) {
-      return PlayerState.AVAILABLE;
-    }
-    if (state == inEditor) {
-      return PlayerState.EDITING_KIT;
-    }
-    return state == spectating ? PlayerState.SPECTATING : PlayerState.CLAIMED;
   }
 
   @Override

@@ -15,19 +15,23 @@ import kitqueue.client.practice.Bout.Verdict;
  * still needs, or a single round, so any plugin can play any length from any score.
  */
 final class PracticeFight implements Fight {
-  /** Plugins finish a login or a respawn a few ticks late, and would undo an earlier start. */
+  /**
+   * How long players must have been ready. Plugins finish a login or a respawn a few ticks late,
+   * which would undo an earlier start.
+   */
   private static final int CALM_TICKS = 10;
 
+  /** How long to wait for an arena and for the players before the match is left unfinished. */
   private static final int PATIENCE_TICKS = 15 * 20;
 
-  /** A plugin that fails while it celebrates must not hold a known result back for good. */
+  /** How long a known result waits for the plugin to let its players go. */
   private static final int LINGER_TICKS = 60 * 20;
 
   private final PracticeHost host;
   private final Match match;
   private final boolean solo;
 
-  /** The next bout's, while none is on. */
+  /** The arena that is being reserved for the next bout, or null while a bout is on. */
   private CompletableFuture<Bout> booking;
 
   private int waited;
@@ -96,7 +100,6 @@ final class PracticeFight implements Fight {
     if (bout != null && verdict == Verdict.UNDECIDED && bout.verdict() == Verdict.UNDECIDED) {
       bout.remove(host.players.get(player));
     }
-    host.watch(player);
   }
 
   @Override

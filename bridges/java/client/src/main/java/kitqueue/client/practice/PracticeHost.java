@@ -1,40 +1,34 @@
 package kitqueue.client.practice;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import kitqueue.client.Fight;
 import kitqueue.client.Match;
-import kitqueue.client.PlayerState;
 import kitqueue.client.UnfitException;
 import kitqueue.client.practice.Adapter.Refusal;
 
-/** Offers a practice plugin's kits, gives it their matches, and claims those busy in it. */
+/** Offers a practice plugin's kits to the daemon, and gives the plugin their matches. */
 public final class PracticeHost {
   final String name;
   final Fighters players;
   final Logger log;
 
-  /** Those that are booked and not yet closed. A booking may complete on any thread. */
+  /** The fights that have an arena and are not yet closed. A booking may complete on any thread. */
   final Set<PracticeFight> fights = ConcurrentHashMap.newKeySet();
 
   private final Adapter adapter;
   private final KitNames kitNames;
   private final Map<String, String> offered = new HashMap<>();
-  private final Set<String> failing = new HashSet<>();
+  private boolean hasFailed;
 
   public PracticeHost(String name, Adapter adapter, KitNames kits, Fighters players, Logger log) {
     this.name = name;
@@ -69,12 +63,6 @@ public final class PracticeHost {
             });
   }
 
-  /** Call it often for everyone online: the plugins have no event for most changes. */
-  public void watch(UUID player) {
-    Supplier<PlayerState> state = () -> adapter.stateOf(players.get(player));
-    players.claim(player, ask("tell who is busy", state, PlayerState.AVAILABLE));
-  }
-
   /** Call it before either plugin is disabled, so that a match that is already won counts. */
   public void settle() {
     new ArrayList<>(fights).forEach(PracticeFight::settle);
@@ -92,21 +80,17 @@ public final class PracticeHost {
     return match.sides().stream().anyMatch(side -> side.size() > 1);
   }
 
+  /** This is asked every few seconds, so only the first failure is logged. */
   private Optional<String> find(String kit) {
-    List<String> kits = ask("host matches", adapter::kits, Collections.emptyList());
-    return kitNames.find(kit, kits);
-  }
-
-  /** These are asked many times a second, so only the first failure is logged. */
-  private <T> T ask(String task, Supplier<T> question, T otherwise) {
     try {
-      return question.get();
+      return kitNames.find(kit, adapter.kits());
     } catch (RuntimeException e) {
-      if (failing.add(task)) {
+      if (!hasFailed) {
+        hasFailed = true;
         Throwable trace = e instanceof Refusal ? null : e;
-        log.log(Level.WARNING, name + " cannot " + task + ": " + e.getMessage(), trace);
+        log.log(Level.WARNING, name + " cannot host matches: " + e.getMessage(), trace);
       }
-      return otherwise;
+      return Optional.empty();
     }
   }
 }

@@ -6,16 +6,20 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import kitqueue.client.PlayerState;
 import kitqueue.client.UnfitException;
 import kitqueue.client.practice.Internals.Call;
 import kitqueue.client.practice.Internals.Maker;
 
-/** ZonePractice Pro, whose kits are "ladders". A bout is an unranked duel or party duel. */
+/**
+ * Hosts matches in ZonePractice Pro, whose kits are "ladders". A bout is an unranked duel or party
+ * duel.
+ */
 final class ZonePracticeAdapter implements Adapter {
+  static final String ROOT = "dev.nandi0813.practice.manager.";
+
   private final Object ladders, profiles, parties, duelType, teamsType;
-  private final Object inLobby, outside, spectating, ended;
-  private final List<Object> editors, teamNames;
+  private final Object inLobby, ended;
+  private final List<Object> teamNames;
   private final Call<List<Object>> enabledLadders, arenasOf, freeArenas, typesOf, members, playing;
   private final Call<String> ladderName;
   private final Call<Integer> wonByPlayer, wonByTeam, duration, timeLimit;
@@ -25,28 +29,24 @@ final class ZonePracticeAdapter implements Adapter {
   private final Maker newDuel, newParty, newPartyDuel;
 
   ZonePracticeAdapter(Object plugin, Internals in) {
-    String root = "dev.nandi0813.practice.manager.";
-    Class<?> player = in.type("org.bukkit.entity.Player");
+    Class<?> player = in.type(Occupancy.PLAYER);
     isLoaded = in.method(boolean.class, plugin.getClass(), "isFullyLoaded");
 
-    Class<?> status = in.type(root + "profile.enums.ProfileStatus");
-    profiles = in.method(in.type(root + "profile.ProfileManager"), "getInstance").on(null);
+    Class<?> status = in.type(ROOT + "profile.enums.ProfileStatus");
+    profiles = in.method(in.type(ROOT + "profile.ProfileManager"), "getInstance").on(null);
     profileOf = in.method(profiles.getClass(), "getProfile", player);
-    statusOfProfile = in.method(in.type(root + "profile.Profile"), "getStatus");
+    statusOfProfile = in.method(in.type(ROOT + "profile.Profile"), "getStatus");
     inLobby = in.constant(status, "LOBBY");
-    outside = in.constant(status, "OFFLINE");
-    spectating = in.constant(status, "SPECTATE");
-    editors = Arrays.asList(in.constant(status, "EDITOR"), in.constant(status, "CUSTOM_EDITOR"));
 
-    Class<?> party = in.type(root + "party.Party");
-    parties = in.method(in.type(root + "party.PartyManager"), "getInstance").on(null);
+    Class<?> party = in.type(ROOT + "party.Party");
+    parties = in.method(in.type(ROOT + "party.PartyManager"), "getInstance").on(null);
     partyOf = in.method(parties.getClass(), "getParty", player);
     newParty = in.constructor(party, player);
     members = in.method(List.class, party, "getMembers");
 
-    Class<?> ladder = in.type(root + "ladder.abstraction.Ladder");
-    Class<?> normalLadder = in.type(root + "ladder.abstraction.normal.NormalLadder");
-    ladders = in.method(in.type(root + "ladder.LadderManager"), "getInstance").on(null);
+    Class<?> ladder = in.type(ROOT + "ladder.abstraction.Ladder");
+    Class<?> normalLadder = in.type(ROOT + "ladder.abstraction.normal.NormalLadder");
+    ladders = in.method(in.type(ROOT + "ladder.LadderManager"), "getInstance").on(null);
     enabledLadders = in.method(List.class, ladders.getClass(), "getEnabledLadders");
     ladderNamed = in.method(ladders.getClass(), "getLadder", String.class);
     ladderName = in.method(String.class, ladder, "getName");
@@ -57,12 +57,12 @@ final class ZonePracticeAdapter implements Adapter {
     arenasOf = in.method(List.class, ladder, "getArenas");
     freeArenas = in.method(List.class, ladder, "getAvailableArenas");
 
-    Class<?> arena = in.type(root + "arena.arenas.Arena");
-    Class<?> copy = in.type(root + "arena.arenas.interfaces.NormalArena");
+    Class<?> arena = in.type(ROOT + "arena.arenas.Arena");
+    Class<?> copy = in.type(ROOT + "arena.arenas.interfaces.NormalArena");
     freeCopy = in.method(arena, "getAvailableArena");
     setAvailable = in.method(copy, "setAvailable", boolean.class);
 
-    String fight = root + "fight.match.";
+    String fight = ROOT + "fight.match.";
     Class<?> match = in.type(fight + "Match");
     Class<?> duel = in.type(fight + "type.duel.Duel");
     Class<?> partyDuel = in.type(fight + "type.playersvsplayers.partyvsparty.PartyVsParty");
@@ -93,20 +93,6 @@ final class ZonePracticeAdapter implements Adapter {
         .filter(ladder -> !isFrozen.on(ladder) && !arenasOf.on(ladder).isEmpty())
         .map(ladderName::on)
         .collect(Collectors.toList());
-  }
-
-  /** OFFLINE is also a player in a world that the plugin leaves alone. */
-  @Override
-  public PlayerState stateOf(Object player) {
-    Object profile = profileOf.on(profiles, player);
-    Object status = profile == null ? outside : statusOfProfile.on(profile);
-    if (status == inLobby || status == outside) {
-      return partyOf.on(parties, player) == null ? PlayerState.AVAILABLE : PlayerState.CLAIMED;
-    }
-    if (editors.contains(status)) {
-      return PlayerState.EDITING_KIT;
-    }
-    return status == spectating ? PlayerState.SPECTATING : PlayerState.CLAIMED;
   }
 
   @Override
@@ -146,7 +132,7 @@ final class ZonePracticeAdapter implements Adapter {
       return true;
     }
 
-    /** It strips a fighter and gives nothing back, so one who is outside it is never taken in. */
+    /** ZonePractice never returns a fighter's items, so only players in its lobby are taken in. */
     @Override
     public boolean isReadyFor(Object player) {
       Object profile = profileOf.on(profiles, player);

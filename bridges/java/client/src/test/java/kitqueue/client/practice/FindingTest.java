@@ -10,8 +10,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import kitqueue.client.PlayerState;
 import kitqueue.client.practice.Adapter.Refusal;
 import kitqueue.client.practice.Internals.Missing;
+import kitqueue.testing.Logs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,9 +46,45 @@ class FindingTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"STRIKE_PRACTICE", "EDEN"})
   void aPluginWithOtherCodeIsRefusedEvenIfItsVersionIsVouchedFor(KnownPlugin known) {
     assertThrown(Refusal.class, "has no class", () -> known.adapt(this, in, "9", List.of("9")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Duels,me.realized.duels.DuelsPlugin,DUELS",
+    "Duels,com.meteordevelopments.duels.DuelsPlugin,DUELS_FORK",
+    "Duels,org.example.Duels,",
+    "DuelsFFA,com.meteordevelopments.duels.ffa.Main,",
+    "Eden,rip.diamond.practice.Eden,EDEN"
+  })
+  void aPluginIsKnownByItsNameAndItsPackage(String name, String main, KnownPlugin known) {
+    assertEquals(known, KnownPlugin.find(name, main).orElse(null));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void ifFightersCannotBeToldApartEveryoneIsBusyUntilTheOwnerSaysOtherwise(KnownPlugin known) {
+    List<String> log = new ArrayList<>();
+    Watch careful = Watch.of(known, this, in, "It 9", false, Logs.into(log));
+    assertEquals(PlayerState.CLAIMED, careful.stateOf("Ann"));
+    assertTrue(
+        log.get(0).matches("SEVERE .*It 9 \\(it has no .*practice.try-versions.*"), log::toString);
+    Watch vouchedFor = Watch.of(known, this, in, "It 9", true, Logs.into(log));
+    assertEquals(PlayerState.AVAILABLE, vouchedFor.stateOf("Ann"));
+  }
+
+  @Test
+  void aPlayerWhomThePluginFailsOnIsBusyAndThatIsLoggedOnce() {
+    List<String> log = new ArrayList<>();
+    Watch watch = new Watch("It", player -> PlayerState.valueOf((String) player), Logs.into(log));
+    assertEquals(PlayerState.CLAIMED, watch.stateOf("broken"));
+    assertEquals(PlayerState.CLAIMED, watch.stateOf("broken"));
+    assertEquals(PlayerState.AVAILABLE, watch.stateOf("AVAILABLE"));
+    assertEquals(1, log.size());
   }
 
   @ParameterizedTest

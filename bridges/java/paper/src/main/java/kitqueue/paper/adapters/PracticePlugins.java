@@ -3,9 +3,11 @@ package kitqueue.paper.adapters;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.logging.Level;
+import java.util.logging.Logger;
 import kitqueue.client.practice.Adapter;
 import kitqueue.client.practice.Internals;
 import kitqueue.client.practice.KnownPlugin;
+import kitqueue.client.practice.Watch;
 import kitqueue.paper.api.Kitqueue;
 import org.bukkit.event.EventHandler;
 import org.bukkit.event.EventPriority;
@@ -18,12 +20,11 @@ import org.bukkit.plugin.PluginManager;
 
 /** Follows the practice plugins as they are enabled and disabled. */
 public final class PracticePlugins implements Listener {
-  private static final int WATCH_TICKS = 5;
-
   private final Plugin own;
   private final PluginManager plugins;
   private final Kitqueue kitqueue;
   private final PracticeSettings settings;
+  private final Map<Plugin, Claims> claims = new HashMap<>();
   private final Map<Plugin, PracticeProvider> providers = new HashMap<>();
 
   private PracticePlugins(Plugin own, Kitqueue kitqueue, PracticeSettings settings) {
@@ -34,9 +35,7 @@ public final class PracticePlugins implements Listener {
   }
 
   public static void install(Plugin own, Kitqueue kitqueue, PracticeSettings settings) {
-    if (settings.enabled) {
-      new PracticePlugins(own, kitqueue, settings).start();
-    }
+    new PracticePlugins(own, kitqueue, settings).start();
   }
 
   @EventHandler
@@ -44,9 +43,10 @@ public final class PracticePlugins implements Listener {
     consider(event.getPlugin());
   }
 
-  /** First, because the plugin's matches are interrupted next. */
+  /** Runs first, to report the matches that are already won before the rest are interrupted. */
   @EventHandler(priority = EventPriority.LOWEST)
   public void onDisable(PluginDisableEvent event) {
+    claims.remove(event.getPlugin());
     if (event.getPlugin() == own) {
       providers.values().forEach(PracticeProvider::settle);
     } else if (providers.containsKey(event.getPlugin())) {
@@ -56,7 +56,7 @@ public final class PracticePlugins implements Listener {
 
   @EventHandler(priority = EventPriority.MONITOR)
   public void onQuit(PlayerQuitEvent event) {
-    providers.values().forEach(provider -> provider.forget(event.getPlayer()));
+    claims.values().forEach(each -> each.forget(event.getPlayer()));
   }
 
   private void start() {
@@ -64,31 +64,49 @@ public final class PracticePlugins implements Listener {
     for (Plugin plugin : plugins.getPlugins()) {
       consider(plugin);
     }
-    Runnable watch = () -> providers.values().forEach(PracticeProvider::watchEveryone);
-    own.getServer().getScheduler().runTaskTimer(own, watch, 1, WATCH_TICKS);
+    // The plugins have no event for most changes. Asking every tick keeps a match from starting
+    // for a player whose other fight has only just begun.
+    Runnable watch = () -> claims.values().forEach(Claims::update);
+    own.getServer().getScheduler().runTaskTimer(own, watch, 1, 1);
   }
 
   private void consider(Plugin plugin) {
-    if (plugin.isEnabled() && !providers.containsKey(plugin)) {
-      KnownPlugin.named(plugin.getName()).ifPresent(known -> adopt(plugin, known));
+    if (!plugin.isEnabled() || claims.containsKey(plugin)) {
+      return;
+    }
+    String main = plugin.getDescription().getMain();
+    KnownPlugin known = KnownPlugin.find(plugin.getName(), main).orElse(null);
+    if (known != null) {
+      adopt(plugin, known);
+    } else if (KnownPlugin.isKnownName(plugin.getName())) {
+      String problem =
+          "This %s (%s) is not one that kitqueue knows, so its fighters may be matched.";
+      own.getLogger().warning(String.format(problem, plugin.getName(), main));
     }
   }
 
   private void adopt(Plugin plugin, KnownPlugin known) {
+    Logger log = own.getLogger();
     String version = plugin.getDescription().getVersion();
     String title = plugin.getName() + " " + version;
     Internals internals = new Internals(plugin.getClass().getClassLoader());
+    boolean vouchedFor = settings.tryVersions.contains(version);
+    log.info("Found " + title + ".");
+    Watch watch = Watch.of(known, plugin, internals, title, vouchedFor, log);
+    claims.put(plugin, new Claims(plugin, watch, kitqueue));
+    if (!settings.enabled || !known.hasAdapter()) {
+      return;
+    }
     try {
       Adapter adapter = known.adapt(plugin, internals, version, settings.tryVersions);
-      PracticeProvider provider =
-          new PracticeProvider(plugin, adapter, settings.kits, kitqueue, own.getLogger());
+      PracticeProvider provider = new PracticeProvider(plugin, adapter, settings.kits, log);
       providers.put(plugin, provider);
-      own.getLogger().info("Found " + title + ". It runs the matches of the kits that it has.");
+      log.info(title + " runs the matches of the kits that it has.");
       kitqueue.provideFights(plugin, provider);
     } catch (Adapter.Refusal e) {
-      own.getLogger().warning(title + " will host nothing: " + e.getMessage() + ".");
+      log.warning(title + " will host nothing: " + e.getMessage() + ".");
     } catch (RuntimeException | LinkageError e) {
-      own.getLogger().log(Level.WARNING, title + " will host nothing: " + e, e);
+      log.log(Level.WARNING, title + " will host nothing: " + e, e);
     }
   }
 }

@@ -1,33 +1,24 @@
 package kitqueue.paper.adapters;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import java.util.logging.Logger;
 import kitqueue.client.Fight;
 import kitqueue.client.Match;
-import kitqueue.client.PlayerState;
 import kitqueue.client.practice.Adapter;
 import kitqueue.client.practice.Fighters;
 import kitqueue.client.practice.KitNames;
 import kitqueue.client.practice.PracticeHost;
 import kitqueue.paper.api.FightProvider;
-import kitqueue.paper.api.Kitqueue;
 import kitqueue.paper.compat.Players;
 import org.bukkit.entity.Player;
 import org.bukkit.plugin.Plugin;
 
-/** Uses kitqueue's API on behalf of one practice plugin. */
+/** Offers one practice plugin's arenas to kitqueue, and gives its adapter the Bukkit players. */
 final class PracticeProvider implements FightProvider, Fighters {
-  private final Plugin plugin;
-  private final Kitqueue kitqueue;
   private final PracticeHost host;
-  private final Map<UUID, PlayerState> claims = new HashMap<>();
 
-  PracticeProvider(Plugin plugin, Adapter adapter, KitNames kits, Kitqueue kitqueue, Logger log) {
-    this.plugin = plugin;
-    this.kitqueue = kitqueue;
+  PracticeProvider(Plugin plugin, Adapter adapter, KitNames kits, Logger log) {
     this.host = new PracticeHost(plugin.getName(), adapter, kits, this, log);
   }
 
@@ -55,21 +46,6 @@ final class PracticeProvider implements FightProvider, Fighters {
   @Override
   public void respawn(UUID id) {
     Players.revive(get(id));
-  }
-
-  @Override
-  public void claim(UUID id, PlayerState state) {
-    if (claims.put(id, state) != state) {
-      kitqueue.claim(plugin, get(id), state);
-    }
-  }
-
-  void watchEveryone() {
-    plugin.getServer().getOnlinePlayers().forEach(player -> host.watch(player.getUniqueId()));
-  }
-
-  void forget(Player player) {
-    claims.remove(player.getUniqueId());
   }
 
   void settle() {
