@@ -241,3 +241,11 @@ test("stopping the server interrupts a match, and the next start says so again",
   assert.deepEqual((await daemon.next("sync")).matches, [attempt]);
   assert.deepEqual((await ending("match_interrupted", attempt)).score, [2, 0]);
 });
+
+test("after a restart, the daemon hears again which rewards have run", async () => {
+  daemon.send({ type: "run_command", key: "prize-1", line: "say well done" });
+  await daemon.next("command_done");
+  await server.stop();
+  await (await server.start()).connected();
+  assert.equal((await daemon.next("command_done")).key, "prize-1");
+});

@@ -149,6 +149,8 @@ export class Bridge {
       type: "sync",
       matches: [...running.map(({ attempt }) => attempt), ...ended],
     });
+    // These keep a daemon that was restored from a backup from paying anyone twice elsewhere.
+    for (const key of this.#rewards.recent) this.#link.send({ type: "command_done", key });
     for (const member of this.#lobby.members.values()) member.announce();
     this.#resend();
     for (const match of running) match.report();

@@ -4,9 +4,15 @@ import fs from "node:fs";
 import path from "node:path";
 
 const KEPT_MS = 90 * 86_400_000;
+const MAX_RECENT = 1000;
 
-/** Runs each of a season's console commands once: a file is written before, and renamed after. */
+/**
+ * Runs each reward's console command once. A file with its key and its command is written before it
+ * runs, and renamed after.
+ */
 export class Rewards {
+  /** The keys of the latest commands that have run, oldest first. @type {string[]} */
+  recent = [];
   #folder;
   #log;
 
@@ -18,8 +24,15 @@ export class Rewards {
     this.#folder = folder;
     this.#log = log;
     fs.mkdirSync(folder, { recursive: true });
-    for (const file of fs.readdirSync(folder).map((name) => path.join(folder, name))) {
-      if (fs.statSync(file).mtimeMs < Date.now() - KEPT_MS) fs.rmSync(file);
+    const notes = fs.readdirSync(folder).map((name) => {
+      const file = path.join(folder, name);
+      return { file, writtenAt: fs.statSync(file).mtimeMs };
+    });
+    for (const { file, writtenAt } of notes.sort((a, b) => a.writtenAt - b.writtenAt)) {
+      const [key] = fs.readFileSync(file, "utf8").split("\n");
+      if (writtenAt < Date.now() - KEPT_MS) fs.rmSync(file);
+      // The first release's files hold no key, and so fail this test.
+      else if (file === `${this.#fileOf(key)}.done`) this.#remember(key);
     }
   }
 
@@ -28,15 +41,26 @@ export class Rewards {
    * @param {(line: string) => void} run
    */
   runOnce({ key, line }, run) {
-    const file = path.join(this.#folder, createHash("sha256").update(key).digest("hex"));
+    const file = this.#fileOf(key);
     if (fs.existsSync(`${file}.done`)) return;
     if (fs.existsSync(file)) {
       this.#log.warn(`A crash may have stopped this reward. Check, and run it if so: ${line}`);
     } else {
-      fs.writeFileSync(file, line, { flush: true });
+      fs.writeFileSync(file, `${key}\n${line}`, { flush: true });
       this.#log.info(`Running a reward: ${line}`);
       run(line);
     }
     fs.renameSync(file, `${file}.done`);
+    this.#remember(key);
+  }
+
+  /** @param {string} key */
+  #remember(key) {
+    if (this.recent.push(key) > MAX_RECENT) this.recent.shift();
+  }
+
+  /** @param {string} key */
+  #fileOf(key) {
+    return path.join(this.#folder, createHash("sha256").update(key).digest("hex"));
   }
 }

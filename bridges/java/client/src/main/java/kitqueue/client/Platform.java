@@ -10,13 +10,19 @@ public interface Platform {
   /** Registers commands and permissions: at the start, on connecting, and after each reload. */
   void setup(Setup setup);
 
-  /** Asked every two seconds. */
+  /** What the server can host. This is asked every two seconds. */
   ServerStatus status();
 
-  /** Asked when the player joins, before each of their commands, and every two seconds. */
+  /**
+   * What the server knows of a player. This is asked when they join, before each of their commands,
+   * and every two seconds.
+   */
   PlayerInfo describe(UUID player);
 
-  /** If not {@code everyoneByDefault}, the node's default is operators only. */
+  /**
+   * Whether the player has a permission. Unless {@code everyoneByDefault}, its default is operators
+   * only.
+   */
   boolean hasPermission(UUID player, String node, boolean everyoneByDefault);
 
   /** Asks the proxy to move a player to another server. */
@@ -29,12 +35,12 @@ public interface Platform {
    */
   CompletionStage<Fight> host(Match match);
 
-  /** Runs a line as the console. With one, the server may be given a season's rewards to run. */
+  /** Runs a line as the console. If it is present, the server may be given rewards to run. */
   default Optional<Consumer<String>> console() {
     return Optional.empty();
   }
 
-  /** With one, players here can change money into coins and back. */
+  /** The server's money. If it is present, players here can change money into coins and back. */
   default Optional<Economy> economy() {
     return Optional.empty();
   }

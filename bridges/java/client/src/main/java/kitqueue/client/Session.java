@@ -182,6 +182,7 @@ final class Session {
       daemon.accept(matches.sync());
       context.connect(daemon);
       stranded.clear();
+      rewards.resync();
       roster.resync();
       matches.resync();
     }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -83,6 +84,18 @@ class PaymentsTest extends Scripted {
     restart();
     receive(REWARD);
     assertEquals(List.of("fly A"), ran);
+    assertLast("command_done", "key", "../1");
+  }
+
+  @Test
+  void eachConnectionHearsWhichRewardsHaveRun() throws IOException {
+    receive(REWARD);
+    Files.writeString(folder.resolve("rewards/from-the-first-release.done"), "fly B");
+    restart();
+    session.lost();
+    forget();
+    connect();
+    assertEquals(List.of("server_status", "sync", "command_done"), types());
     assertLast("command_done", "key", "../1");
   }
 
