@@ -23,6 +23,8 @@ app = typer.Typer()
 
 MAX_ONLINE = 20_000
 MAX_LOADS = 6
+LEARNING_ONLINE = 100
+LEARNING_PLAYERS = 600
 
 
 class Tunable(StrEnum):
@@ -39,6 +41,9 @@ Joins = Annotated[
     typer.Option(
         min=50, max=1_000_000, help="Waits to measure in each run. More means less noise."
     ),
+]
+Regions = Annotated[
+    int, typer.Option(min=1, max=8, help="Regions of equal size, each with a server of its own.")
 ]
 Seed = Annotated[int, typer.Option(min=0, max=2**32, help="The same seed gives the same result.")]
 UseHistory = Annotated[
@@ -68,7 +73,7 @@ def simulate(
         typer.Option(
             min=2,
             max=MAX_ONLINE,
-            help="Players online. Repeat for more. Default: 10, 30, 100, 300.",
+            help="Players online. Repeat for more. Default: 10, 30, 100, 300; with --learn, 100.",
         ),
     ] = None,
     kits: Kits = None,
@@ -76,6 +81,7 @@ def simulate(
     assignments: Assignments = None,
     history: UseHistory = False,
     fight_seconds: FightSeconds = None,
+    regions: Regions = 1,
     joins: Joins = 3000,
     learn: Annotated[
         bool,
@@ -84,10 +90,19 @@ def simulate(
             help="Instead, play seasons from a cold start, paired by rating and by skill.",
         ),
     ] = False,
-    players: Annotated[int, typer.Option(min=20, max=100_000, help="With --learn.")] = 1500,
-    matches: Annotated[int, typer.Option(min=60, max=10_000_000, help="With --learn.")] = 150_000,
+    players: Annotated[
+        int | None,
+        typer.Option(
+            min=20,
+            max=100_000,
+            help="With --learn: all players, online or not. Default: 600, or twice --online.",
+        ),
+    ] = None,
+    matches: Annotated[
+        int, typer.Option(min=60, max=10_000_000, help="With --learn: matches in each run.")
+    ] = 60_000,
     cheats: Annotated[
-        bool, typer.Option("--cheats", help="With --learn: some throw, or use a second account.")
+        bool, typer.Option("--cheats", help="With --learn: some players try to farm rating.")
     ] = False,
     seed: Seed = 1,
     jobs: Jobs = None,
@@ -113,20 +128,23 @@ def simulate(
     settings = setup.with_assignments(load_settings(config), assignments or ())
     chosen = setup.open_kits(settings, kits or ())
     if learn:
-        if history or html or online:
-            raise KitqueueError(
-                "--learn has players of its own, and takes no --history, --online or --html."
-            )
-        keep, by_strength = (
-            settings.config.season.keep,
-            tuple(it for it in chosen if it.mode == "mmr"),
-        )
-        _learn(Course(by_strength, kits_each, players, matches, keep, cheats, seed), as_json)
+        if history or html or len(set(online or ())) > 1:
+            raise KitqueueError("--learn takes one --online, and no --history or --html.")
+        chosen = [kit for kit in chosen if kit.mode == "mmr"]
+        if not chosen:
+            raise KitqueueError("--learn needs a kit with `mode: mmr`.")
+        load = online[0] if online else min(LEARNING_ONLINE, (players or MAX_ONLINE) // 2)
+        players = players or max(LEARNING_PLAYERS, 2 * load)
+        if players < load:
+            raise KitqueueError(f"--players {players}: give at least the {load} who are online.")
+        population = _population(settings, chosen, history, fight_seconds)
+        plan = Plan(settings, population, _ids(chosen), kits_each, load, joins, seed, regions)
+        _learn(Course(plan, players, matches, cheats), jobs, as_json)
         return
     population = _population(settings, chosen, history, fight_seconds)
     own_load = [population.busiest_hour] if isinstance(population, History) else []
     loads = sorted(set(online or [*lab.LOADS, *own_load]))
-    plan = Plan(settings, population, _ids(chosen), kits_each, loads[0], joins, seed)
+    plan = Plan(settings, population, _ids(chosen), kits_each, loads[0], joins, seed, regions)
     with _running("Simulating", len(loads), jobs) as run:
         result = lab.simulate(plan, loads, run)
     if as_json:
@@ -155,15 +173,16 @@ def tune(
     seconds_per_point: Annotated[
         float,
         typer.Option(
-            min=0, max=1000, help="The wait that one point off the favourite's chance is worth."
+            min=0, max=1000, help="The wait that one percent fewer lopsided matches is worth."
         ),
-    ] = 2,
+    ] = 1,
     candidates: Annotated[int, typer.Option(min=1, max=1000, help="Settings to try.")] = 16,
     kits: Kits = None,
     kits_each: KitsEach = 3,
     assignments: Assignments = None,
     history: UseHistory = False,
     fight_seconds: FightSeconds = None,
+    regions: Regions = 1,
     joins: Joins = 800,
     seed: Seed = 1,
     jobs: Jobs = None,
@@ -191,7 +210,7 @@ def tune(
     chosen = target.choose_kits(setup.open_kits(settings, kits or ()), all_named=bool(kits))
     population = _population(settings, chosen, history, fight_seconds)
     usual = population.busiest_hour if isinstance(population, History) else target.usual_online
-    plan = Plan(settings, population, _ids(chosen), kits_each, online or usual, joins, seed)
+    plan = Plan(settings, population, _ids(chosen), kits_each, online or usual, joins, seed, regions)
     with _running("Tuning", trial_count(candidates), jobs) as run:
         result = Tuner(plan, target, seconds_per_point, run).tune(candidates)
     if as_json:
@@ -202,16 +221,15 @@ def tune(
         _write(html, pages.tuning_page(result))
 
 
-def _learn(course: "Course", as_json: bool) -> None:
+def _learn(course: "Course", jobs: int | None, as_json: bool) -> None:
     from rich.console import Console
 
     from daemon.lab.simulation import terminal
     from daemon.lab.simulation.learning import learn
 
-    if not course.kits:
-        raise KitqueueError("--learn needs a kit with `mode: mmr`.")
-    with Console(stderr=True).status("Playing seasons"):
-        runs = [learn(course, "rating"), learn(course, "skill")]
+    courses = [replace(course, pair_by="rating"), replace(course, pair_by="skill")]
+    with _running("Playing seasons", len(courses), jobs) as run:
+        runs = run(learn, courses)
     if as_json:
         _print_json({run.pair_by: run for run in runs})
     else:
@@ -242,7 +260,7 @@ def _running(doing: str, trials: int, jobs: int | None) -> "Iterator[Run]":
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task(doing, total=trials)
-        with runner(jobs, lambda: progress.advance(task)) as run:
+        with runner(trials, jobs, lambda: progress.advance(task)) as run:
             yield run
 
 
@@ -253,7 +271,7 @@ def _print_json(result: object) -> None:
 
 
 def _check_folder(html: Path | None) -> None:
-    """Before the run, so that nobody waits for a page that cannot be written."""
+    """Is called before the run, so that nobody waits for a page that cannot be written."""
     if html and not html.parent.is_dir():
         raise KitqueueError(f"--html {html}: the folder {html.parent} does not exist.")
 

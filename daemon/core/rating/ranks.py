@@ -1,7 +1,7 @@
 """The ladder of ranks and divisions."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from math import isfinite
 from statistics import fmean
@@ -48,13 +48,19 @@ class Ladder:
         ]
 
 
-def global_rating(profile: Profile | None, config: Config) -> float:
-    """Over the rated kits that they have played, as the store works it out for the leaderboard."""
-    start = config.elo.starting_rating
-    ratings, distance = [], 0.0
-    for key, standing in profile.standings.items() if profile else ():
-        kit = config.kits.get(key)
-        if standing.rating is not None and (kit is None or kit.rated):
-            ratings.append(standing.rating)
-            distance += standing.rating - (kit.elo.starting_rating if kit else start)
-    return fmean(ratings) if ratings and config.elo.global_formula == "mean" else start + distance
+def global_rating(
+    profile: Profile | None, config: Config, starts: Mapping[str, float] | None = None
+) -> float:
+    """A player's rating over all rated queues, as the store works it out for the leaderboard.
+
+    `starts` has the starting rating of every realm's rated queues. Without it, this realm's count.
+    """
+    starts = starts or {kit.id: kit.elo.starting_rating for kit in config.kits.values() if kit.rated}
+    distance = sum(
+        standing.rating - starts[key]
+        for key, standing in (profile.standings.items() if profile else ())
+        if standing.rating is not None and key in starts
+    )
+    if starts and config.elo.global_formula == "mean":
+        return fmean(starts.values()) + distance / len(starts)
+    return config.elo.starting_rating + distance

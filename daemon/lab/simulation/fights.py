@@ -1,6 +1,6 @@
 """How a simulated fight goes, by the sides' true skills."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 from random import Random
 from statistics import fmean
@@ -34,7 +34,7 @@ class Odds:
         return max(self._strengths) / sum(self._strengths)
 
     def chance_of(self, side: int) -> float:
-        """To finish ahead of an opponent."""
+        """The side's chance to finish ahead of an opponent."""
         own = self._strengths[side]
         others = self._strengths[:side] + self._strengths[side + 1 :]
         return fmean([own / (own + other) for other in others])
@@ -44,9 +44,9 @@ class Odds:
         times = [rng.expovariate(strength) for strength in self._strengths]
         return sorted(range(len(times)), key=times.__getitem__)
 
-    def play(self, fight: Fight, rng: Random) -> None:
-        """Each loser is killed by someone who finished ahead."""
-        order = self.order(rng)
+    def play(self, fight: Fight, rng: Random, thrown: Collection[int] = ()) -> None:
+        """Ends the fight, with the `thrown` sides last. Each loser is killed by someone ahead."""
+        order = sorted(self.order(rng), key=thrown.__contains__)
         sides, ahead = fight.sides, list[str]()
         for side in order:
             for loser in sides[side] if ahead else ():

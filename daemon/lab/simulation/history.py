@@ -35,7 +35,7 @@ class _Appearance(NamedTuple):
     player: str
     kit: str
     rating: float | None
-    """At the time, in a rated kit."""
+    """Their rating before that match, or None in an unrated kit."""
     experience: int
     is_new: bool
 
@@ -45,10 +45,10 @@ class History:
     description: str
     fight_seconds: float
     people: tuple[Person, ...]
-    """As they were before one of their matches, so the keenest are there most often. Their kits
-    begin with that match's, and go on from the most played."""
+    """Each is a real player as they were before one of their matches, so the keenest appear most
+    often. Their kits are that match's first, and then the others from the most played down."""
     busiest_hour: int
-    """About how many players were queueing and fighting at once in it."""
+    """About how many players were queueing or fighting at once in the busiest hour."""
 
     def draw(self, rng: Random, kits: Sequence[Kit], kits_each: int) -> Person:
         person = rng.choice(self.people)
@@ -96,7 +96,7 @@ async def _read(reader: Reader, kits: dict[str, Kit]) -> History:
 
 
 async def _played_matches(reader: Reader, kits: dict[str, Kit]) -> list[MatchRecord]:
-    """Oldest first."""
+    """The finished matches of these kits, oldest first."""
     only = next(iter(kits)) if len(kits) == 1 else None
     found: dict[str, MatchRecord] = {}
     for offset in range(0, MAX_MATCHES, MAX_PAGE):
@@ -157,7 +157,7 @@ def _fight_seconds(matches: list[MatchRecord]) -> float:
 
 
 def _busiest_hour(matches: list[MatchRecord]) -> int:
-    """By Little's law, from how often they played and how long a pause and a fight take."""
+    """Estimates the players online by Little's law: matches a second times the time for one."""
     seats = Counter(match.claimed_at // _HOUR for match in matches for _ in match.participants)
     online = max(seats.values()) / _HOUR * (_fight_seconds(matches) + MEAN_PAUSE_SECONDS)
     return max(round(online), *(len(match.participants) for match in matches))

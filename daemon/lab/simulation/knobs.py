@@ -25,7 +25,7 @@ class Knob:
     """An earlier knob that it may not fall below."""
 
     def at(self, position: float) -> float:
-        """From 0 to 1 along a logarithmic scale, rounded to what an owner would type."""
+        """The value at a position from 0 to 1 on a logarithmic scale, to two digits."""
         value = float(f"{self.low * (self.high / self.low) ** position:.2g}")
         return round(value) if value >= 2 else value
 
@@ -38,6 +38,8 @@ class Target:
     usual_online: int
     """A load at which these settings matter."""
     knobs: tuple[Knob, ...]
+    replaced_by: str | None = None
+    """A switch under which the knobs do nothing. Every candidate has it off."""
 
     def kits_among(self, kits: Sequence[Kit]) -> list[Kit]:
         return [
@@ -55,8 +57,10 @@ class Target:
             raise KitqueueError(f"`tune {self.name}` needs an open kit with {needs}.")
         return chosen
 
-    def values_in(self, kit: Kit) -> Values:
+    def values_in(self, kit: Kit) -> Values | None:
         section = getattr(kit, _attribute(self.section))
+        if self.replaced_by and getattr(section, _attribute(self.replaced_by)):
+            return None
         return {knob.key: getattr(section, _attribute(knob.key)) for knob in self.knobs}
 
     def samples(self, count: int, rng: Random) -> Iterator[Values]:
@@ -70,13 +74,14 @@ class Target:
             yield values
 
     def applied(self, settings: Settings, kits: Sequence[str], values: Values) -> Settings:
+        values = self._in_force(settings, kits, values)
         keys = {key: {self.section: values} for key in _as_written(settings, kits)}
         return with_keys(settings, {"kits": keys})
 
     def config_lines(self, settings: Settings, kits: Sequence[str], values: Values) -> str:
         """The global section if that changes just these kits, or else a section in each."""
         affected = {kit.id for kit in self.kits_among(list(settings.config.kits.values()))}
-        written = _as_written(settings, kits)
+        written, values = _as_written(settings, kits), self._in_force(settings, kits, values)
         sections = [kit.entries.get(self.section) for kit in written.values()]
         overridden = any(values.keys() & section.entries.keys() for section in sections if section)
         lines: dict[str, object] = {self.section: values}
@@ -84,11 +89,17 @@ class Target:
             lines = {"kits": {key: {self.section: dict(values)} for key in written}}
         return yaml.safe_dump(lines, sort_keys=False, allow_unicode=True)
 
+    def _in_force(self, settings: Settings, kits: Sequence[str], values: Values) -> Values:
+        """Adds the switch that would make these values idle, if any of the kits has it on."""
+        is_on = any(self.values_in(settings.config.kits[kit]) is None for kit in kits)
+        return values | {self.replaced_by: False} if self.replaced_by and is_on else values
+
 
 def _as_written(settings: Settings, kits: Sequence[str]) -> dict[str, Node]:
     """These kits as the file has them, under keys in the owner's own letter case."""
     written = settings.tree.entries["kits"].entries
-    return {key: kit for key, kit in written.items() if key.lower() in kits}
+    loadouts = {settings.config.kits[kit].loadout for kit in kits}
+    return {key: kit for key, kit in written.items() if key.lower() in loadouts}
 
 
 def _attribute(key: str) -> str:
@@ -106,6 +117,7 @@ RADIUS = Target(
         Knob("matchmaking-expand-interval-seconds", "Interval", 2, 30),
         Knob("matchmaking-max-radius", "Max", 250, 1000, at_least="matchmaking-base-radius"),
     ),
+    replaced_by="matchmaking-follow-traffic",
 )
 WEIGHTS = Target(
     name="weights",

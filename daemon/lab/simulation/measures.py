@@ -3,10 +3,13 @@
 import math
 from collections.abc import Sequence
 from statistics import fmean
+from typing import get_args
 
 from msgspec import Struct
 
-from daemon.lab.simulation.trial import Join
+from daemon.core.rating.skill import LOPSIDED
+from daemon.lab.simulation.lobby import Join
+from daemon.lab.simulation.population import Cohort
 
 
 class Spread(Struct, frozen=True):
@@ -24,11 +27,13 @@ class Summary(Struct, frozen=True):
 
     joins: int
     gave_up: float | None
-    """Their share. Each counts in `wait` with the time after which they did."""
+    """The share who gave up. Each counts in `wait` with the time after which they did."""
     wait: Spread | None
     """In seconds."""
     gap: Spread | None
-    """Between the best and the worst side's mean rating."""
+    """The best side's mean rating, or skill, minus the worst side's."""
+    lopsided: float | None
+    """The share of matches in which `favourite` is 75% or more."""
     favourite: float | None
     """The better side's chance to finish ahead of the other, over each pair of sides."""
     favourite_outright: float | None
@@ -36,6 +41,8 @@ class Summary(Struct, frozen=True):
     own_chance: float | None
     """Their own chance to finish ahead of an opponent."""
     match_size: float | None
+    crossed: float | None
+    """The share of matches between players of different regions."""
 
 
 def summarise(joins: Sequence[Join]) -> Summary:
@@ -45,11 +52,20 @@ def summarise(joins: Sequence[Join]) -> Summary:
         gave_up=_mean([join.game is None for join in joins]),
         wait=spread([join.wait for join in joins]),
         gap=spread([game.gap for game in games]),
+        lopsided=_mean([game.favourite >= LOPSIDED for game in games]),
         favourite=_mean([game.favourite for game in games]),
         favourite_outright=_mean([game.outright for game in games]),
         own_chance=_mean([game.own_chance for game in games]),
         match_size=_mean([game.players for game in games]),
+        crossed=_mean([game.crosses_regions for game in games]),
     )
+
+
+def by_cohort(joins: Sequence[Join]) -> dict[str, Summary]:
+    return {
+        cohort: summarise([join for join in joins if join.cohort == cohort])
+        for cohort in get_args(Cohort)
+    }
 
 
 def spread(values: Sequence[float]) -> Spread | None:

@@ -16,6 +16,7 @@ def simulation_page(simulation: Simulation) -> str:
         "kitqueue simulate",
         element("p", tables.about_simulation(simulation)),
         _section(tables.overview(simulation), *plots.load_charts(simulation)),
+        *([_section(tables.regions(simulation))] if simulation.regions > 1 else []),
         _section(tables.cohorts(simulation), *plots.cohort_charts(simulation)),
         element("h2", "Kits"),
         *(element("details", element("summary", each.title), _table(each)) for each in by_kit),

@@ -25,7 +25,7 @@ def load_charts(simulation: Simulation) -> list[Chart]:
             for name, key in _PERCENTILES.items()
         }
 
-    favourite: Lines = {"Favourite": [_in_percent(summary.favourite) for summary in everyone]}
+    lopsided: Lines = {"Lopsided": [_in_percent(summary.lopsided) for summary in everyone]}
     return [
         _by_load(simulation, "Wait", "Seconds", percentiles(attrgetter("wait")))._replace(
             note="From joining to a match, or to giving up."
@@ -34,8 +34,8 @@ def load_charts(simulation: Simulation) -> list[Chart]:
         _by_load(simulation, "Rating gap", "Points", percentiles(attrgetter("gap")))._replace(
             note="Between the best and the worst side of a match."
         ),
-        _by_load(simulation, "The favourite's true chance", "Chance", favourite, "%")._replace(
-            note="By hidden skill, not by rating. 50% is an even match."
+        _by_load(simulation, "Lopsided matches", "Share", lopsided, "%")._replace(
+            note="By true skill, the favourite's chance was 75% or more."
         ),
     ]
 
@@ -51,9 +51,9 @@ def cohort_charts(simulation: Simulation) -> list[Chart]:
     chances = lines(lambda summary: _in_percent(summary.own_chance))
     return [
         _by_load(simulation, "Mean wait", "Seconds", waits)._replace(
-            note="The weakest and the strongest are so by hidden skill."
+            note="The weakest and the strongest are so by true skill."
         ),
-        _by_load(simulation, "Own true chance", "Chance", chances, "%")._replace(
+        _by_load(simulation, "Own true chance", "Chance", chances, "%", _EVEN)._replace(
             note="To finish ahead of an opponent. 50% is fair."
         ),
     ]
@@ -67,8 +67,8 @@ def trade_off(tuning: Tuning) -> Chart:
         for candidate in candidates:
             of, values = candidate.result, candidate.values
             hint = ", ".join(f"{knob.label} {values[knob.key]:g}" for knob in knobs if values)
-            if of.wait and of.favourite is not None:
-                found.append(Point(of.wait.mean, 100 * of.favourite, hint))
+            if of.wait and of.lopsided is not None:
+                found.append(Point(of.wait.mean, 100 * of.lopsided, hint))
         return found
 
     tried = points(tuning.candidates)
@@ -78,7 +78,7 @@ def trade_off(tuning: Tuning) -> Chart:
         "Search time against balance",
         "Each dot is one setting. Down is fairer, and left is quicker.",
         Axis.spanning("Mean wait, seconds", [point.x for point in tried + current]),
-        Axis.spanning("Favourite's true chance", [point.y for point in tried + current], "%"),
+        Axis.spanning("Lopsided matches", [point.y for point in tried + current], "%"),
         [
             Series("Tried", tried, joined=False),
             Series("Current", current, joined=False, radius=6),
@@ -87,7 +87,7 @@ def trade_off(tuning: Tuning) -> Chart:
     )
 
 
-def _by_load(simulation: Simulation, title: str, axis: str, lines: Lines, unit: str = "") -> Chart:
+def _by_load(simulation: Simulation, title: str, axis: str, lines: Lines, unit: str = "", baseline: float = 0) -> Chart:
     labels = [f"{load.online:,}" for load in simulation.loads]
     series = [
         Series(
@@ -100,7 +100,7 @@ def _by_load(simulation: Simulation, title: str, axis: str, lines: Lines, unit: 
         )
         for name, values in lines.items()
     ]
-    values = [_EVEN if unit else 0, *(point.y for line in series for point in line.points)]
+    values = [baseline, *(point.y for line in series for point in line.points)]
     x, y = Axis.of_steps("Players online", labels), Axis.spanning(axis, values, unit)
     return Chart(title, "", x, y, series)
 

@@ -9,9 +9,10 @@ from typing import Literal, NamedTuple, Protocol
 
 from daemon.config import Kit
 from daemon.core.model.records import Standing
+from daemon.core.rating.models import points_per_skill
 
 Cohort = Literal["newcomers", "weakest", "strongest", "others"]
-"""Newcomers are that whatever their skill."""
+"""A newcomer counts among the newcomers only, whatever their skill."""
 
 EXTREME_SHARE = 0.05
 RATING_ERROR = 60
@@ -21,18 +22,18 @@ KIT_SPREAD = 60
 GAMES_PER_LEVEL = 10
 MAX_LEVEL = 100
 MEAN_PAUSE_SECONDS = 15
-"""Before a player queues, or queues again."""
+"""The mean time in the lobby before a player queues, or queues again."""
 
 _NEWCOMER_SHARE = 0.1
 _MEDIAN_GAMES = 150
 _PRACTICE = 0.5
 """The correlation of skill with the logarithm of the games played."""
-_EXTREME_TALENT = NormalDist().inv_cdf(1 - EXTREME_SHARE)
+EXTREME_TALENT = NormalDist().inv_cdf(1 - EXTREME_SHARE)
 
 
 class Ability(NamedTuple):
     skill: float
-    """On the kit's rating scale."""
+    """Their true skill, on the kit's rating scale."""
     standing: Standing
 
 
@@ -66,11 +67,20 @@ class MadeUp:
         games = 0 if is_new else math.ceil(_MEDIAN_GAMES * math.exp(practice))
         abilities, leads = {}, dict[str, float]()
         for kit in rng.sample(kits, min(kits_each, len(kits))):
-            lead = leads.setdefault(kit.loadout, SKILL_SPREAD * talent + rng.gauss(0, KIT_SPREAD))
-            skill = kit.elo.starting_rating + lead
-            abilities[kit.id] = Ability(skill, _past(rng, kit, lead, math.ceil(games / 3)))
-        cohort = cohort_of(is_new, talent, -_EXTREME_TALENT, _EXTREME_TALENT)
+            lead = leads.setdefault(kit.loadout, draw_lead(rng, talent))
+            past = _past(rng, kit, lead, math.ceil(games / 3))
+            abilities[kit.id] = Ability(true_skill(kit, lead), past)
+        cohort = cohort_of(is_new, talent, -EXTREME_TALENT, EXTREME_TALENT)
         return Person(abilities, level_after(games), cohort)
+
+
+def draw_lead(rng: Random, talent: float) -> float:
+    """Someone's true skill in one kit, in Elo points above the mean."""
+    return SKILL_SPREAD * talent + rng.gauss(0, KIT_SPREAD)
+
+
+def true_skill(kit: Kit, lead: float) -> float:
+    return kit.elo.starting_rating + lead * points_per_skill(kit.elo.model, kit.rounds_to_win)
 
 
 def cohort_of(is_new: bool, skill: float, weak_below: float, strong_above: float) -> Cohort:
@@ -88,7 +98,7 @@ def _past(rng: Random, kit: Kit, lead: float, games: int) -> Standing:
     if not games:
         return Standing()
     form, luck = lead / SKILL_SPREAD, 1 / math.sqrt(games)
-    rating = kit.elo.starting_rating + lead + rng.gauss(0, RATING_ERROR)
+    rating = true_skill(kit, lead + rng.gauss(0, RATING_ERROR))
     win_rate = min(1, max(0, rng.gauss(0.5 + 0.1 * form, 0.03 + 0.5 * luck)))
     wins = round(games * win_rate)
     deaths = games - wins

@@ -1,38 +1,44 @@
-"""Runs trials on several cores. Each has its own seed, so their number changes no result."""
+"""Runs simulations on several cores. Each has its own seed, so their number changes no result."""
 
 import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from daemon.lab.simulation.trial import Outcome, Plan, run_trial
-
-Run = Callable[[Sequence[Plan]], list[Outcome]]
 _MOST_DEFAULT_JOBS = 8
+Given = TypeVar("Given")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Run:
+    """Called with a simulation and its inputs, it returns their results in the same order."""
+
+    apply: Callable[..., Iterator[Any]]
+    on_done: Callable[[], None]
+
+    def __call__(self, work: Callable[[Given], Result], inputs: Sequence[Given]) -> list[Result]:
+        results = []
+        for result in self.apply(work, inputs):
+            results.append(result)
+            self.on_done()
+        return results
 
 
 @contextmanager
-def runner(jobs: int | None = None, on_done: Callable[[], None] = lambda: None) -> Iterator[Run]:
-    jobs = jobs or min(_MOST_DEFAULT_JOBS, os.cpu_count() or 1)
+def runner(
+    runs: int, jobs: int | None = None, on_done: Callable[[], None] = lambda: None
+) -> Iterator[Run]:
+    jobs = min(runs, jobs or min(_MOST_DEFAULT_JOBS, os.cpu_count() or 1))
     if jobs == 1:
-        yield partial(_collect, map, on_done)
+        yield Run(map, on_done)
         return
     # Spawned on every system: a fork would copy the progress bar's thread and its locks.
     with multiprocessing.get_context("spawn").Pool(jobs, _leave_ctrl_c_to_the_parent) as pool:
-        yield partial(_collect, pool.imap, on_done)
-
-
-def _collect(
-    apply: Callable[..., Any], on_done: Callable[[], None], plans: Sequence[Plan]
-) -> list[Outcome]:
-    outcomes = []
-    for outcome in apply(run_trial, plans):
-        outcomes.append(outcome)
-        on_done()
-    return outcomes
+        yield Run(pool.imap, on_done)
 
 
 def _leave_ctrl_c_to_the_parent() -> None:

@@ -3,14 +3,13 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import get_args
 
 from msgspec import Struct
 
-from daemon.lab.simulation.measures import Summary, summarise
-from daemon.lab.simulation.population import Cohort
+from daemon.lab.simulation.measures import Summary, by_cohort, summarise
 from daemon.lab.simulation.runner import Run
-from daemon.lab.simulation.trial import PATIENCE_SECONDS, Join, Outcome, Plan
+from daemon.lab.simulation.lobby import PATIENCE_SECONDS, Join
+from daemon.lab.simulation.trial import Outcome, Plan, run_trial
 
 LOADS = (10, 30, 100, 300)
 _MARKS = (0, 1, 2, 3, 5, 7, *range(10, PATIENCE_SECONDS + 1, 5))
@@ -31,6 +30,7 @@ class Simulation(Struct, frozen=True):
     population: str
     seed: int
     kits_each: int
+    regions: int
     fight_seconds: float
     patience_seconds: int
     loads: tuple[Load, ...]
@@ -43,9 +43,10 @@ def simulate(plan: Plan, loads: Sequence[int], run: Run) -> Simulation:
         population=plan.population.description,
         seed=plan.seed,
         kits_each=plan.kits_at_once,
+        regions=plan.regions,
         fight_seconds=round(plan.population.fight_seconds, 1),
         patience_seconds=PATIENCE_SECONDS,
-        loads=tuple(map(_load, plans, run(plans))),
+        loads=tuple(map(_load, plans, run(run_trial, plans))),
     )
 
 
@@ -56,10 +57,7 @@ def _load(plan: Plan, outcome: Outcome) -> Load:
         online=plan.online,
         joins_per_minute=round(60 * len(joins) / outcome.seconds, 1),
         everyone=summarise(joins),
-        cohorts={
-            cohort: summarise([join for join in joins if join.cohort == cohort])
-            for cohort in get_args(Cohort)
-        },
+        cohorts=by_cohort(joins),
         kits={kit: summarise([j for j in joins if _counts_for(j, kit)]) for kit in plan.kits},
         matched_within={mark: round(bisect_right(waits, mark) / len(joins), 4) for mark in _MARKS},
     )

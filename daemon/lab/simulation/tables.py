@@ -1,8 +1,10 @@
 """The lab's results as plain text in tables, which the terminal and the page both show."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from daemon.lab.simulation.knobs import TARGETS
+from daemon.lab.simulation.learning import SEASONS, Course, Learnt
 from daemon.lab.simulation.measures import Spread, Summary
 from daemon.lab.simulation.simulate import Load, Simulation
 from daemon.lab.simulation.tune import Candidate, Tuning
@@ -13,7 +15,7 @@ COHORTS = {
     "strongest": "Strongest 5%",
     "others": "All others",
 }
-FAVOURITE = "Favourite: the truly better side's chance to beat another. 50% is even."
+_LOPSIDED = "Lopsided: the truly better side's chance to beat another was 75% or more."
 _NOTHING = "–"
 _PERCENTILES = "50 / 90 / 99%"
 
@@ -39,13 +41,44 @@ def about_simulation(simulation: Simulation) -> str:
 
 def overview(simulation: Simulation) -> ReportTable:
     headers = ["Online", "Joins\n/ min", "Mean\nwait", f"Wait, s\n{_PERCENTILES}", "Gave\nup"]
-    headers += ["Mean\ngap", f"Rating gap\n{_PERCENTILES}", "Favourite"]
+    headers += ["Mean\ngap", f"Rating gap\n{_PERCENTILES}", "Lopsided"]
     rows = []
     for load in simulation.loads:
         of = load.everyone
         row = [f"{load.online:,}", f"{load.joins_per_minute:,.0f}", *_waits(of)]
-        rows.append([*row, _mean(of.gap, "{:.0f}"), _percentiles(of.gap), _percent(of.favourite)])
-    return ReportTable("From quiet to busy", headers, rows, FAVOURITE, labels=0)
+        rows.append([*row, _mean(of.gap, "{:.0f}"), _percentiles(of.gap), _percent(of.lopsided)])
+    return ReportTable("From quiet to busy", headers, rows, _LOPSIDED, labels=0)
+
+
+def regions(simulation: Simulation) -> ReportTable:
+    rows = [[f"{load.online:,}", _percent(load.everyone.crossed)] for load in simulation.loads]
+    note = "Across regions: matches between players of different regions."
+    title = f"In {simulation.regions} regions of equal size"
+    return ReportTable(title, ["Online", "Across regions"], rows, note, labels=0)
+
+
+def learning(course: Course, runs: Sequence[Learnt]) -> ReportTable:
+    """A column for each way of pairing."""
+    figures: dict[str, Callable[[Learnt], str]] = {
+        "Lopsided": lambda run: _percent(run.lopsided),
+        "Mean wait": lambda run: _mean(run.everyone.wait, "{:.1f} s"),
+        "  the weakest 5%": lambda run: _mean(run.cohorts["weakest"].wait, "{:.1f} s"),
+        "  the strongest 5%": lambda run: _mean(run.cohorts["strongest"].wait, "{:.1f} s"),
+        "Gave up": lambda run: _percent(run.everyone.gave_up),
+        "Ladder": lambda run: _number(run.ladder, "{:.2f}"),
+    }
+    if course.plan.regions > 1:
+        figures["Across regions"] = lambda run: _percent(run.everyone.crossed)
+    rows = [[name, *map(figure, runs)] for name, figure in figures.items()]
+    for cheat in dict.fromkeys(name for run in runs for name in run.gains):
+        rows.append([f"Gain: {cheat}", *(_number(it.gains.get(cheat), "{:+.0f}") for it in runs)])
+    title = (
+        f"{course.plan.online:,} of {course.players:,} players online, "
+        f"{course.matches:,} matches in {SEASONS} seasons"
+    )
+    note = f"{_LOPSIDED} Ladder: the rank correlation of rating and true skill at a season's end."
+    note += " Gain: the rating that cheating added to honest play." * course.cheats
+    return ReportTable(title, ["", *(f"Paired by {run.pair_by}" for run in runs)], rows, note)
 
 
 def cohorts(simulation: Simulation) -> ReportTable:
@@ -61,10 +94,10 @@ def cohorts(simulation: Simulation) -> ReportTable:
 
 def kits(load: Load) -> ReportTable:
     headers = ["Kit", "Joins", "Mean\nwait", f"Wait, s\n{_PERCENTILES}", "Gave\nup", "Mean\ngap"]
-    headers += ["Favourite", "Comes\nfirst", "Match\nsize"]
+    headers += ["Lopsided", "Comes\nfirst", "Match\nsize"]
     rows = []
     for kit, of in load.kits.items():
-        row = [kit, f"{of.joins:,}", *_waits(of), _mean(of.gap, "{:.0f}"), _percent(of.favourite)]
+        row = [kit, f"{of.joins:,}", *_waits(of), _mean(of.gap, "{:.0f}"), _percent(of.lopsided)]
         rows.append([*row, _percent(of.favourite_outright), _number(of.match_size, "{:.1f}")])
     note = "Comes first: the best side's true chance to win outright."
     return ReportTable(f"Each kit with {load.online:,} online", headers, rows, note)
@@ -82,8 +115,8 @@ def candidates(tuning: Tuning, most: int | None = None) -> ReportTable:
     for place, candidate in enumerate(tuning.candidates[:most], 1):
         shown.append(("Pick" if is_pick(tuning, candidate) else str(place), candidate))
     note = (
-        f"Cost: the mean wait, plus {tuning.seconds_per_point:g} s for each point of the "
-        "favourite's chance over 50%. The pick is the best of the first three over more seeds."
+        f"Cost: the mean wait, plus {tuning.seconds_per_point:g} s for each percent of "
+        "matches that are lopsided. The pick is the best of the first three over more seeds."
     )
     return _candidate_table(f"The search, on seed {tuning.seeds[0]}", tuning, shown, note)
 
@@ -92,7 +125,7 @@ def check(tuning: Tuning) -> ReportTable:
     done = tuning.check
     title = f"The check, on unseen seeds {done.seeds[0]} to {done.seeds[-1]}"
     shown = [("Current", done.current), ("Pick", done.pick)]
-    return _candidate_table(title, tuning, shown, FAVOURITE)
+    return _candidate_table(title, tuning, shown, _LOPSIDED)
 
 
 def verdict(tuning: Tuning) -> str:
@@ -116,12 +149,12 @@ def _candidate_table(
     title: str, tuning: Tuning, shown: list[tuple[str, Candidate]], note: str
 ) -> ReportTable:
     knobs = TARGETS[tuning.target].knobs
-    headers = ["", *(knob.label for knob in knobs), "Mean\nwait", "Gave\nup", "Favourite", "Cost"]
+    headers = ["", *(knob.label for knob in knobs), "Mean\nwait", "Gave\nup", "Lopsided", "Cost"]
     rows = []
     for name, candidate in shown:
         of, values = candidate.result, candidate.values
         row = [name, *(f"{values[knob.key]:g}" if values else "varies" for knob in knobs)]
-        row += [_mean(of.wait, "{:.1f} s"), _percent(of.gave_up), _percent(of.favourite)]
+        row += [_mean(of.wait, "{:.1f} s"), _percent(of.gave_up), _percent(of.lopsided)]
         rows.append([*row, f"{candidate.cost:.1f}"])
     return ReportTable(title, headers, rows, note)
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from daemon.lab.simulation import plots, tables
 from daemon.lab.simulation.charts import Chart
-from daemon.lab.simulation.learning import SEASONS, Course, Learnt
+from daemon.lab.simulation.learning import Course, Learnt
 from daemon.lab.simulation.simulate import Simulation
 from daemon.lab.simulation.tables import ReportTable
 from daemon.lab.simulation.tune import Tuning
@@ -23,33 +23,15 @@ _MARKS = (("o", "cyan"), ("C", "bold yellow"), ("P", "bold green"))
 def show_simulation(console: Console, simulation: Simulation) -> None:
     console.print(Text(tables.about_simulation(simulation)))
     _show_table(console, tables.overview(simulation))
+    if simulation.regions > 1:
+        _show_table(console, tables.regions(simulation))
     _show_table(console, tables.cohorts(simulation))
     if len(simulation.loads[-1].kits) > 1:
         _show_table(console, tables.kits(simulation.loads[-1]))
 
 
 def show_learning(console: Console, course: Course, runs: Sequence[Learnt]) -> None:
-    habits = sorted({habit for run in runs for habit in run.gains})
-    rows = [
-        [
-            *(
-                run.pair_by,
-                f"{run.lopsided:.1%}",
-                "–" if run.ladder is None else f"{run.ladder:.2f}",
-            ),
-            *(f"{run.gains.get(habit, 0):+.0f}" for habit in habits),
-        ]
-        for run in runs
-    ]
-    title = (
-        f"{course.players:,} players who come and go, {course.matches:,} matches, {SEASONS} seasons"
-    )
-    note = (
-        "Lopsided: the favourite's true chance is 75% or more. Ladder: the rank correlation of "
-        "rating and true skill at a season's end. A gain is over honest players of equal skill."
-    )
-    headers = ["Paired by", "Lopsided", "Ladder", *(f"A {habit}'s gain" for habit in habits)]
-    _show_table(console, ReportTable(title, headers, rows, note))
+    _show_table(console, tables.learning(course, runs))
 
 
 def show_tuning(console: Console, tuning: Tuning) -> None:

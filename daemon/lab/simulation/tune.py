@@ -13,25 +13,26 @@ from statistics import fmean, stdev
 from msgspec import Struct
 
 from daemon.config import Settings
+from daemon.core.rating.skill import LOPSIDED
 from daemon.errors import KitqueueError
 from daemon.lab.simulation.knobs import Target, Values
 from daemon.lab.simulation.measures import Summary, summarise
 from daemon.lab.simulation.runner import Run
-from daemon.lab.simulation.trial import Outcome, Plan
+from daemon.lab.simulation.trial import Outcome, Plan, run_trial
 
 _FINALISTS = 3
 _FINAL_SEEDS = 2
 _CHECK_SEEDS = 5
 _STUDENT_T = 2.776
-"""For a 95% interval from that many seeds."""
+"""Student's t for a 95% interval from `_CHECK_SEEDS` seeds."""
 
 
 class Candidate(Struct, frozen=True):
     values: Values | None
-    """None for the current settings, where the kits' differ."""
+    """None for current settings that differ between the kits, or that follow the traffic."""
     result: Summary
     cost: float
-    """The mean wait, plus `seconds_per_point` for each point of the favourite's chance over 50%."""
+    """The mean wait, plus `seconds_per_point` for each percent of matches that are lopsided."""
 
 
 class Check(Struct, frozen=True):
@@ -39,7 +40,7 @@ class Check(Struct, frozen=True):
     current: Candidate
     pick: Candidate
     saving: float
-    """In cost."""
+    """How much less the pick costs than the current settings."""
     margin: float
     """Half the width of the saving's 95% interval."""
     confirmed: bool
@@ -52,7 +53,7 @@ class Tuning(Struct, frozen=True):
     online: int
     seconds_per_point: float
     seeds: tuple[int, ...]
-    """Those of the search. All ran on the first, from which `current` and `candidates` come."""
+    """The search's seeds. `current` and `candidates` have the figures of the first."""
     current: Candidate
     candidates: tuple[Candidate, ...]
     """The cheapest first."""
@@ -128,12 +129,12 @@ class Tuner:
     def _try(self, entrants: Sequence[_Entrant], seeds: Sequence[int]) -> None:
         runs = [(entrant, seed) for entrant in entrants for seed in seeds]
         plans = [replace(self._plan, settings=each.settings, seed=seed) for each, seed in runs]
-        for (entrant, seed), outcome in zip(runs, self._run(plans), strict=True):
+        for (entrant, seed), outcome in zip(runs, self._run(run_trial, plans), strict=True):
             entrant.outcomes[seed] = outcome
 
     def _judge(self, entrant: _Entrant, seeds: Sequence[int]) -> Candidate:
         joins = [join for seed in seeds for join in entrant.outcomes[seed].joins]
-        # Whoever gave up had the worst of matches, or matching nobody would look balanced.
-        points = fmean([100 * (join.game.favourite if join.game else 1) - 50 for join in joins])
+        # Giving up counts as a lopsided match, or matching nobody would look balanced.
+        points = 100 * fmean([not it.game or it.game.favourite >= LOPSIDED for it in joins])
         cost = fmean([join.wait for join in joins]) + self._seconds_per_point * points
         return Candidate(entrant.values, summarise(joins), round(cost, 2))

@@ -10,7 +10,8 @@ from daemon.config import settings_from
 from daemon.errors import KitqueueError
 from daemon.lab.simulation.knobs import RADIUS, TARGETS
 from daemon.lab.simulation.population import MadeUp
-from daemon.lab.simulation.trial import Game, Join, Outcome, Plan
+from daemon.lab.simulation.lobby import Game, Join
+from daemon.lab.simulation.trial import Outcome, Plan
 from daemon.lab.simulation.tune import Tuner, trial_count
 
 QUICK = "--candidates 3 --joins 60"
@@ -25,6 +26,18 @@ def test_it_improves_on_a_poor_radius_and_its_lines_are_a_valid_config(kitqueue)
     assert not set(check["seeds"]) & set(tuning["seeds"])
     tuned = settings_from(yaml.safe_load(tuning["config"])).config.kits["sumo"]
     assert RADIUS.values_in(tuned) == check["pick"]["values"]
+
+
+def test_candidates_do_not_follow_the_traffic_and_the_lines_say_so(kitqueue):
+    config = """
+queue-types: {unranked: {rated: false}, ranked: {}}
+kits: {sumo: {types: [unranked, ranked]}}
+elo: {matchmaking-follow-traffic: true}
+"""
+    tuning = json.loads(kitqueue(f"tune radius --json --online 12 {QUICK}", config))
+    assert tuning["current"]["values"] is None
+    assert len({candidate["cost"] for candidate in tuning["candidates"]}) == 3
+    assert "matchmaking-follow-traffic: false" in tuning["config"]
 
 
 def test_weights_are_plotted_and_a_kit_s_name_stays_text(kitqueue):
@@ -43,9 +56,9 @@ def tune_on(wait_of):
     """Tunes with a rule for the wait in place of the trials. Returns the plans run, too."""
     plans = []
 
-    def run(batch):
+    def run(_, batch):
         plans.extend(batch)
-        game = Game("sumo", 0, 2, 0.6, 0.6, 0.5)
+        game = Game("sumo", 0, 2, 0.8, 0.8, False, 0.2)
         return [Outcome([Join("others", ("sumo",), wait_of(plan), game)], 60) for plan in batch]
 
     plan = Plan(settings_from({}), MadeUp(), ("sumo",), 1, 10, 50, seed=1)
@@ -60,7 +73,7 @@ def test_the_cheapest_is_picked_and_only_it_meets_the_unseen_seeds():
     tuning, plans = tune_on(base_of)
     least = min(map(base_of, plans))
     assert tuning.check.pick.values["matchmaking-base-radius"] == least
-    assert (tuning.check.pick.cost, tuning.check.saving) == (least + 2 * 10, 150 - least)
+    assert (tuning.check.pick.cost, tuning.check.saving) == (least + 2 * 100, 150 - least)
     assert {base_of(plan) for plan in plans if plan.seed in tuning.check.seeds} == {least, 150}
     assert len(plans) == trial_count(8)
 

@@ -1,0 +1,164 @@
+"""Ways to farm rating, each played through the real queues.
+
+A gang gets the best conditions that it could ask for. It has the network to itself, so its
+accounts always meet each other, and the season is ending, so no honest match wears its gain away.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice
+from random import Random
+from typing import Literal, NamedTuple
+
+from daemon.config import Kit
+from daemon.core.model.events import Event, MatchClosed
+from daemon.lab.network import Network, fight_of
+from daemon.lab.network.player import FakePlayer
+from daemon.lab.simulation.lobby import PATIENCE_SECONDS
+from daemon.lab.simulation.town import Town
+
+RING_SIZE = 3
+_BOUTS = 24
+_DAY = 86400
+_START_SECONDS = 10
+"""Enough for a match that was found at the last moment to start."""
+
+
+class Gang(NamedTuple):
+    """A cheat, two real friends, and new spare accounts."""
+
+    cheat: FakePlayer
+    friend: FakePlayer
+    champion: FakePlayer
+    """The strongest of the friends that they could find."""
+    spares: Sequence[FakePlayer]
+
+
+class Bout(NamedTuple):
+    winner: FakePlayer
+    loser: FakePlayer
+    queue: Literal["unrated", "home", "next"] = "home"
+    """`home` is the cheat's own rated queue, and `next` is each rated queue in turn."""
+    is_draw: bool = False
+    rest_seconds: float = 0
+
+
+def _booster(gang: Gang) -> Iterator[Bout]:
+    """Beats one spare account again and again, in every kit."""
+    yield from [Bout(gang.cheat, gang.spares[0], "next")] * _BOUTS
+
+
+def _daily_booster(gang: Gang) -> Iterator[Bout]:
+    """Beats one spare account once a day, to be forgotten in between."""
+    yield from [Bout(gang.cheat, gang.spares[0], rest_seconds=_DAY)] * _BOUTS
+
+
+def _launderer(gang: Gang) -> Iterator[Bout]:
+    """After each win over the spare account, both play another, to be forgotten sooner."""
+    spare, filler = gang.spares[:2]
+    for _ in range(_BOUTS // 2):
+        yield Bout(gang.cheat, spare)
+        yield from [Bout(gang.cheat, filler, "unrated"), Bout(spare, filler, "unrated")]
+
+
+def _trader(gang: Gang) -> Iterator[Bout]:
+    """Two friends raise their skill on a spare account, and then swap rated wins."""
+    for winner in [gang.cheat, gang.friend] * 4:
+        yield Bout(winner, gang.spares[0], "unrated")
+    for _ in range(_BOUTS // 2):
+        yield from [Bout(gang.cheat, gang.friend, "next"), Bout(gang.friend, gang.cheat, "next")]
+
+
+def _drawer(gang: Gang) -> Iterator[Bout]:
+    """Draws with a strong friend, in every kit."""
+    yield from [Bout(gang.cheat, gang.champion, "next", is_draw=True)] * _BOUTS
+
+
+def _protege(gang: Gang) -> Iterator[Bout]:
+    """A strong friend loses to them on purpose, in every kit."""
+    yield from [Bout(gang.cheat, gang.champion, "next")] * _BOUTS
+
+
+def _ring(gang: Gang) -> Iterator[Bout]:
+    """Beats several spare accounts in turn."""
+    yield from (Bout(gang.cheat, spare) for spare in islice(cycle(gang.spares), _BOUTS))
+
+
+class Strategy(NamedTuple):
+    bouts: Callable[[Gang], Iterator[Bout]]
+    accounts_beaten: int = 1
+    """The gain is given for each of them, since each new account is a new opponent."""
+
+
+STRATEGIES = {
+    "booster": Strategy(_booster),
+    "daily-booster": Strategy(_daily_booster),
+    "launderer": Strategy(_launderer),
+    "trader": Strategy(_trader),
+    "drawer": Strategy(_drawer),
+    "protege": Strategy(_protege),
+    "ring-per-account": Strategy(_ring, RING_SIZE),
+}
+
+
+def farm(network: Network, town: Town, strategy: Strategy, rng: Random) -> float | None:
+    """Lets some residents cheat, while everyone else is offline.
+
+    Returns what the cheat gained over all queues, or None if the town has nobody to do it.
+    """
+    duels = [kit for kit in network.settings.config.kits.values() if kit.players == 2]
+    rated = {kit.id: kit for kit in duels if kit.rated}
+    honest = [it for it in town.residents.values() if not (it.has_farmed or it.throws_unrated)]
+    able = [it for it in honest if it.ratings.keys() & rated.keys()]
+    if len(able) < 5:
+        return None
+    cheat, friend, *others = rng.sample(able, 5)
+    champion = max(others, key=lambda resident: resident.talent)
+    spares = [town.accounts.open(rng) for _ in range(RING_SIZE)]
+    gang = Gang(cheat.player, friend.player, champion.player, spares)
+    queues = {
+        "home": cycle([rated[min(cheat.ratings.keys() & rated.keys())]]),
+        "next": cycle(rated.values()),
+        "unrated": cycle([kit for kit in duels if not kit.rated]),
+    }
+    gains = []
+
+    def note_gain(event: Event) -> None:
+        for change in event.changes if isinstance(event, MatchClosed) else ():
+            if change.player == gang.cheat.id and change.after is not None:
+                gains.append(change.after - (change.before or 0.0))
+
+    network.on_event.append(note_gain)
+    accounts = [gang.cheat, gang.friend, gang.champion, *spares]
+    for number, account in enumerate(accounts):
+        account.ip = f"192.0.2.{number + 1}"
+        network.join(account.name)
+    played = {gang.cheat}
+    for bout in strategy.bouts(gang):
+        if kit := next(queues[bout.queue], None):
+            _play(network, kit, bout)
+            played |= {bout.winner, bout.loser}
+    for account in accounts:
+        account.quit()
+    network.on_event.remove(note_gain)
+    for resident in cheat, friend, champion:
+        resident.has_farmed = resident.player in played
+    return sum(gains) / strategy.accounts_beaten
+
+
+def _play(network: Network, kit: Kit, bout: Bout) -> None:
+    """If the queue will not pair the two, they give up on this bout."""
+    network.advance(bout.rest_seconds + kit.elo.anti_boost.recent_opponent_seconds)
+    for player in bout.winner, bout.loser:
+        player.type(f"/queue {kit.address}")
+    for _ in range(PATIENCE_SECONDS):
+        network.advance()
+        if bout.winner.fight:
+            break
+    for player in bout.winner, bout.loser:
+        player.type("/leavequeue")
+    network.advance(_START_SECONDS)
+    if bout.winner.fight and bout.is_draw:
+        fight = fight_of(bout.winner)
+        fight.server.finish(fight, [1, 1])
+    elif bout.winner.fight:
+        network.win(bout.winner)
