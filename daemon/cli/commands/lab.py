@@ -210,7 +210,9 @@ def tune(
     chosen = target.choose_kits(setup.open_kits(settings, kits or ()), all_named=bool(kits))
     population = _population(settings, chosen, history, fight_seconds)
     usual = population.busiest_hour if isinstance(population, History) else target.usual_online
-    plan = Plan(settings, population, _ids(chosen), kits_each, online or usual, joins, seed, regions)
+    plan = Plan(
+        settings, population, _ids(chosen), kits_each, online or usual, joins, seed, regions
+    )
     with _running("Tuning", trial_count(candidates), jobs) as run:
         result = Tuner(plan, target, seconds_per_point, run).tune(candidates)
     if as_json:

@@ -55,7 +55,9 @@ def global_rating(
 
     `starts` has the starting rating of every realm's rated queues. Without it, this realm's count.
     """
-    starts = starts or {kit.id: kit.elo.starting_rating for kit in config.kits.values() if kit.rated}
+    starts = starts or {
+        kit.id: kit.elo.starting_rating for kit in config.kits.values() if kit.rated
+    }
     distance = sum(
         standing.rating - starts[key]
         for key, standing in (profile.standings.items() if profile else ())

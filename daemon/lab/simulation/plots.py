@@ -87,7 +87,9 @@ def trade_off(tuning: Tuning) -> Chart:
     )
 
 
-def _by_load(simulation: Simulation, title: str, axis: str, lines: Lines, unit: str = "", baseline: float = 0) -> Chart:
+def _by_load(
+    simulation: Simulation, title: str, axis: str, lines: Lines, unit: str = "", baseline: float = 0
+) -> Chart:
     labels = [f"{load.online:,}" for load in simulation.loads]
     series = [
         Series(

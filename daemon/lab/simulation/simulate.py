@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from msgspec import Struct
 
+from daemon.lab.simulation.lobby import PATIENCE_SECONDS, Join
 from daemon.lab.simulation.measures import Summary, by_cohort, summarise
 from daemon.lab.simulation.runner import Run
-from daemon.lab.simulation.lobby import PATIENCE_SECONDS, Join
 from daemon.lab.simulation.trial import Outcome, Plan, run_trial
 
 LOADS = (10, 30, 100, 300)
