@@ -147,16 +147,18 @@ def farm(network: Network, town: Town, strategy: Strategy, rng: Random) -> float
 
 def _play(network: Network, kit: Kit, bout: Bout) -> None:
     """If the queue will not pair the two, they give up on this bout."""
-    network.advance(bout.rest_seconds + kit.elo.anti_boost.recent_opponent_seconds)
+    # Nobody waits or fights meanwhile, so the ticks of that time can be skipped.
+    network.now += bout.rest_seconds + kit.elo.anti_boost.recent_opponent_seconds
     for player in bout.winner, bout.loser:
         player.type(f"/queue {kit.address}")
     for _ in range(PATIENCE_SECONDS):
         network.advance()
         if bout.winner.fight:
             break
-    for player in bout.winner, bout.loser:
-        player.type("/leavequeue")
-    network.advance(_START_SECONDS)
+    else:
+        for player in bout.winner, bout.loser:
+            player.type("/leavequeue")
+        network.advance(_START_SECONDS)
     if bout.winner.fight and bout.is_draw:
         fight = fight_of(bout.winner)
         fight.server.finish(fight, [1, 1])

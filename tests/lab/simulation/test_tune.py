@@ -48,7 +48,7 @@ def test_weights_are_plotted_and_a_kit_s_name_stays_text(kitqueue):
         assert 'settings for [red]"sky" with' in text
         assert "Search time against balance" in text
         assert "priority-score:\n  level-weight: " in text
-    assert re.search(r"│ *P", printed)
+    assert re.search(r"│[ oC]*P", printed)
     assert page.count("<circle") == 3 + 2
 
 
