@@ -46,6 +46,7 @@ from daemon.core.model.admin import (
     Unlock as Unlock,
     VoidMatch as VoidMatch,
 )
+from daemon.core.model.signals import ReloadDone as ReloadDone
 from daemon.core.model.storage import Answer
 from daemon.core.state.outbox import Effects as Effects
 
@@ -99,13 +100,6 @@ class ClockCorrected(Struct, frozen=True):
 
 class Reconfigure(Struct, frozen=True):
     settings: Settings
-
-
-class ReloadDone(Struct, frozen=True):
-    """Answers a player in `Effects.reloads`, after the `Reconfigure` if the files were good."""
-
-    player: str
-    problems: tuple[str, ...] = ()
 
 
 class Admin(Struct, frozen=True):

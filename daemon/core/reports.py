@@ -10,15 +10,13 @@ from msgspec import Struct
 
 from daemon.config import Kit, owner_plain, plain
 from daemon.core.engine import Core
+from daemon.core.features.queue.state import KitQueue
 from daemon.core.model.player import Ticket
 from daemon.core.model.records import MatchRecord, Profile
 from daemon.core.pairing.score import ticket_score
 from daemon.core.rating.estimates import as_rating, belief_in
 from daemon.core.rating.models import points_per_skill
-from daemon.core.state.queues import KitQueue
 from daemon.core.state.servers import Server
-from daemon.core.views.alerts import AlertView
-from daemon.core.views.waits import WaitView
 
 _LONGEST = 10
 
@@ -39,6 +37,8 @@ class KitStatus(Struct, frozen=True):
     """The kit's key, which all its types share."""
     queue_type: str | None = None
     pair_by: str = "rating"
+    hosted: bool = True
+    """Whether a connected server has arenas for it. If not, nobody can join."""
 
 
 class ServerReport(Struct, frozen=True):
@@ -50,6 +50,7 @@ class ServerReport(Struct, frozen=True):
     lobby_spawn: bool
     draining: bool
     backed_off: bool
+    region: str | None = None
 
 
 class AlertReport(Struct, frozen=True):
@@ -71,6 +72,8 @@ class Status(Struct, frozen=True):
     kits: list[KitStatus]
     servers: list[ServerReport]
     alerts: list[AlertReport]
+    time_zone: str = "UTC"
+    """The zone in which the season's dates are to be shown."""
 
 
 class Waiting(Struct, frozen=True):
@@ -85,7 +88,8 @@ class Waiting(Struct, frozen=True):
     high: float | None
     wait: float
     score: float | None = None
-    """In `priority-score`."""
+    """Their score, in the mode `priority-score`."""
+    region: str | None = None
 
 
 class QueueSample(Struct, frozen=True):
@@ -132,6 +136,7 @@ class Explanation(Struct, frozen=True):
     lines: list[str]
     """What /queue why tells the player, in the owner's language."""
     skills: list[SkillReport] = []
+    region: str | None = None
 
 
 def status(core: Core) -> Status:
@@ -149,7 +154,8 @@ def status(core: Core) -> Status:
         unfinished=len(table.unfinished),
         kits=[_kit_status(core, core.queues.by_kit[kit]) for kit in core.settings.kits],
         servers=[_server_report(server, core.clock.now) for _, server in servers],
-        alerts=[AlertReport(alert.code, alert.message) for alert in core.part(AlertView).current()],
+        alerts=[AlertReport(alert.code, alert.message) for alert in core.lobby.alerts.current()],
+        time_zone=core.settings.config.season.time_zone.key,
     )
 
 
@@ -217,8 +223,9 @@ def explain(core: Core, player: str) -> Explanation | None:
         match=match.record.id if match else None,
         party=list(party.members.values()) if party else [],
         queues=waits,
-        lines=[plain(line(voice)) for line in core.part(WaitView).why(found)],
+        lines=[plain(line(voice)) for line in core.queue.waits.why(found)],
         skills=skills(found.profile, core.settings.kits, core.clock.now),
+        region=found.region.name,
     )
 
 
@@ -237,6 +244,7 @@ def _kit_status(core: Core, kit_queue: KitQueue) -> KitStatus:
         kit=kit.loadout,
         queue_type=kit.queue_type,
         pair_by="score" if kit.mode == "priority-score" else kit.elo.pair_by,
+        hosted=core.servers.is_hosted(kit.loadout),
     )
 
 
@@ -250,6 +258,7 @@ def _server_report(server: Server, now: float) -> ServerReport:
         lobby_spawn=server.lobby_spawn,
         draining=server.draining,
         backed_off=now < server.backed_off_until,
+        region=server.region.name,
     )
 
 
@@ -260,4 +269,5 @@ def _waiting(core: Core, ticket: Ticket) -> Waiting:
     low, high = (edge if math.isfinite(edge) else None for edge in (reach.low, reach.high))
     size, wait = len(ticket.members), now - ticket.since
     score = ticket_score(kit, ticket) if kit.mode == "priority-score" else None
-    return Waiting(leader.id, leader.name, size, ticket.rating, low, high, wait, score)
+    region = leader.region.name
+    return Waiting(leader.id, leader.name, size, ticket.rating, low, high, wait, score, region)

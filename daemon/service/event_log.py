@@ -13,7 +13,7 @@ def log_event(event: e.Event) -> None:
     match event:
         case e.Alert():
             log.warning("%s", event.message, extra={"event": "alert", "code": event.code})
-        case e.MatchFound() if event.match.challenge:
+        case e.MatchFound() if not event.match.is_queued:
             _about(event.match, "match-found", f"agreed to a match, for {event.server}")
         case e.MatchFound():
             wait = max(event.waits, default=0)

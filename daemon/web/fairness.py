@@ -47,6 +47,6 @@ def fairness(matches: Iterable[MatchRecord]) -> Fairness:
 def _favourites(matches: Iterable[MatchRecord]) -> Iterator[tuple[float, float]]:
     for match in matches:
         beliefs = [[each.skill for each in side if each.skill] for side in sides_of(match)]
-        if match.state == "finished" and not match.challenge and len(beliefs) == 2 and all(beliefs):
+        if match.state == "finished" and match.is_queued and len(beliefs) == 2 and all(beliefs):
             chance, score = win_chance(*beliefs), score_against(match, 0, 1)
             yield (chance, score) if chance >= 0.5 else (1 - chance, 1 - score)

@@ -56,7 +56,7 @@ class Metrics:
                 self._refusals.labels(kit if kit in kits else "", reason).inc()
             case events.MatchFound(match=match, waits=waits, gap=gap):
                 self._series(self._matches, match.kit, "found").inc()
-                if not match.challenge:
+                if match.is_queued:
                     self._series(self._gaps, match.kit).observe(gap)
                 histogram = self._series(self._waits, match.kit)
                 for wait in waits:

@@ -180,7 +180,7 @@ def match_view(record: MatchRecord, settings: Settings) -> MatchView:
     return MatchView(
         id=record.id,
         kit=record.kit,
-        kit_name=owner_plain(kit.loadout_name if record.challenge else kit.name)
+        kit_name=owner_plain(kit.name if record.is_queued else kit.loadout_name)
         if kit
         else record.kit,
         season=record.season,
@@ -195,8 +195,8 @@ def match_view(record: MatchRecord, settings: Settings) -> MatchView:
         ended_at=record.ended_at,
         deadline=record.deadline,
         chance=record.chance,
-        queue_type=None if record.challenge else record.terms.queue_type,
-        challenge=record.challenge,
+        queue_type=record.queue_type,
+        challenge=not record.is_queued,
     )
 
 

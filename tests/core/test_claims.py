@@ -1,6 +1,5 @@
 from daemon.core.api import Drain
 from daemon.core.model.events import Alert, MatchFound, MatchStarted
-from daemon.core.state.cooldowns import Cooldowns
 from tests.core.networks import coins, fight, kits_of, matches, network, queue, refusals, said
 
 
@@ -100,7 +99,7 @@ def test_dodging_earns_a_growing_cooldown_that_is_forgotten():
         net.advance(1)
         bob.quit()
         net.join("Bob")
-        return net.core.part(Cooldowns).seconds_left(bob.id)
+        return net.core.cooldowns.seconds_left(bob.id)
 
     assert [dodge(), dodge()] == [0, 30]
     queue("sumo", bob)

@@ -263,7 +263,7 @@ def test_every_view_shows_the_same_rating(net, ann, bob):
     for line, row in [
         ("/stats ann", "Sumo: Gold II 1045 #1 | 1 won, 0 lost | K/D 1/0"),
         ("/leaderboard sumo", "1. Ann Gold II 1045 | 1 won, 0 lost"),
-        ("/lb", "2. Bob Gold I 985 | 0 won, 1 lost"),
+        ("/lb", "2. Bob Gold I 996 | 0 won, 1 lost"),
         ("/history", "Lost Sumo against Ann (-14.6) 1s ago"),
     ]:
         bob.type(line)

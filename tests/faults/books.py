@@ -176,7 +176,7 @@ def _check_counted_once(record, counted):
         if each["player"].startswith("erased-"):
             continue
         times, wins, losses, delta = counted.get((record["id"], each["player"]), (0, 0, 0, 0))
-        counts = has_result and not (among_friends or record["challenge"])
+        counts = has_result and not (among_friends or record["origin"] != "queue")
         require(times == counts, "a result counts once", record, each["name"], times)
         if record["state"] == "finished" and counts:
             own, best = placings[each["side"]], min(placings)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from daemon.core.features.queue.teaser import TeaserView
 from daemon.core.model.player import Activity
 from tests.faults.violation import require
 
@@ -133,8 +134,8 @@ def _check_parties(core):
 
 
 def _check_screens(core):
-    screens = core._screens
-    bars, viewers, with_bar = screens.bars, {}, set()
+    [teaser] = [view for view in core.lobby.screens.views if isinstance(view, TeaserView)]
+    bars, viewers, with_bar = core.lobby.bars, {}, set()
     for player in core.players.by_id.values():
         if player.server is None:
             continue
@@ -143,9 +144,9 @@ def _check_screens(core):
         if player.activity in (Activity.QUEUED, Activity.CLAIMED):
             with_bar.add((player.server, player.id))
     viewing = {each: each.server for each in core.players.by_id.values() if each.teaser_voice}
-    counted = sum([bar.viewers for bar in screens.teaser._bars.values()])
+    counted = sum([bar.viewers for bar in teaser._bars.values()])
     require(viewers == viewing and counted == len(viewers), "the teaser has its viewers")
     drawn = {(server, player) for server, lines in bars._lines.items() for player in lines}
     undrawn = {(player.server, player.id) for player in bars._stale}
     require(drawn <= with_bar <= drawn | undrawn, "those who wait have a bar, and no others")
-    require(all(player.free for player in screens.menus.open), "only the free have a menu")
+    require(all(player.free for player in core.queue.menus.open), "only the free have a menu")

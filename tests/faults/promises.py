@@ -119,7 +119,7 @@ class Promises:
 
     def _witness_event(self, event):
         kind, count = type(event), self._sim.count
-        if kind is events.MatchFound and event.match.challenge:
+        if kind is events.MatchFound and not event.match.is_queued:
             count("challenges")
             self.found.append(event.match.id)
             self._check_challenge(event.match)
@@ -155,7 +155,7 @@ class Promises:
 
     def _note_end(self, record):
         was_running = self._running.pop(record.id, None)
-        is_queued_duel = len(record.position.score) == 2 and not record.challenge
+        is_queued_duel = len(record.position.score) == 2 and record.is_queued
         if was_running and is_queued_duel and record.state != "voided":
             self._met[record.id] = record.participants, record.ended_at
 

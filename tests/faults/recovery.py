@@ -9,10 +9,8 @@ import pytest
 from msgspec.structs import asdict
 
 from daemon.core import api
+from daemon.core.features.queue.state import places_of
 from daemon.core.model.storage import LoadShared
-from daemon.core.state.cooldowns import Cooldowns
-from daemon.core.state.join_rules import JoinRules
-from daemon.core.state.store_client import StoreClient
 from daemon.store.reads import ReadProfile
 from tests.faults.configs import Edition
 from tests.faults.indexes import check_pools
@@ -33,7 +31,7 @@ def check_at_rest(sim):
         believed = (player.server, player.state) if player and player.server else None
         actual = (person.server.name, person.state) if person.server else None
         require(believed == actual, "the core knows who is where", person.name, believed, actual)
-        is_held = player and player.held and not player.in_match
+        is_held = player in sim.shell.core.queues.held and not player.in_match
         require(not is_held, "no place is held for a match that is off", person.name)
         if actual:
             _check_screen(person, player)
@@ -89,7 +87,7 @@ def check_that_places_survive(sim):
 
 def _check_that_restrictions_survive_a_crash(sim):
     def restrictions(core):
-        cooldowns = core.part(Cooldowns)._of
+        cooldowns = core.cooldowns.of
         ends = {player: (it.dodges, round(it.ends_at, 3)) for player, it in cooldowns.items()}
         return ends, {name for name, server in core.servers.connected.items() if server.draining}
 
@@ -115,21 +113,24 @@ def _places(sim):
 
 def _waits(sim, player):
     """None for a fighter. A match that was only found is lost, so it must cost no place either."""
-    core, tickets = sim.shell.core, list(player.tickets.values())
+    core, places = sim.shell.core, places_of(player.tickets.values())
     if player.id in core.matches.playing:
         return None
+    members = core.parties.present(player)
     claim = core.claims.of.get(player)
     if claim and player.id not in sim.promises.regrouped:
-        tickets = [ticket for each in claim.held for ticket in each if player in ticket.members]
-    if not all(member.server for ticket in tickets for member in ticket.members):
+        held = (core.queues.held.get(each) for each in claim.players)
+        places = next((each.places for each in held if each and player.id in each.members), {})
+    if not all(member.server for member in members):
         return []  # No server keeps the memo of a member who is between two.
-    return [(ticket.kit, ticket.since) for ticket in tickets if _is_still_allowed(core, ticket)]
+    return [(kit, it.since) for kit, it in places.items() if _is_allowed(core, members, kit, it)]
 
 
-def _is_still_allowed(core, ticket):
-    kit, size = core.settings.config.kits.get(ticket.kit), len(ticket.members)
-    refuse = core.part(JoinRules).against_kit
-    return kit and not any(refuse(member, kit, size) for member in ticket.members)
+def _is_allowed(core, members, kit, place):
+    refuse = core.lobby.gates.against_waiting
+    return core.queues.is_as_chosen(kit, place.sequence) and not any(
+        refuse(member, core.settings.kits[kit]) for member in members
+    )
 
 
 def lift_restrictions(sim):
@@ -226,7 +227,7 @@ def check_that_nothing_is_left(sim):
     ids = {*(person.id for person in sim.crowd.players), *sim.promises.found}
     for item, path in reachable(sim.shell.core):
         require(not (type(item) is str and item in ids), "nothing is left behind", path)
-    require(not sim.shell.core.part(StoreClient).unanswered, "every request is answered")
+    require(not sim.shell.core.env.store.unanswered, "every request is answered")
 
 
 def reachable(core):

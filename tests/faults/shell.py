@@ -12,7 +12,6 @@ from functools import partial
 from daemon.config.models import SCOPES
 from daemon.core import api
 from daemon.core.engine import Core
-from daemon.core.state.outbox import Outbox
 from daemon.lab.network import EPOCH
 from daemon.service.clock import SteadyClock
 from daemon.service.counters import Counters
@@ -134,8 +133,8 @@ class Shell:
         self._next_step = None
         self._is_resting = self._is_committing = False
         self._is_tick_owed = False
-        out = self.core.part(Outbox)
-        for owner, method in ((out, "send"), (out, "emit"), (self.core.clock, "at")):
+        out = self.core.env.out
+        for owner, method in ((out, "send"), (out, "report"), (self.core.clock, "at")):
             setattr(owner, method, partial(self._perhaps_raise, getattr(owner, method)))
 
     def _perhaps_raise(self, method, *arguments):

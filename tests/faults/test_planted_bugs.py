@@ -8,17 +8,19 @@ import pytest
 from msgspec.structs import replace
 
 from daemon.core.engine import Core
+from daemon.core.features.challenge import arranging
+from daemon.core.features.queue.keeping import Keeping
+from daemon.core.features.queue.leaving import Leaving
 from daemon.core.features.season.requests import TakeCommands
-from daemon.core.flows import forming
-from daemon.core.flows.fighting import Fighting
-from daemon.core.flows.parties import PartyChanges
-from daemon.core.flows.presence import Presence
-from daemon.core.flows.profiles import Profiles
-from daemon.core.flows.settling import Settling
-from daemon.core.flows.suspending import Suspending
+from daemon.core.lobby.profiles import ProfileLoader
+from daemon.core.match.fighting import Fighting
+from daemon.core.match.matches import Matches
+from daemon.core.match.resyncing import Resyncing
+from daemon.core.match.settling import Settling
+from daemon.core.match.suspending import Suspending
 from daemon.core.model.storage import ReserveStakes, SaveCooldown, SaveDrain, SaveMatch, Settle
 from daemon.core.pairing.boosting import Guard
-from daemon.core.state.matches import Matches
+from daemon.core.rating.models import terms_of
 from daemon.core.state.store_client import StoreClient, nothing
 from daemon.service.clock import SteadyClock
 from daemon.service.supervisor import Supervisor
@@ -79,7 +81,7 @@ def keep_the_stakes_of_a_claim_lost_in_a_crash(patch):
 
 
 def ignore_a_resync(patch):
-    patch(Fighting, "sync", lambda self, server, _: self.servers.synced(server, has_matches=True))
+    patch(Resyncing, "sync", lambda self, server, _: self.servers.synced(server, has_matches=True))
 
 
 def pair_one_address(patch):
@@ -87,15 +89,15 @@ def pair_one_address(patch):
 
 
 def stay_queued_when_a_party_changes(patch):
-    patch(PartyChanges, "_unqueue", ignore)
+    patch(Leaving, "party_changed", ignore)
 
 
 def forget_memos(patch):
-    patch(Presence, "_recall", ignore)
+    patch(Keeping, "recall", ignore)
 
 
 def forget_the_loads_put_off_in_an_outage(patch):
-    patch(Profiles, "load_postponed", ignore)
+    patch(ProfileLoader, "_load_postponed", ignore)
 
 
 def keep_every_closed_match(patch):
@@ -142,7 +144,7 @@ def leave_a_failed_result_to_chance(patch):
             if (match := self.matches.live(report.match)) and match.record.state == "unfinished":
                 self.suspending.resolve(match)
 
-        return answers(self, server, report)[0], partial(self.clock.after, 1, resolve)
+        return answers(self, server, report)[0], partial(self.env.clock.after, 1, resolve)
 
     answers = Fighting._answers
     patch(Matches, "close_later", forget)
@@ -193,11 +195,7 @@ def give_a_command_to_any_server(patch):
 
 
 def rate_a_challenge(patch):
-    patch(forming, "replace", lambda record, **new: replace(record, **new | _rated(record)))
-
-
-def _rated(record):
-    return {"rated": True} if hasattr(record, "rated") else {}
+    patch(arranging, "friendly_terms", lambda kit, _: replace(terms_of(kit, 1), rated=True))
 
 
 def read_the_clock_only_once(patch):

@@ -120,12 +120,13 @@ def test_a_fighter_goes_home_after_a_late_join_and_quit_from_the_lobby(net):
     assert ann.server is lobby
 
 
-def test_someone_who_logs_in_on_an_arena_server_is_left_there(net):
-    _, arena = add_lobby_and_arena(net)
-    builder = net.join("Builder", "arena")
+def test_only_staff_may_stay_on_an_arena_server(net):
+    lobby, arena = add_lobby_and_arena(net)
+    builder = net.join("Builder", "arena", permissions=["kitqueue.stay"])
+    stray = net.join("Stray", "arena")
     net.restart()
     net.advance(60)
-    assert builder.server is arena
+    assert (builder.server, stray.server) == (arena, lobby)
 
 
 def test_leaving_the_queues_holds_while_a_stake_is_on_its_way_back(net):

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from daemon.cli.main import main
-from daemon.core.flows import rotating
+from daemon.core.features.season import rotating
 from daemon.core.model.storage import Settle
 from daemon.store import Store
 

@@ -77,7 +77,7 @@ def bench(
     progress = Console(stderr=True).status("starting")
     if system:
         players, servers = int(100_000 * scale), max(2, int(200 * scale))
-        load = whole_system.Traffic(players, servers, joins or [1000], seconds, store)
+        load = whole_system.BenchTraffic(players, servers, joins or [1000], seconds, store)
         with progress:
             outcomes = whole_system.measure(load, progress.update)
         show(outcomes, as_json, tables.system_table)

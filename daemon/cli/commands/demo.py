@@ -12,7 +12,7 @@ from daemon.cli.options import PresetOption
 
 if TYPE_CHECKING:
     from daemon.config import Settings
-    from daemon.lab.demo.lobby import Lobby
+    from daemon.lab.demo.lobby import DemoLobby
 
 app = typer.Typer()
 
@@ -55,7 +55,7 @@ def demo(
 
     from daemon.config import load_settings
     from daemon.config.shipped_files import PRESETS
-    from daemon.lab.demo.lobby import ChatLog, Lobby
+    from daemon.lab.demo.lobby import ChatLog, DemoLobby
 
     if not re.fullmatch(r"\.?\w{1,16}", name, re.ASCII):
         raise typer.BadParameter("use up to 16 letters, digits and _.", param_hint="--name")
@@ -66,14 +66,14 @@ def demo(
         rules = (PRESETS / f"{preset}.yml").read_text(encoding="utf-8") if preset else ""
         config.write_text(rules + _CONFIG, encoding="utf-8")
         settings = load_settings(config)
-        lobby = Lobby(settings, name, locale)
+        lobby = DemoLobby(settings, name, locale)
         logging.basicConfig(handlers=[ChatLog(lobby)])
         lobby.seed_store()
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(_serve(settings, lobby))
 
 
-async def _serve(settings: "Settings", lobby: "Lobby") -> None:
+async def _serve(settings: "Settings", lobby: "DemoLobby") -> None:
     import asyncio
 
     from daemon.lab.demo.pipe import play_from_pipe

@@ -1,4 +1,7 @@
-"""What the core reports to logs, metrics, webhooks and replays. None of it has an address."""
+"""What the core announces to its features, and to logs, metrics, webhooks and replays.
+
+These events leave the core, so none holds an address or a live player. `signals` has the others.
+"""
 
 from msgspec import Struct
 
@@ -20,9 +23,9 @@ class MatchFound(Event, frozen=True):
     match: MatchRecord
     server: str
     waits: tuple[float, ...]
-    """Seconds, for each participant."""
+    """How many seconds each participant waited in the queue, if it came from one."""
     gap: float
-    """Between the best and the worst side's mean rating."""
+    """The difference between the best and the worst side's mean rating."""
 
 
 class MatchStarted(Event, frozen=True):
@@ -34,6 +37,10 @@ class ClaimCancelled(Event, frozen=True):
 
     match: MatchRecord
     reason: str
+    leavers: tuple[str, ...] = ()
+    """The UUIDs of the players who caused it."""
+    dodged: bool = False
+    """Whether the leavers did so by choice."""
 
 
 class MatchSuspended(Event, frozen=True):
@@ -47,6 +54,8 @@ class MatchClosed(Event, frozen=True):
 
     match: MatchRecord
     changes: tuple[Change, ...]
+    is_correction: bool = False
+    """Whether it had been closed before, as by a void or a late result."""
 
 
 class CoinsChanged(Event, frozen=True):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -45,11 +44,11 @@ class Player:
     id: str
     name: str
     server: str | None
-    """None on the way from one server to another."""
+    """This is None while they are on the way from one server to another."""
     voice: Voice
     locale: str = ""
     address: int | None = None
-    """See `boosting.parse_address`."""
+    """Their IP address as a number, so that every spelling of it is equal."""
     platform: Platform = "pc"
     level: int = 0
     ping: int = 0
@@ -58,24 +57,20 @@ class Player:
     """The region of the server where their ping was measured."""
     permissions: frozenset[str] | None = None
     state: PlayerState = "available"
-    """What their server says, where `activity` is what the daemon has them doing."""
+    """What their server says that they are doing. `activity` is what the daemon has them do."""
     activity: Activity = Activity.IDLE
     profile: Profile | None = None
-    """None until it is loaded."""
+    """Their stored ratings, coins and blocks. This is None until they are loaded."""
     tickets: dict[str, Ticket] = field(default_factory=dict)
-    """By kit, in join order. The members of a party hold the same ones."""
-    held: Sequence[Ticket] = ()
-    """A leader's tickets from the claim until the fight, to return to if it never begins."""
-    is_guest: bool = False
-    """Brought to a server without a lobby for a match, and so owed the way back."""
+    """Their place in each queue, in join order. The members of a party hold the same ones."""
     travel_until: float = 0.0
-    """Until then they were sent to another server, so that a quit is no logout."""
+    """They were sent to another server, so until this time a quit is no logout."""
     memo_hash: int | None = None
-    """Of what their server was last told to remember."""
+    """The hash of the memo that their server was last told to remember."""
     teaser_voice: Voice | None = None
-    """That of the boss bar whose viewer they are."""
-    last_duel: tuple[str, str] | None = None
-    """Their last single opponent, and the kit."""
+    """The language and colours in which this player is shown the teaser."""
+    hotbar: object = None
+    """The lobby items that their server was last told to give them."""
 
     @property
     def in_match(self) -> bool:
@@ -87,7 +82,7 @@ class Player:
 
     @property
     def is_ready(self) -> bool:
-        """To enter a queue."""
+        """Whether they could enter a queue just now."""
         return self.free and self.profile is not None and self.server is not None
 
     def standing(self, kit: str) -> Standing:
@@ -113,7 +108,7 @@ def points(rating: float) -> int:
 
 
 class Ticket:
-    """Held by a solo player or by a whole party, whose leader is the first member."""
+    """A place in one queue, held by a solo player or by a party with its leader first."""
 
     __slots__ = ("above", "below", "key", "kit", "members", "since")
 
@@ -124,21 +119,21 @@ class Ticket:
         self.members = members
         self.since = since
         self.key = points(rating) << SEQUENCE_BITS | sequence
-        """Sorts as (rating, sequence) does, and compares twice as fast."""
-        # For `DuelPool` alone. A node of its own for each ticket would add a tenth to the memory.
+        """One number that sorts as (rating, sequence) does, and compares twice as fast."""
+        # Only `DuelPool` links tickets. Separate nodes would add a tenth to the memory.
         self.below: Ticket | None = None
         self.above: Ticket | None = None
 
     @property
     def sequence(self) -> int:
-        """Unique, and lower for an older ticket."""
+        """A unique number, which is lower for an older ticket."""
         return self.key & SEQUENCE_MASK
 
     @property
     def rating(self) -> float:
-        """The members' mean: of their skill, in a kit that pairs by it."""
+        """The members' mean rating or, in a kit that pairs by skill, their mean skill."""
         return (self.key >> SEQUENCE_BITS) / POINT
 
     def rerate(self, rating: float) -> None:
-        """Only while it is out of its pool."""
+        """Changes the key, which is safe only while the ticket is out of its pool."""
         self.key = points(rating) << SEQUENCE_BITS | self.sequence

@@ -178,9 +178,8 @@ class MatchRecord(Struct, frozen=True):
     """The first side's, by which it was resolved. None for more than two sides."""
     confirmed: bool = True
     """False from a start until its server shows that it heard of it."""
-    challenge: bool = False
-    """Its players were chosen, not paired in a queue. It is never rated or staked, and says
-    nothing about anyone's skill or wait."""
+    origin: str = "queue"
+    """The feature that asked for it: queue, challenge or tournament."""
     one_address: bool = False
     """Two of its opponents shared an address."""
     waits: tuple[float, ...] = ()
@@ -188,6 +187,15 @@ class MatchRecord(Struct, frozen=True):
     rematches: tuple[tuple[int, int, float], ...] = ()
     """For each two sides that have met lately: their numbers, the lower first, and how much
     this meeting counts, between 0 and 1. Any other two count in full."""
+
+    @property
+    def is_queued(self) -> bool:
+        """Whether a queue paired its players. Only then does it say anything about their skill."""
+        return self.origin == "queue"
+
+    @property
+    def queue_type(self) -> str | None:
+        return self.terms.queue_type if self.is_queued else None
 
     @property
     def loadout(self) -> str:

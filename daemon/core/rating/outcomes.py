@@ -62,7 +62,7 @@ def score_against(match: MatchRecord, side: int, other: int) -> float:
 
 
 def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
-    if match.challenge or verdict_for(match, 0) == "voided":
+    if not match.is_queued or verdict_for(match, 0) == "voided":
         return ()
     terms, sides = match.terms, sides_of(match)
     ratings = [mean_rating(side) for side in sides]

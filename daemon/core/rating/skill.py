@@ -194,7 +194,7 @@ def lessons_of(match: MatchRecord) -> Iterator[tuple[str, Lesson]]:
 
 def evidence(match: MatchRecord, sides: list[list[Participant]]) -> Scores:
     """The scores that skill learns from: those between equal sides of strangers from a queue."""
-    if match.challenge or match.one_address or verdict_for(match, 0) == "voided":
+    if not match.is_queued or match.one_address or verdict_for(match, 0) == "voided":
         return []
     # An untouched match is resolved by what was expected of it, which is no news.
     if (match.state == "resolved" and _is_untouched(match.position)) or len({*map(len, sides)}) > 1:

@@ -1,5 +1,5 @@
-"""What the core knows: players, queues, parties, matches and servers.
+"""What every feature shares: the players, the servers, the settings and the time.
 
-Only this package changes any of it. Each class keeps one table and its indexes in step, and
-decides nothing: which change to make, and whom to tell, is up to a flow.
+Each class keeps one table and its indexes in step, and decides nothing. Code elsewhere changes a
+table only through its methods, which announce the change to whoever listens.
 """

@@ -29,7 +29,7 @@ class Timer:
 def _in_slices(
     items: Iterator[T], action: Callable[[T], None], then: Callable[[], object]
 ) -> Iterator[bool]:
-    """Yields whether there may be more."""
+    """Does one slice at each step, and yields whether there may be more."""
     while True:
         some = list(islice(items, _ITEMS_PER_STEP))
         for item in some:
@@ -62,7 +62,7 @@ class Clock:
         self.now = now
 
     def new_id(self) -> str:
-        """Sorts by time, which keeps the store's indexes compact, and is unique across realms."""
+        """An id is unique across realms. Ids sort by time, which keeps indexes compact."""
         self._id_count += 1
         return f"{int(self.now):08x}{self._id_count:010x}"
 
@@ -83,20 +83,23 @@ class Clock:
         action: Callable[[T], None],
         then: Callable[[], object] = lambda: None,
     ) -> None:
-        """The first slice is done now. The rest, perhaps stale, comes before the next pairing."""
+        """Does the first slice now, and the rest before the next pairing. Items may go stale."""
         slices = _in_slices(iter(list(items)), action, then)
         if next(slices):
             self.backlog.append(slices)
 
-    def run_due(self) -> Iterator[None]:
+    def run_due(self, after_each: Callable[[], object]) -> Iterator[None]:
+        """Runs the waiting slices and the timers that are due, with `after_each` between them."""
         while self.backlog:
             if not next(self.backlog[0]):
                 self.backlog.popleft()
+            after_each()
             yield
         done = 0
         while self._timers and self._timers[0][0] <= self.now:
             if action := heappop(self._timers)[2].action:
                 action()
+                after_each()
                 done += 1
                 if done % _TIMERS_PER_STEP == 0:
                     yield

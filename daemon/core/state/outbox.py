@@ -14,13 +14,13 @@ from plugin_protocol.messages import Chat, FromDaemon, Title
 @dataclass(slots=True)
 class Effects:
     messages: dict[str, list[FromDaemon]] = field(default_factory=dict)
-    """By server, in order."""
+    """The messages for each server, in order."""
     requests: list[Request] = field(default_factory=list)
-    """For the store, in order."""
+    """The requests for the store, in order."""
     events: list[Event] = field(default_factory=list)
     replies: list[AdminReply] = field(default_factory=list)
     reloads: list[str] = field(default_factory=list)
-    """Players who asked, in game, for the files to be read again."""
+    """Who asked, in the game, for the files to be read again. `ReloadDone` answers each."""
 
 
 class Outbox:
@@ -42,7 +42,7 @@ class Outbox:
         self._effects.messages.pop(server, None)
 
     def send(self, server: str | None, message: FromDaemon) -> None:
-        """Dropped if that server is not connected, or if a player between two has none."""
+        """Drops the message if that server is not connected, or if a player is between two."""
         if server in self._servers:
             self._effects.messages.setdefault(server, []).append(message)
 
@@ -65,7 +65,8 @@ class Outbox:
         title, below = fixed_text(player.voice, key), str(subtitle(player.voice))
         self.send(player.server, Title(player=player.id, title=title, subtitle=below))
 
-    def emit(self, event: Event) -> None:
+    def report(self, event: Event) -> None:
+        """Only the bus calls this, so that the core's own listeners hear the event too."""
         self._effects.events.append(event)
 
     def request(self, request: Request) -> None:
@@ -74,5 +75,5 @@ class Outbox:
     def reply(self, reply: AdminReply) -> None:
         self._effects.replies.append(reply)
 
-    def reload_for(self, player: Player) -> None:
-        self._effects.reloads.append(player.id)
+    def reload_for(self, asker: str) -> None:
+        self._effects.reloads.append(asker)

@@ -1,7 +1,7 @@
 """The player table: who is online, where, and as their server describes them.
 
-Any change to a row marks it. After each input the engine takes the marked rows, so whatever
-follows from a change, such as a new action bar, happens once and only for those players.
+Any change to a row marks it. The screens take the marked rows before messages are sent, so a new
+action bar or menu is made once, and only for those players.
 """
 
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from daemon.config import Voice
 from daemon.core.model.names import as_uuid, best_fits, spellings
-from daemon.core.model.player import Activity, Player
+from daemon.core.model.player import Activity, Player, Region
 from daemon.core.model.records import Identity
 from daemon.core.pairing.boosting import parse_address
 from daemon.core.state.clock import Timer
@@ -19,10 +19,10 @@ from daemon.core.state.settings import LiveSettings
 from plugin_protocol.messages import PlayerJoin, PlayerState, PlayerUpdate
 
 _FIRST_RGB_VERSION = 735
-"""Minecraft 1.16."""
+"""The protocol number of Minecraft 1.16."""
 
 TRANSITIONS: dict[Activity, tuple[Activity, ...]] = {
-    # From idle, /resume claims a player, and a resync finds one in a running match.
+    # From idle, a challenge claims a player, and a resync finds one in a running match.
     Activity.IDLE: (Activity.QUEUED, Activity.CLAIMED, Activity.FIGHTING),
     Activity.QUEUED: (Activity.IDLE, Activity.CLAIMED),
     Activity.CLAIMED: (Activity.IDLE, Activity.FIGHTING),
@@ -42,9 +42,9 @@ class Players:
         self._settings, self._servers = settings, servers
         self.by_id: dict[str, Player] = {}
         self.by_name: dict[str, Player] = {}
-        """Folded."""
+        """The names are case-folded."""
         self._namesakes: list[Player] = []
-        """Those whose folded name another has there, as can be on a server in offline mode."""
+        """The players whose name another has in `by_name`, as offline mode allows."""
         self.hops: dict[Player, Hop] = {}
         self.changed: dict[Player, None] = {}
 
@@ -58,7 +58,7 @@ class Players:
         return [self.by_id[each] for each in ids if each in self.by_id]
 
     def fitting(self, typed: str) -> list[Player]:
-        """Those online whom a name or a UUID fits best."""
+        """Returns the online players whom a name or a UUID fits best."""
         if uuid := as_uuid(typed):
             return self.online([uuid])
         names = spellings(typed)
@@ -68,12 +68,12 @@ class Players:
         return self.online(each.player for each in fits)
 
     def find(self, typed: str) -> Player | None:
-        """None if several fit."""
+        """Returns None if nobody fits, or if several do."""
         fits = self.fitting(typed)
         return fits[0] if len(fits) == 1 else None
 
     def find_exactly(self, typed: str) -> Player | None:
-        """Any other spelling may fit someone who is offline better."""
+        """Takes only the exact name, since another spelling may fit an offline player better."""
         found = self.find(typed)
         return found if found and (found.name == typed or as_uuid(typed)) else None
 
@@ -109,6 +109,7 @@ class Players:
         if self.by_name.setdefault(player.name.casefold(), player) is not player:
             self._namesakes.append(player)
         player.address = parse_address(message.ip)
+        player.region = server.region
         player.platform, player.level = message.platform, message.level
         player.ping, player.pings = message.ping, message.pings or None
         player.permissions = self._settings.granted(message.permissions)
@@ -120,7 +121,7 @@ class Players:
     def leave(self, player: Player) -> None:
         if server := self._servers.connected.get(player.server or ""):
             del server.players[player.id]
-        player.server, player.is_guest = None, False
+        player.server = None
         self.touch(player)
 
     def describe(self, player: Player, message: PlayerUpdate) -> None:
@@ -133,6 +134,9 @@ class Players:
         if message.permissions is not None:
             player.permissions = self._settings.granted(message.permissions)
 
+    def set_region(self, player: Player, region: Region) -> None:
+        player.region = region
+
     def set_state(self, player: Player, state: PlayerState) -> None:
         player.state = state
         self.touch(player)
@@ -142,9 +146,6 @@ class Players:
         player.voice = self._settings.lang.voice(locale, rgb)
         self.touch(player)
 
-    def note_duel(self, player: Player, opponent: str, kit: str) -> None:
-        player.last_duel = opponent, kit
-
     # Travel.
 
     def begin_transfer(self, player: Player, until: float) -> None:
@@ -153,9 +154,6 @@ class Players:
     def begin_hop(self, player: Player, hop: Hop) -> None:
         self.hops[player] = hop
 
-    def make_guest(self, player: Player) -> None:
-        player.is_guest = True
-
     # What views have shown them. It is on the row, since a table for each would cost more memory.
 
     def note_memo(self, player: Player, memo_hash: int | None) -> None:
@@ -163,6 +161,9 @@ class Players:
 
     def note_teaser(self, player: Player, voice: Voice | None) -> None:
         player.teaser_voice = voice
+
+    def note_hotbar(self, player: Player, hotbar: object) -> None:
+        player.hotbar = hotbar
 
     def _end_hop(self, player: Player) -> None:
         if hop := self.hops.pop(player, None):

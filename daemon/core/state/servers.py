@@ -4,23 +4,25 @@ A `Server` is one connection. The matches that it hosts, and whether it is drain
 and outlast the connection.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from sortedcontainers import SortedList
 
-from daemon.core.model.player import Player
+from daemon.core.model.player import NO_REGION, Player, Region
 from daemon.core.model.records import Stored
+from daemon.core.model.signals import Reconfigured, ServerReported
 from daemon.core.model.storage import SaveDrain
-from daemon.core.state.clock import Clock, Timer
-from daemon.core.state.outbox import Outbox
-from daemon.core.state.settings import LiveSettings
-from daemon.core.state.store_client import Action, StoreClient, Writes, nothing
+from daemon.core.pairing.regions import Atlas
+from daemon.core.state.clock import Timer
+from daemon.core.state.env import Env
+from daemon.core.state.store_client import Action, Writes, nothing
 from plugin_protocol.messages import Error, FromDaemon, ServerStatus
 
 _LOST_SECONDS = 900
 _MAX_LOST = 100
 _REFUSED_SECONDS = 120
+_RESTART_SECONDS = 180
 
 
 @dataclass(slots=True, eq=False)
@@ -28,7 +30,7 @@ class Server:
     name: str
     scopes: frozenset[str]
     matches: set[str]
-    """The ids of those that it hosts or was asked to."""
+    """The ids of the matches that it hosts, or was asked to host."""
     draining: bool
     status: ServerStatus | None = None
     kits: frozenset[str] | None = None
@@ -36,10 +38,9 @@ class Server:
     failures: int = 0
     backed_off_until: float = 0.0
     load: float = 0.0
-    """As reported or, if more, the share of its capacity in use."""
+    """The load that it reported or, if that is more, the share of its capacity in use."""
     players: dict[str, Player] = field(default_factory=dict)
-    commands: set[str] | None = None
-    """The keys of rewards' commands that it has not answered. Empty while the store is asked."""
+    region: Region = NO_REGION
 
     @property
     def lobby_spawn(self) -> bool:
@@ -64,17 +65,22 @@ class Server:
 
 
 class Servers:
-    def __init__(
-        self, clock: Clock, settings: LiveSettings, out: Outbox, store: StoreClient, stored: Stored
-    ) -> None:
-        self._clock, self._settings, self._out, self._store = clock, settings, out, store
+    def __init__(self, env: Env, stored: Stored) -> None:
+        self._clock, self._settings, self._events = env.clock, env.settings, env.events
+        self._out, self._store = env.out, env.store
         self.connected: dict[str, Server] = {}
+        self._atlas = Atlas(env.settings.config.regions)
+        env.events.on(Reconfigured, lambda _: self._atlas.reconfigure(env.settings.config.regions))
         self._hosting: dict[str, set[str]] = {}
         self._drained = set(stored.drained)
         self._lost_while_draining: set[str] = set()
         self._lost_at: dict[str, float] = {}
         self._refused_at: dict[str, float] = {}
         self._silences: dict[str, Timer] = {}
+        self._restarting: dict[str, tuple[Server, float]] = {}
+        """The servers that have just gone, each with the time until which it is expected back."""
+        self._last_host: dict[str, Server] = {}
+        """The server last found to host each kit, which spares every join a search."""
         self._by_load: SortedList[tuple[float, str]] = SortedList()
 
     def connect(self, name: str, scopes: frozenset[str]) -> None:
@@ -92,11 +98,17 @@ class Servers:
             self._lost_at[server.name] = self._clock.now
             self._lost_at = {name: self._lost_at[name] for name in self.lately_lost()[-_MAX_LOST:]}
         self._by_load.remove((server.load, server.name))
+        self._last_host.clear()
+        if server.status:
+            away = [it for it in self._restarting.items() if it[1][1] > self._clock.now]
+            self._restarting = dict(away[-_MAX_LOST:])
+            self._restarting[server.name] = server, self._clock.now + _RESTART_SECONDS
+        self._atlas.forget(server.name)
         self._update(server.name)
         self._out.close(server.name)
 
     def lately_lost(self) -> list[str]:
-        """Those that went without being drained first, and have not come back."""
+        """The servers that went without being drained first, and have not come back."""
         return [name for name, at in self._lost_at.items() if self._clock.now < at + _LOST_SECONDS]
 
     def note_refusal(self, name: str) -> None:
@@ -116,7 +128,7 @@ class Servers:
             self._silences[name] = self._clock.at(until, give_up)
 
     def synced(self, server: Server, has_matches: bool) -> None:
-        """A drain ends with the restart that it was for. With matches, there was none."""
+        """Ends a drain if the server has restarted. One that still has matches has not."""
         server.synced = True
         if silence := self._silences.pop(server.name, None):
             silence.cancel()
@@ -152,9 +164,25 @@ class Servers:
         self.reply(server, Error(id=request, code="store-down", message=problem, retry=True))
 
     def report(self, server: Server, status: ServerStatus) -> None:
-        server.status = status
+        self._restarting.pop(server.name, None)
+        had_lobby, server.status = server.lobby_spawn, status
+        server.region = self._atlas.place(server.name, status.region)
         server.kits = None if status.kits is None else frozenset(map(str.lower, status.kits))
         self._update(server.name)
+        self._events.emit(ServerReported(server.name, had_lobby != server.lobby_spawn))
+
+    def synced_servers(self) -> list[Server]:
+        return [server for server in self.connected.values() if server.synced]
+
+    def is_hosted(self, kit: str) -> bool:
+        """Whether a server has arenas for the kit, free or not. One that is restarting counts."""
+        last = self._last_host.get(kit)
+        if last and last.hosts(kit):
+            return True
+        if host := next((each for each in self.connected.values() if each.hosts(kit)), None):
+            self._last_host[kit] = host
+        now, away = self._clock.now, self._restarting.values()
+        return host is not None or any(now < until and it.hosts(kit) for it, until in away)
 
     def matches_on(self, name: str) -> list[str]:
         return sorted(self._hosting.get(name, ()))
@@ -169,23 +197,13 @@ class Servers:
             self._update(name)
 
     def back_off(self, name: str) -> bool:
-        """False if it is backed off already: orders that fail together are one failure."""
+        """Returns False if it is backed off already: orders that fail together count once."""
         server, now = self.connected.get(name), self._clock.now
         ladder = self._settings.config.servers.backoff_seconds
         if server is None or now < server.backed_off_until:
             return False
         server.backed_off_until = now + (ladder or (0,))[min(server.failures, len(ladder) - 1)]
         server.failures += 1
-        return True
-
-    def await_commands(self, server: Server, keys: Iterable[str] | None) -> None:
-        server.commands = None if keys is None else set(keys)
-
-    def note_command(self, server: Server, key: str) -> bool:
-        """Whether it was awaited."""
-        if server.commands is None or key not in server.commands:
-            return False
-        server.commands.remove(key)
         return True
 
     def note_start(self, server: Server) -> None:
@@ -198,7 +216,7 @@ class Servers:
     def cheapest(
         self, kit: str, players: Sequence[Player], but: Collection[str] = ()
     ) -> str | None:
-        """By worst latency plus weighted load. A tie goes to a server that a player is on."""
+        """Picks the least sum of worst latency and weighted load. Ties go to a player's own."""
         now, load_weight = self._clock.now, self._settings.config.servers.load_weight_ms
         best, best_cost = None, float("inf")
 
@@ -222,13 +240,16 @@ class Servers:
         return best
 
     def lobby_for(self, player: Player, home: str | None) -> str | None:
-        """Where a player goes after a match: back home, or else anywhere that has a lobby."""
+        """Where a player goes after a match: back home, or else to a lobby in its region."""
         for name in (home, player.server):
             server = self.connected.get(name or "")
             if server and server.lobby_spawn and not server.draining:
                 return name
         servers = (self.connected[name] for _, name in self._by_load)
-        return next((each.name for each in servers if each.lobby_spawn and not each.draining), None)
+        lobbies = [each for each in servers if each.lobby_spawn and not each.draining]
+        region = self.connected[home].region if home in self.connected else player.region
+        nearest = min(lobbies, key=lambda each: each.region is not region, default=None)
+        return nearest.name if nearest else None
 
     def _update(self, name: str) -> None:
         server = self.connected.get(name)

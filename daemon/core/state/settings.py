@@ -7,14 +7,9 @@ from daemon.config import Kit, Settings, owner_plain
 from daemon.config.models import Perk
 from daemon.core.model.phrases import Phrase, painted, phrase
 from daemon.core.model.player import Player
-from daemon.core.model.records import MatchRecord
+from daemon.core.model.records import MatchRecord, Standing
 from daemon.core.rating.ranks import Ladder
 
-_FOR_EVERYONE = (
-    *("queue", "party", "duel", "block", "resume"),
-    *("stats", "leaderboard", "history", "coins", "help"),
-)
-_FOR_OPERATORS = ("admin.lock", "admin.reload", "admin.season")
 _MAX_SHARED_SETS = 1024
 
 
@@ -37,7 +32,12 @@ def _names(kit: Kit, kind: Kit | None) -> set[str]:
 
 class LiveSettings:
     def __init__(self, settings: Settings) -> None:
+        self._declared: dict[str, bool] = {}
         self.adopt(settings)
+
+    def declare(self, node: str, *, for_everyone: bool) -> None:
+        """Adds a permission for servers to ask about. Operators have every one by default."""
+        self._declared[node] = self.permissions[node] = for_everyone
 
     def adopt(self, settings: Settings) -> None:
         self.config, self.lang = settings.config, settings.lang
@@ -54,10 +54,8 @@ class LiveSettings:
             (kit.elo.anti_boost.recent_opponent_seconds for kit in kits), default=0
         )
         nodes = [node for kit in kits for node in (kit.permission, kit.type_permission) if node]
-        self.permissions = dict.fromkeys([*nodes, *self.config.perks], False)
+        self.permissions = dict.fromkeys([*nodes, *self.config.perks], False) | self._declared
         """Every node, and whether everyone has it by default."""
-        self.permissions |= {f"kitqueue.{node}": True for node in _FOR_EVERYONE}
-        self.permissions |= {f"kitqueue.{node}": False for node in _FOR_OPERATORS}
         types = self.config.queue_types
         self.category_icons = {
             it.name: it.icon for it in types.values()
@@ -72,22 +70,36 @@ class LiveSettings:
         self._permission_sets: dict[frozenset[str], frozenset[str]] = {}
 
     def queues_for(self, typed: str) -> list[Kit]:
-        """One for a kit and a type, in either order. For a kit alone, all its types in order.
+        """Finds the queue for a kit and a type in either order, or all the queues of a kit.
 
         Each goes by its key or its shown name, whatever the letter case and spaces.
         """
         return self._queues.get(typed.lower()) or self._queues.get(_folded(typed), [])
 
     def find_kit(self, typed: str) -> Kit | None:
-        """For ratings and stats, where a kit alone stands for its first rated type."""
+        """Finds a queue for its ratings or stats. A kit alone stands for its main ladder."""
         queues = self.queues_for(typed)
         return next((it for it in queues if it.id == it.loadout), queues[0] if queues else None)
 
     def find_type(self, typed: str) -> Kit | None:
         return self._types.get(typed.lower()) or self._types.get(_folded(typed))
 
+    def friendly_kit(self, typed: str) -> Kit | None:
+        """Finds the rules for a match outside the queues: those of the first unrated type."""
+        return min(self.queues_for(typed), key=lambda kit: kit.rated, default=None)
+
+    def kit_keys(self, _: Player, begun: str) -> Iterable[str]:
+        """Completes a kit's key."""
+        return dict.fromkeys(kit.loadout for kit in self.enabled_kits)
+
+    def other_word(self, _: Player, first: str) -> Iterable[str]:
+        """Completes a type after a kit, or a kit after a type."""
+        if kind := self.find_type(first):
+            return (kit.loadout for kit in self.config.queues_named(kind.id))
+        return (kit.queue_type for kit in self.queues_for(first) if kit.queue_type)
+
     def lock_key(self, typed: str) -> str | None:
-        """What a lock on that kit, type or single queue is stored under."""
+        """The key under which a lock on that kit, type or single queue is stored."""
         if queues := self.queues_for(typed):
             return queues[0].address if len(queues) == 1 else queues[0].loadout
         return kind.id if (kind := self.find_type(typed)) else None
@@ -101,7 +113,7 @@ class LiveSettings:
     def limit(
         self, player: Player, usual: int | None, perk: Callable[[Perk], int | None]
     ) -> int | None:
-        """The highest that their permissions give them. None is no limit."""
+        """The highest limit that the player's permissions give them. None means no limit."""
         if usual is None or not self.config.perks:
             return usual
         theirs = (perk(it) for node, it in self.config.perks.items() if self.allows(player, node))
@@ -114,16 +126,33 @@ class LiveSettings:
         return phrase(key, kit=typed, guess=guess)
 
     def kit_name(self, kit: str) -> str:
-        """As the owner wrote it. A kit that has left the config is known by its key."""
+        """The name as the owner wrote it. A kit that has left the config is known by its key."""
         return self.kits[kit].name if kit in self.kits else kit
 
     def match_label(self, match: MatchRecord) -> Phrase:
-        """A challenge is in a kit, but in none of its types."""
-        kit = self.kits.get(match.kit)
-        return painted(kit.loadout_name) if kit and match.challenge else self.kit_label(match.kit)
+        """Names a match's kit, and its type too if the match came from a queue."""
+        kit = None if match.is_queued else self.kits.get(match.kit)
+        return painted(kit.loadout_name) if kit else self.kit_label(match.kit)
 
     def kit_label(self, kit: str) -> Phrase:
         return painted(self.kit_name(kit))
+
+    def placing(self, standing: Standing) -> dict[str, int] | None:
+        """Gives `played` and `needed` while a player is in their placement matches.
+
+        Where one match is enough there is nothing to count, and a newcomer has the starting rank.
+        """
+        needed = self.config.season.placement_matches
+        if needed == 1 or standing.seeded or standing.rated_matches >= needed:
+            return None
+        return {"played": standing.rated_matches, "needed": needed}
+
+    def is_unranked(self, player: Player, kit: str | None) -> bool:
+        """Whether a player has no rank yet in that queue or, for None, in any."""
+        if kit is not None:
+            return self.kits[kit].rated and self.placing(player.standing(kit)) is not None
+        rated = (each.id for each in self.kits.values() if each.rated)
+        return all(self.placing(player.standing(each)) for each in rated)
 
     def rank_label(self, rating: float) -> Phrase:
         return painted(self.ladder.division(rating).label)

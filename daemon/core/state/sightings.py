@@ -4,29 +4,22 @@ Links are not in step with each other, so the join that came last may be the old
 other server said is kept until it says that the player left, in case it turns out to be right.
 """
 
-from typing import NamedTuple
-
 from msgspec.structs import asdict, replace
 
 from daemon.core.model.player import Player
 from plugin_protocol.messages import FromBridge, PlayerJoin, PlayerQuit, PlayerUpdate
 
 
-class Sighting(NamedTuple):
-    join: PlayerJoin
-    is_guest: bool
-
-
 class Sightings:
     def __init__(self) -> None:
-        self._sightings: dict[str, dict[str, Sighting]] = {}
-        """By player, then server."""
+        self._sightings: dict[str, dict[str, PlayerJoin]] = {}
+        """What each other server last said, by player and then by server."""
 
     def keep(self, player: Player, server: str, elsewhere: PlayerJoin) -> None:
-        """Before a join `elsewhere` overwrites what `server` has said of the player."""
+        """Saves what `server` has said of the player, before a join `elsewhere` overwrites it."""
         permissions = None if player.permissions is None else sorted(player.permissions)
         join = replace(elsewhere, state=player.state, permissions=permissions, memo=None)
-        self._sightings.setdefault(player.id, {})[server] = Sighting(join, player.is_guest)
+        self._sightings.setdefault(player.id, {})[server] = join
 
     def hear(self, server: str, message: FromBridge) -> None:
         if isinstance(message, PlayerQuit):
@@ -36,15 +29,14 @@ class Sightings:
         ):
             sightings = self._sightings[message.player]
             changes = {name: new for name, new in asdict(message).items() if new is not None}
-            join, is_guest = sightings[server]
-            sightings[server] = Sighting(replace(join, **changes), is_guest)
+            sightings[server] = replace(sightings[server], **changes)
 
     def server_lost(self, server: str) -> None:
         for player in list(self._sightings):
             self._drop(player, server)
 
-    def take(self, player: str) -> tuple[str, Sighting] | None:
-        """A server that still has the player, who has left the one that was believed."""
+    def take(self, player: str) -> tuple[str, PlayerJoin] | None:
+        """Returns a server that still has a player who has left the one that was believed."""
         if player not in self._sightings:
             return None
         server, sighting = next(reversed(self._sightings[player].items()))

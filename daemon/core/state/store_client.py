@@ -10,7 +10,9 @@ from functools import partial
 from typing import Any
 
 from daemon.core.model.records import MatchRecord
+from daemon.core.model.signals import StoreRecovered
 from daemon.core.model.storage import A, Answer, ErasePlayer, LoadMatch, Op, Request
+from daemon.core.state.bus import Bus
 from daemon.core.state.clock import Clock
 from daemon.core.state.outbox import Outbox
 
@@ -25,24 +27,27 @@ def nothing() -> None:
 
 
 class StoreClient:
-    def __init__(self, clock: Clock, out: Outbox) -> None:
-        self._clock, self._out = clock, out
+    def __init__(self, clock: Clock, out: Outbox, events: Bus) -> None:
+        self._clock, self._out, self._events = clock, out, events
         self.is_up = True
-        self.unanswered: dict[int, tuple[Callable[[Any], object], Action]] = {}
+        self.unanswered: dict[int, tuple[Callable[[Any], object], Action, Writes]] = {}
         self._request_count = 0
         self._erasures = 0
 
     def ask(
         self, op: Op[A], then: Callable[[A], object], *, failed: Action, also: Writes = ()
     ) -> None:
-        """`op` and `also` are committed together, or not at all."""
+        """Commits `op` and `also` together, or not at all.
+
+        Once committed, each write in `also` is announced as an event of its own type.
+        """
         self._request_count += 1
         self._erasures += type(op) is ErasePlayer
-        self.unanswered[self._request_count] = then, failed
+        self.unanswered[self._request_count] = then, failed, also
         self._out.request(Request(self._request_count, op, also))
 
     def later(self, again: Action) -> Action:
-        """A `failed` that tries again after a pause."""
+        """Makes a handler for a failure that tries again after a pause."""
         return partial(self._clock.after, RETRY_SECONDS, again)
 
     def write_behind(
@@ -68,7 +73,7 @@ class StoreClient:
     def ask_all(
         self, ops: Sequence[Op[Any]], then: Callable[[list[Any]], object], *, failed: Action
     ) -> None:
-        """For reads that are of use only together. `then` gets the answers in that order."""
+        """Asks for reads that are of use only together. `then` gets the answers in order."""
         answers: dict[int, Any] = {}
         failures: list[None] = []
 
@@ -99,10 +104,15 @@ class StoreClient:
         self.ask(LoadMatch(match), loaded, failed=failed)
 
     def answered(self, answer: Answer) -> None:
-        self.unanswered.pop(answer.id)[0](answer.value)
+        then, _, also = self.unanswered.pop(answer.id)
+        for write in also:
+            self._events.emit(write)
+        then(answer.value)
 
     def failed(self, request: int) -> None:
         self.unanswered.pop(request)[1]()
 
     def set_health(self, is_up: bool) -> None:
         self.is_up = is_up
+        if is_up:
+            self._events.emit(StoreRecovered())

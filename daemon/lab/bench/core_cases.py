@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from daemon.config import settings_from
 from daemon.core import api
-from daemon.core.flows.forming import Forming
 from daemon.core.model.player import Player
 from daemon.core.model.storage import Answer
 from daemon.core.pairing.pool import Proposal
@@ -32,7 +31,8 @@ _RELOADS = (
 
 
 def _pair(bench: Bench, claim: Claim) -> None:
-    deque(bench.core.part(Forming).pair(claim), maxlen=0)
+    deque(bench.core.queue.matching.pair(claim), maxlen=0)
+    bench.core.env.events.deliver()
 
 
 def _dequeue(bench: Bench, proposal: Proposal, server: str) -> None:
@@ -43,7 +43,7 @@ def _dequeue(bench: Bench, proposal: Proposal, server: str) -> None:
 def steady(players: int, repeats: int) -> Iterator[Sample]:
     bench = Bench()
     bench.stand(players)
-    claim = bench.core.part(Forming).claim
+    claim = bench.core.queue.matching.claim
 
     def tick_cost(literal: LiteralPairing | None) -> float:
         bench.now = bench.core.clock.now = bench.now + 1
@@ -64,7 +64,7 @@ def steady(players: int, repeats: int) -> Iterator[Sample]:
 def _burst_cost(players: int, seed: int, is_literal: bool = False, is_bare: bool = False) -> float:
     bench = Bench(seed)
     joiners = bench.joiners(players, KITS)
-    claim: Claim = partial(_dequeue, bench) if is_bare else bench.core.part(Forming).claim
+    claim: Claim = partial(_dequeue, bench) if is_bare else bench.core.queue.matching.claim
     pair = partial(_pair, bench, claim)
     if is_literal:
         pair = partial(LiteralPairing(bench.core).tick, bench.now, claim)

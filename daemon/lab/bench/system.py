@@ -24,7 +24,7 @@ _WARM_UP_SECONDS = FIGHT_SECONDS + 6
 """After this long, results flow at the rate that the joins set."""
 
 
-class Traffic(Struct, frozen=True):
+class BenchTraffic(Struct, frozen=True):
     players: int
     servers: int
     joins: Sequence[int]
@@ -59,7 +59,7 @@ class Measurement(Struct, frozen=True):
     fleet_cpu: float
 
 
-def measure(traffic: Traffic, report: Callable[[str], object]) -> list[Measurement]:
+def measure(traffic: BenchTraffic, report: Callable[[str], object]) -> list[Measurement]:
     rng = random.Random(0)
     standing = int(traffic.players * _STANDING_SHARE)
     bots = [_bot(rng, number, number < standing) for number in range(traffic.players)]
@@ -101,7 +101,7 @@ def _store_ratings(config: Path, bots: list[Bot], rng: random.Random) -> None:
 
 async def _run(
     config: Path,
-    traffic: Traffic,
+    traffic: BenchTraffic,
     bots: list[Bot],
     rng: random.Random,
     report: Callable[[str], object],
@@ -123,7 +123,10 @@ async def _run(
 
 
 async def _run_rates(
-    running: daemon_run.LiveDaemon, fleet: Fleet, traffic: Traffic, report: Callable[[str], object]
+    running: daemon_run.LiveDaemon,
+    fleet: Fleet,
+    traffic: BenchTraffic,
+    report: Callable[[str], object],
 ) -> list[Measurement]:
     async def note_times(lines: asyncio.StreamReader) -> None:
         async for line in lines:
@@ -153,7 +156,7 @@ async def _play(fleet: Fleet, rate: int, seconds: float) -> None:
 
 
 async def _observe(
-    running: daemon_run.LiveDaemon, fleet: Fleet, rate: int, traffic: Traffic
+    running: daemon_run.LiveDaemon, fleet: Fleet, rate: int, traffic: BenchTraffic
 ) -> Measurement:
     playing = asyncio.create_task(_play(fleet, rate, traffic.seconds))
     before = await running.metrics()

@@ -25,7 +25,7 @@ TITLE_SECONDS = 3
 ACTION_BAR_SECONDS = 2.5
 
 
-class Lobby:
+class DemoLobby:
     def __init__(self, settings: Settings, user: str, locale: str) -> None:
         self.user = FakePlayer(user, ip="10.0.0.1", locale=locale, level=8, ping=25)
         self.server = GameServer("lobby", wire.ServerStatus(lobby_spawn=True), {})
@@ -155,7 +155,7 @@ class Lobby:
 class ChatLog(logging.Handler):
     """Puts the daemon's warnings into the user's chat. Printed, they would cover the prompt."""
 
-    def __init__(self, lobby: Lobby) -> None:
+    def __init__(self, lobby: DemoLobby) -> None:
         super().__init__(logging.WARNING)
         self._lobby = lobby
 

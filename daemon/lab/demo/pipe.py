@@ -12,7 +12,7 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from daemon.config import to_rich
-from daemon.lab.demo.lobby import Lobby
+from daemon.lab.demo.lobby import DemoLobby
 from daemon.lab.demo.screen import fight_panel, menu_panel
 
 _WAIT = re.compile(r"/wait +(\d{1,3}(\.\d+)?)")
@@ -32,7 +32,7 @@ class _Console(Console):
 
 
 class _Transcript:
-    def __init__(self, lobby: Lobby) -> None:
+    def __init__(self, lobby: DemoLobby) -> None:
         self._lobby = lobby
         self._shown: dict[str, object] = {}
         self.console = _Console(soft_wrap=True)
@@ -67,7 +67,7 @@ class _Transcript:
         self.console.print(panel, soft_wrap=False)
 
 
-async def play_from_pipe(lobby: Lobby) -> None:
+async def play_from_pipe(lobby: DemoLobby) -> None:
     transcript = _Transcript(lobby)
     changed = asyncio.Event()
     lobby.on_change = changed.set
@@ -84,7 +84,7 @@ async def play_from_pipe(lobby: Lobby) -> None:
         following.cancel()
 
 
-async def _obey_lines(lobby: Lobby, console: Console) -> None:
+async def _obey_lines(lobby: DemoLobby, console: Console) -> None:
     while raw := await _read_line():
         line = raw.decode("utf-8-sig", errors="replace").strip()
         console.print(Text(f"> {line}", "bold"))

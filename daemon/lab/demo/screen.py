@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from daemon.config import plain, to_rich
-from daemon.lab.demo.lobby import Lobby
+from daemon.lab.demo.lobby import DemoLobby
 from daemon.lab.network.server import Fight
 from plugin_protocol import messages as wire
 
@@ -44,7 +44,7 @@ def fight_panel(fight: Fight, user: str) -> Panel:
     return Panel(table, title=title, subtitle="press Enter to hit", style="#aaaaaa")
 
 
-def screen(lobby: Lobby, console: Console) -> str:
+def screen(lobby: DemoLobby, console: Console) -> str:
     """Returns ANSI text of exactly the console's height. Chat takes the rows that are left."""
 
     def rows(*parts: RenderableType) -> list[str]:
@@ -72,7 +72,7 @@ def screen(lobby: Lobby, console: Console) -> str:
     return "\n".join([*above, *chat[len(chat) - room :], *below])
 
 
-def _status(lobby: Lobby) -> Text:
+def _status(lobby: DemoLobby) -> Text:
     players = lobby.server.players.values()
     fighting = sum(player.fight is not None for player in players)
     counts = f"{len(players)} online · {fighting} fighting"

@@ -17,7 +17,7 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.widgets import TextArea
 from rich.console import Console
 
-from daemon.lab.demo.lobby import Lobby
+from daemon.lab.demo.lobby import DemoLobby
 from daemon.lab.demo.screen import screen
 
 # The game's colours are chosen for a dark background, whatever the terminal's own is.
@@ -25,7 +25,7 @@ _BACKGROUND = "bg:#121212 #ffffff"
 
 
 class _GameCompleter(Completer):
-    def __init__(self, lobby: Lobby) -> None:
+    def __init__(self, lobby: DemoLobby) -> None:
         self._lobby = lobby
 
     def get_completions(
@@ -41,7 +41,7 @@ class _GameCompleter(Completer):
             yield Completion(option, -len(line.rpartition(" ")[2]))
 
 
-async def play_in_terminal(lobby: Lobby) -> None:
+async def play_in_terminal(lobby: DemoLobby) -> None:
     def draw() -> ANSI:
         size = app.output.get_size()
         console = Console(
@@ -85,7 +85,7 @@ async def play_in_terminal(lobby: Lobby) -> None:
         await app.run_async()
 
 
-def _keys(lobby: Lobby) -> KeyBindings:
+def _keys(lobby: DemoLobby) -> KeyBindings:
     keys = KeyBindings()
 
     @keys.add("c-c")

@@ -151,7 +151,7 @@ class Recorder:
 
 
 def _kit(match: MatchRecord) -> Happening:
-    return _typed(match.loadout, None if match.challenge else match.terms.queue_type)
+    return _typed(match.loadout, match.queue_type)
 
 
 def _typed(kit: str, queue_type: str | None) -> Happening:

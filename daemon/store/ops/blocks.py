@@ -1,6 +1,6 @@
 """Block lists."""
 
-from daemon.core.features.block.requests import MAX_BLOCKED, SaveBlock
+from daemon.core.features.block.requests import MAX_BLOCKED, ReadBlocked, SaveBlock
 from daemon.core.model.records import Identity, Profile
 from daemon.store.module import Module, Stage, singly
 from daemon.store.tables import OnErase, Row, Table
@@ -28,6 +28,10 @@ async def save_block(db: Transaction, op: SaveBlock) -> tuple[Identity, ...]:
         sql = "DELETE FROM blocks WHERE player = $1 AND other = $2"
     await db.execute(sql, op.player, op.other)
     db.announce([op.player])
+    return await read_blocked(db, ReadBlocked(op.player))
+
+
+async def read_blocked(db: Transaction, op: ReadBlocked) -> tuple[Identity, ...]:
     rows = await db.rows(tuple[str, str, str], _BLOCKED, [op.player])
     return tuple(Identity(other, name) for _, other, name in rows)
 
@@ -39,6 +43,9 @@ async def _add_to_profiles(db: Transaction, profiles: dict[str, Profile]) -> Non
 
 MODULE = Module(
     tables=[BLOCKS],
-    handlers=[singly(SaveBlock, Stage.SAVE, save_block)],
+    handlers=[
+        singly(SaveBlock, Stage.SAVE, save_block),
+        singly(ReadBlocked, Stage.READ, read_blocked),
+    ],
     add_to_profiles=_add_to_profiles,
 )

@@ -12,3 +12,9 @@ class SaveBlock(Op[tuple[Identity, ...]], frozen=True):
     player: str
     other: str
     blocked: bool
+
+
+class ReadBlocked(Op[tuple[Identity, ...]], frozen=True):
+    """Reads a player's list, with the names that those on it have today."""
+
+    player: str

@@ -1,0 +1,1 @@
+"""The cooldown for players who leave a match before it starts."""

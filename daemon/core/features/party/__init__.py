@@ -1,0 +1,1 @@
+"""Parties: players who queue and play together."""

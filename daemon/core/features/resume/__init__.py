@@ -1,0 +1,1 @@
+"""/resume: finishing an interrupted match from its score."""

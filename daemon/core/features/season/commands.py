@@ -1,0 +1,118 @@
+"""What staff can do to the season and the locks, in the game and through the admin's desk."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from daemon.core.features.season.locking import Locking
+from daemon.core.features.season.requests import ReadSeasons, SaveLock
+from daemon.core.features.season.rotating import Rotating
+from daemon.core.features.standings.commands import StandingsCommands
+from daemon.core.features.standings.pages import PAGE_SIZE
+from daemon.core.lobby.admin import AdminDesk, Caller
+from daemon.core.lobby.commands import Verb, bare, number
+from daemon.core.lobby.lookups import Lookups
+from daemon.core.model import admin
+from daemon.core.model.phrases import Phrase, duration, listing, phrase
+from daemon.core.model.player import Player
+from daemon.core.model.records import Season, Shared
+from daemon.core.state.env import Env
+from daemon.core.state.seasons import Seasons
+
+_LOCK, _SEASON = "kitqueue.admin.lock", "kitqueue.admin.season"
+
+
+@dataclass(frozen=True, slots=True)
+class SeasonCommands:
+    env: Env
+    seasons: Seasons
+    desk: AdminDesk
+    lookups: Lookups
+    standings: StandingsCommands
+    locking: Locking
+    rotating: Rotating
+
+    def verbs(self) -> list[Verb]:
+        staff, kits, run = (
+            partial(Verb, for_staff=True),
+            self.env.settings.kit_keys,
+            self.desk.run_for,
+        )
+        after_season = [
+            staff("rotate", _SEASON, self._type_rotate),
+            staff("list", _SEASON, bare(self._list)),
+            staff("show", _SEASON, self._show),
+        ]
+        return [
+            staff("lock", _LOCK, lambda who, kit: run(who, admin.Lock(kit or None)), kits),
+            staff("unlock", _LOCK, lambda who, kit: run(who, admin.Unlock(kit or None)), kits),
+            staff("season", _SEASON, self._show, verbs=after_season),
+        ]
+
+    def lock(self, caller: Caller, command: admin.Lock | admin.Unlock) -> None:
+        settings, locked = self.env.settings, isinstance(command, admin.Lock)
+        action = "lock" if locked else "unlock"
+        before, typed = self.seasons.shared.locked_kits, command.kit or ""
+        kit_id = typed if typed in before else settings.lock_key(typed)
+        if typed and not kit_id:
+            caller.reply("unknown", settings.unknown_kit(typed))
+            return
+
+        def committed(shared: Shared) -> None:
+            self.locking.adopt(shared)
+            key = f"{action}ed-kit" if kit_id else f"{action}ed"
+            queues = settings.config.queues_named(kit_id) if kit_id else []
+            if not locked and self.seasons.is_locked():
+                key = "still-rotating" if shared.rotation else "still-locked"
+            elif not locked and any(map(self.seasons.is_locked, queues)):
+                key = "partly-locked"
+            elif not (locked or kit_id) and before:
+                key = "unlocked-also"
+            names = (kit_id,) if kit_id else sorted(before)
+            caller.done(audit, key, kit=listing(map(settings.lock_label, names)))
+
+        audit = caller.audit(action, kit=kit_id or "all")
+        op = SaveLock(kit_id, locked)
+        self.env.store.ask(op, committed, failed=caller.not_stored, also=(audit,))
+
+    def rotate(self, caller: Caller, command: admin.RotateSeason) -> None:
+        season = self.seasons.number
+        if command.keep is not None and not 0 <= command.keep <= 1:
+            caller.fail("invalid", "bad-keep")
+        elif command.season not in (None, season):
+            caller.fail("conflict", "other-season", season=season)
+        elif self.seasons.shared.rotation:
+            caller.fail("conflict", "already-rotating", season=season)
+        else:
+            keep = self.env.settings.config.season.keep if command.keep is None else command.keep
+            audit = caller.audit("rotate", season=season, keep=f"{keep:g}")
+            done = partial(caller.done, audit, "rotating", season=season)
+            self.rotating.begin(command.keep, audit, done, caller.not_stored)
+
+    def _type_rotate(self, player: Player, rest: str) -> None:
+        """A rotation cannot be undone, so the season to end has to be named."""
+        if (season := number(rest)) is None:
+            self.env.out.tell(player, "admin.confirm-rotation", season=self.seasons.number)
+        else:
+            self.desk.run_for(player, admin.RotateSeason(season=season))
+
+    def _show(self, player: Player, rest: str) -> None:
+        current, tell = self.seasons.number, self.env.out.tell
+        season = number(rest) or current
+        if season == current and self.seasons.shared.rotation:
+            tell(player, "admin.already-rotating", season=season)
+        elif season == current and (left := self.seasons.seconds_left()) is not None:
+            tell(player, "season.ending", season=season, time=duration(left))
+        self.standings.show_board(player, None, 1, season)
+
+    def _list(self, player: Player) -> None:
+        self.lookups.show(player, ReadSeasons(), self._rows)
+
+    def _rows(self, seasons: Sequence[Season]) -> Iterator[Phrase]:
+        zone = self.env.settings.config.season.time_zone
+        for season in seasons[:PAGE_SIZE]:
+            key = "season.row-current" if season.ended_at is None else "season.row"
+            times = season.started_at, season.ended_at or 0
+            start, end = (datetime.fromtimestamp(at, zone).date().isoformat() for at in times)
+            yield phrase(key, season=season.number, start=start, end=end)

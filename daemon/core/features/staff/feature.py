@@ -1,0 +1,33 @@
+"""Builds the staff's actions, and connects them to the admin's desk."""
+
+from daemon.core.features.dodging.feature import Cooldowns
+from daemon.core.features.host import FeatureHost
+from daemon.core.features.queue.leaving import Leaving
+from daemon.core.features.staff.matches import MatchActions
+from daemon.core.features.staff.network import NetworkActions
+from daemon.core.features.staff.players import PlayerActions, against_banned
+from daemon.core.features.staff.releasing import Releasing
+from daemon.core.lobby.commands import Verb, bare
+from daemon.core.model import admin
+from daemon.core.model.signals import ReloadDone
+
+
+def install(host: FeatureHost, cooldowns: Cooldowns, leaving: Leaving) -> None:
+    env, lobby, lifecycle, desk = host.env, host.lobby, host.lifecycle, host.lobby.admin
+    players = PlayerActions(env, lobby.players, lobby.profiles, lobby.presence, lifecycle.matches)
+    releasing = Releasing(env, lobby.players, lobby.loader, lifecycle, cooldowns, leaving)
+    matches = MatchActions(env, lifecycle.matches, lifecycle.suspending, lifecycle.settling)
+    network = NetworkActions(env, lobby.servers, desk)
+
+    # A ban or an erasure of an unknown UUID would only store it, and it may be an erased one.
+    desk.add_for_player(admin.Ban, players.ban)
+    desk.add_for_player(admin.Erase, players.erase)
+    desk.add_for_player(admin.SetRating, players.set_rating, strangers=True)
+    desk.add_for_player(admin.Release, releasing.release, strangers=True)
+    desk.add(admin.ResolveMatch, matches.resolve)
+    desk.add(admin.VoidMatch, matches.void)
+    desk.add(admin.Drain, network.drain)
+    reload = Verb("reload", "kitqueue.admin.reload", bare(network.reload), for_staff=True)
+    lobby.commands.add(reload, under="kitqueue")
+    lobby.gates.add_waiting_rule(against_banned)
+    env.events.on(ReloadDone, network.reload_done)

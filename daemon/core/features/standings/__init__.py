@@ -1,0 +1,1 @@
+"""What players can look up: their stats, the leaderboards, past matches and placeholders."""

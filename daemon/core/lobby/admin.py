@@ -1,0 +1,124 @@
+"""Runs an admin's commands, whether they come from the API or from the game.
+
+Each feature adds the handlers of its own commands. A command is committed together with its row in
+the audit log, and answered once. If the store fails it, the answer says whether nothing happened,
+or whether it is in force and will be stored later.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from daemon.core.model.admin import AdminOutcome
+from daemon.core.model.events import AdminActed
+from daemon.core.model.names import as_uuid
+from daemon.core.model.phrases import Phrase, no_single_fit, phrase
+from daemon.core.model.player import Player
+from daemon.core.model.records import Identity
+from daemon.core.model.storage import FindPlayer, SaveAudit
+from daemon.core.state.env import Env
+from daemon.core.state.players import Players
+from daemon.core.state.servers import Servers
+from daemon.core.state.store_client import Action
+from plugin_protocol.messages import NOBODY
+
+
+class _NamesAPlayer(Protocol):
+    @property
+    def player(self) -> str: ...
+
+
+C = TypeVar("C")
+P = TypeVar("P", bound=_NamesAPlayer)
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """Who gave a command, and how to answer them."""
+
+    env: Env
+    actor: str
+    reply: Callable[[AdminOutcome, Phrase], None]
+    player: str | None = None
+
+    def audit(self, action: str, player: str | None = None, /, **detail: object) -> SaveAudit:
+        """Makes the audit row, which is to be committed with what the command changes."""
+        texts, clock = {name: str(value) for name, value in detail.items()}, self.env.clock
+        return SaveAudit(clock.new_id(), clock.now, self.actor, action, player, texts, self.player)
+
+    def done(self, audit: SaveAudit, key: str, /, **values: object) -> None:
+        """Reports the action, and answers with the lang key `admin.<key>`."""
+        now = self.env.clock.now
+        self.env.events.emit(AdminActed(now, audit.actor, audit.action, audit.detail))
+        self.reply("done", phrase(f"admin.{key}", **values))
+
+    def answers(self, audit: SaveAudit, key: str, /, **values: object) -> tuple[Action, Action]:
+        """The answers to an action that is in force anyway: if its write works, and if it fails."""
+        return partial(self.done, audit, key, **values), partial(self.done, audit, "not-stored-yet")
+
+    def fail(self, outcome: AdminOutcome, key: str, /, **values: object) -> None:
+        self.reply(outcome, phrase(f"admin.{key}", **values))
+
+    def not_stored(self) -> None:
+        self.fail("unavailable", "not-stored")
+
+
+class AdminDesk:
+    def __init__(self, env: Env, players: Players, servers: Servers) -> None:
+        self._env, self._players, self._servers = env, players, servers
+        self._handlers: dict[type, Callable[[Caller, Any], None]] = {}
+
+    def add(self, kind: type[C], handler: Callable[[Caller, C], None]) -> None:
+        self._handlers[kind] = handler
+
+    def add_for_player(
+        self, kind: type[P], handler: Callable[[Caller, P, Identity], None], strangers: bool = False
+    ) -> None:
+        """Adds a handler that is given the player whom the command names.
+
+        With `strangers`, a UUID that was never seen will do, as for coins ahead of a first visit.
+        """
+
+        def find_then_handle(caller: Caller, command: P) -> None:
+            query = command.player
+
+            def found(fits: tuple[Identity, ...]) -> None:
+                if not fits and strangers and (uuid := as_uuid(query)):
+                    fits = (Identity(uuid, uuid),)
+                if len(fits) == 1:
+                    handler(caller, command, fits[0])
+                else:
+                    caller.reply("conflict" if fits else "unknown", no_single_fit(query, fits))
+
+            if player := self._players.find_exactly(query):
+                found((Identity(player.id, player.name),))
+            else:
+                self._env.store.ask(FindPlayer(query), found, failed=caller.not_stored)
+
+        self.add(kind, find_then_handle)
+
+    def run(self, caller: Caller, command: object) -> None:
+        if self._env.store.is_up:
+            self._handlers[type(command)](caller, command)
+        else:
+            caller.fail("unavailable", "store-down")
+
+    def run_for(self, player: Player, command: object) -> None:
+        """Runs a command that a player or a server's console typed."""
+        if caller := self.caller_for(player):
+            self.run(caller, command)
+
+    def caller_for(self, player: Player) -> Caller | None:
+        """The player's server vouches for their permissions, so it needs the admin scope."""
+        out = self._env.out
+        if "admin" not in self._servers.connected[player.server or ""].scopes:
+            out.tell(player, "admin.no-scope")
+            return None
+
+        def reply(_: AdminOutcome, text: Phrase) -> None:
+            out.chat(player, text)
+
+        if player.id == NOBODY:
+            return Caller(self._env, f"server:{player.server}", reply)
+        return Caller(self._env, f"player:{player.name}", reply, player.id)

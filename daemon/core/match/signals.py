@@ -1,0 +1,33 @@
+"""What the lifecycle announces about live players. `model/events` has what it says of matches."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from daemon.core.model.player import Player
+from daemon.core.model.records import MatchRecord
+
+
+class PlayersClaimed(Struct):
+    """These players are taken for a new or a resumed match, and can do nothing else."""
+
+    match: MatchRecord
+    players: Sequence[Player]
+
+
+class PlayersFreed(Struct):
+    """A match has let these players go. If nobody fought, they have their stakes back."""
+
+    match: MatchRecord
+    players: Sequence[Player]
+    fought: bool
+
+
+class TimeToGoHome(Struct):
+    """These players are to return to the given server, or to any lobby if that is None.
+
+    It follows the event that ended their match, so that all who hear of that can speak to them
+    before they change server.
+    """
+
+    homes: dict[Player, str | None]
