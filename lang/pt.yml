@@ -303,7 +303,7 @@ help:
   resume: "Termina uma partida interrompida"
   stats: "Mostra suas pontuações ou as de outro jogador"
   leaderboard: "Mostra os melhores jogadores: [kit] [página] [temporada]"
-  history: "Ver suas últimas partidas ou as de outro jogador"
+  history: "Mostra suas últimas partidas ou as de outro jogador"
   coins: "Mostra suas moedas"
   kitqueue: "Lista os comandos de pareamento"
   lock: "Bloqueia todas as filas ou a de um kit"
