@@ -74,9 +74,11 @@ class Sqlite(Dialect):
         return f"(SELECT {', '.join(cells)} FROM ({rows}))"
 
     def _gather(self, names: list[str], kinds: Sequence[Kind]) -> str:
-        # SQLite's JSON keeps 15 digits of a float, and quote() keeps them all.
+        # SQLite's JSON keeps 15 digits of a float. quote() keeps them all, but is slow.
+        exact = """CASE WHEN {0} <> CAST({0} AS INTEGER) THEN json(quote({0}))
+            ELSE CAST({0} AS INTEGER) END"""
         cells = (
-            f"json(lower(quote({name})))" if kind == "FLOAT" else name
+            exact.format(name) if kind == "FLOAT" else name
             for name, kind in zip(names, kinds, strict=True)
         )
         return f"json_group_array(json_array({', '.join(cells)}))"

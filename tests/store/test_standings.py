@@ -117,3 +117,12 @@ async def test_an_outage_over_the_end_of_a_season_makes_nobody_inactive(db):
     await db.all(win(claim("old"), at=DAY), win(claim("new", (CAT, DAN)), at=29.0 * DAY))
     await db.all(BeginRotation(1, 60.0 * DAY, 0.0, STARTS), FinishRotation(1, 60.0 * DAY, False))
     assert set(await board(db, "sumo")) == {CAT, DAN}
+
+
+async def test_a_kit_that_returns_after_a_rotation_counts_again(db):
+    await follow(db)
+    await db.do(win(claim("a")))
+    await follow(db, {"boxing": 1000.0})
+    await db.all(BeginRotation(1, 90.0, 0.5, STARTS), FinishRotation(1, 99.0, True))
+    await follow(db)
+    assert (await db.query(ReadStats(ANN, 2)))[0].rating == 1004

@@ -74,12 +74,11 @@ def import_(
     from daemon.store.transfer import archive, copying, importing, kit_map
 
     settings = load_settings(config)
-    url, kits = store_url(settings), settings.config.kits
-    pairs = _kit_pairs(kit or [])
+    url, pairs = store_url(settings), _kit_pairs(kit or [])
     choices = kit_map.Choices(pairs, skip_unknown, offset, overwrite, dry_run, start)
     if not archive.is_archive(source):
         with data.progress_bar() as bar:
-            imported = asyncio.run(importing.import_ratings(url, source, kits, choices, bar))
+            imported = asyncio.run(importing.import_ratings(url, source, settings, choices, bar))
         show(imported, as_json, data.imported)
     elif choices == kit_map.Choices(dry_run=dry_run):
         with data.progress_bar() as bar:

@@ -5,11 +5,9 @@ one rating does, and a queue that a player has not played counts as one at its s
 `RatingBook` moves it with each result; a change of rules works it out again here.
 """
 
-from statistics import fmean
-
 from msgspec.structs import replace
 
-from daemon.core.model.records import SeasonRules
+from daemon.core.model.records import COUNTS, SeasonRules
 from daemon.store.ops import boards
 from daemon.store.ops.boards import RATINGS, RatingRow
 from daemon.store.ops.paging import scan
@@ -33,7 +31,8 @@ def counts_in(rules: SeasonRules, kit: str) -> bool:
 def _base_and_divisor(rules: SeasonRules) -> tuple[float, int]:
     if rules.total_from is not None:
         return rules.total_from, 1
-    return fmean(rules.starts.values() or [0.0]), len(rules.starts) or 1
+    queues = len(rules.starts) or 1
+    return sum(rules.starts.values()) / queues, queues
 
 
 def move(overall: RatingRow, rules: SeasonRules, row: RatingRow, before: float | None) -> None:
@@ -83,6 +82,13 @@ async def follow(db: Transaction, season: int, earlier: SeasonRules, rules: Seas
     relists = unhides or earlier.placement_matches != rules.placement_matches
     if not relists and _formula(earlier) == _formula(rules):
         return
+    # One who was carried over only in queues that did not count has no global row yet.
+    await db.execute(
+        f"""INSERT INTO ratings (player, kit, season, entries, {", ".join(COUNTS)})
+        SELECT player, '', season, 0, {", ".join("0" for _ in COUNTS)} FROM ratings
+        WHERE season + 0 = $1 GROUP BY player, season HAVING min(kit) <> ''""",
+        season,
+    )
     boards_changed = "TRUE" if relists else "kit = ''"
     async for rows in scan(db, RATINGS, f"season + 0 = {season:d} AND {boards_changed}"):
         stored = [replace(row) for row in rows]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from msgspec.structs import replace
 
-from daemon.core.model.records import COUNTS, Change, Entry, Standing
+from daemon.core.model.records import COUNTS, Change, Counts, Entry, Standing
 from daemon.core.model.storage import SaveRating
 from daemon.store.module import Module, Stage, singly
 from daemon.store.ops import boards, global_board
@@ -91,6 +91,10 @@ class RatingBook:
             CROSS JOIN ratings WHERE player = who AND kit = what"""
         return [Query(RatingRow, sql, (list(keys),)), rules_query(since)]
 
+    def has(self, player: str, kit: str) -> bool:
+        """Whether they have a row in any season."""
+        return (player, kit) in self._seasons
+
     def find(self, player: str, kit: str, season: int) -> RatingRow | None:
         return self._seasons.get((player, kit), {}).get(season)
 
@@ -103,8 +107,13 @@ class RatingBook:
 
     def post(self, posting: Posting, entry: Entry) -> tuple[float | None, float | None]:
         """Journals the entry. Returns the rating before and after it, unless it moves none."""
+        return self.post_counts(posting, entry.player, entry.delta, entry)
+
+    def post_counts(
+        self, posting: Posting, player: str, delta: float | None, counts: Counts
+    ) -> tuple[float | None, float | None]:
+        """Does what `post` does, without the cost of making an `Entry`."""
         kit, season, start, at, cause, source = posting
-        player, delta = entry.player, entry.delta
         row, overall = self._edit(player, kit, season), self._edit(player, ALL_KITS, season)
         before = after = None
         if delta is not None:
@@ -119,7 +128,7 @@ class RatingBook:
                 _note_activity(overall, cause, at)
         row.entries += 1
         line = JournalRow(player, kit, season, row.entries, at, cause, source, delta, after)
-        for count, gain in zip(COUNTS, _counts_of(entry), strict=True):
+        for count, gain in zip(COUNTS, _counts_of(counts), strict=True):
             if gain:
                 setattr(line, count, gain)
                 setattr(row, count, getattr(row, count) + gain)

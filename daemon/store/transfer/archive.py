@@ -7,12 +7,14 @@ import math
 from collections.abc import AsyncIterator, Generator, Iterator
 from contextlib import closing, contextmanager
 from itertools import count as counting
-from itertools import groupby, islice
+from itertools import groupby, islice, product, starmap
+from operator import attrgetter
 from pathlib import Path
 from types import NoneType
 from typing import Any, TextIO, get_args
 
 import msgspec
+from msgspec.structs import astuple
 
 from daemon.config.problems import printable
 from daemon.config.text_files import declared_encoding, not_utf8
@@ -32,6 +34,8 @@ from daemon.store.transfer.problems import reading
 
 VERSION = migrations.latest()
 MAX_LINE = 2**20
+_NO_COUNTS = dict.fromkeys(COUNTS, 0)
+"""A count that a line leaves out is 0."""
 ARCHIVED = {table.name: table for table in TABLES if table.archived}
 
 
@@ -42,8 +46,8 @@ def _line_type(table: Table[Any]) -> type[msgspec.Struct]:
         kind = table.documents.get(field.name, field.type)
         if field.name not in table.derived:
             kind = kind | None if NoneType in get_args(field.type) else kind
-            columns.append((field.name, kind, 0 if field.name in COUNTS else msgspec.NODEFAULT))
-    return msgspec.defstruct(table.name, columns, tag_field="table", tag=table.name, kw_only=True)
+            columns.append((field.name, kind))
+    return msgspec.defstruct(table.name, columns, tag_field="table", tag=table.name, gc=False)
 
 
 _LINES = {name: _line_type(table) for name, table in ARCHIVED.items()}
@@ -67,11 +71,14 @@ def _open(path: Path, errors: str = "replace") -> TextIO:
         return path.open(encoding=declared_encoding(file.read(4)), errors=errors)
 
 
+def _in_order(db: Transaction, table: Table[Any]) -> AsyncIterator[list[Any]]:
+    # A float is no safe place to resume from.
+    return scan(db, table, order=("player", "match_id") if table is APPEARANCES else table.key)
+
+
 async def stored_rows(db: Transaction) -> AsyncIterator[Archived]:
     for table in ARCHIVED.values():
-        # A float is no safe place to resume from.
-        order = ("player", "match_id") if table is APPEARANCES else table.key
-        async for rows in scan(db, table, order=order):
+        async for rows in _in_order(db, table):
             for row in rows:
                 yield table, row
 
@@ -79,16 +86,16 @@ async def stored_rows(db: Transaction) -> AsyncIterator[Archived]:
 async def write_archive(db: Transaction, file: TextIO, progress: Progress) -> int:
     """Returns how many rows it wrote."""
     file.write(document({"kitqueue_archive": VERSION}) + "\n")
-    count = 0
-    async for table, row in stored_rows(db):
-        line: dict[str, object] = {"table": table.name}
-        for field in _LINES[table.name].__struct_fields__:
-            value = getattr(row, field)
-            line[field] = msgspec.Raw(value) if value and field in table.documents else value
-        file.write(document(line) + "\n")
-        count += 1
-        if count % CHUNK == 0:
-            progress("Exporting", count, None)
+    count, encoder = 0, msgspec.json.Encoder()
+    for table in ARCHIVED.values():
+        line, fields = _LINES[table.name], _LINES[table.name].__struct_fields__
+        cells = attrgetter(*fields) if len(fields) > 1 else astuple
+        async for rows in _in_order(db, table):
+            for column, row in product(table.documents, rows):
+                if text := getattr(row, column):
+                    setattr(row, column, msgspec.Raw(text))
+            file.write(encoder.encode_lines(list(starmap(line, map(cells, rows)))).decode())
+            progress("Exporting", count := count + len(rows), None)
     file.write(document({"end": count}) + "\n")
     return count
 
@@ -159,7 +166,9 @@ def _row(line: dict[str, Any]) -> Archived:
     table = ARCHIVED.get(str(line["table"]))
     if table is None:
         raise ValueError(f"there is no table {line['table']!r}")
-    cells = msgspec.structs.asdict(msgspec.convert(line, _LINES[table.name], strict=False))
+    cells = msgspec.structs.asdict(
+        msgspec.convert(_NO_COUNTS | line, _LINES[table.name], strict=False)
+    )
     for field, value in cells.items():
         if field in table.documents and value is not None:
             cells[field] = document(value)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from typing import Self
 from uuid import UUID
 
 from daemon.config.problems import quoted
@@ -15,6 +16,7 @@ MAX_NAME = 64
 COUNTS = tuple(count for count in records.COUNTS if count != "experience")
 
 _UUID = re.compile(r"\{?[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?", re.IGNORECASE)
+_USUAL_UUID = re.compile("-".join(f"[0-9a-f]{{{digits}}}" for digits in (8, 4, 4, 4, 12)))
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _BLANKS = ("", "-", "–", "—", "null", "none", "n/a", "na", "\\n")
 
@@ -26,13 +28,20 @@ class _StatedCounts(records.Counts, kw_only=True):
 
 class Found(_StatedCounts):
     place: str
+    """This says where in the source it stands."""
     player: str
     name: str
-    """Empty if the source has none."""
+    """It is empty if the source has none."""
     kit: str
     rating: float | None
     start: float | None = None
-    """Where the source's ratings start, if it is known."""
+    """The source's ratings start here, if that is known."""
+    other_wins: int = 0
+    """These wins are not among `wins`: the source keeps them for no kit, or they were unranked."""
+
+    @classmethod
+    def only_wins(cls, place: str, player: str, name: str, wins: int) -> Self:
+        return cls(place, player, name, "", None, other_wins=wins)
 
     @property
     def is_blank(self) -> bool:
@@ -45,6 +54,8 @@ def is_blank(value: object) -> bool:
 
 
 def player_id(value: object) -> str:
+    if isinstance(value, str) and _USUAL_UUID.fullmatch(value):
+        return value
     if not isinstance(value, str) or not _UUID.fullmatch(value.strip()):
         raise ValueError(f"{quoted(value)} is not a UUID" if value else "the UUID is missing")
     return str(UUID(value.strip()))

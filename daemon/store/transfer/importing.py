@@ -2,30 +2,34 @@
 
 import time
 import uuid
-from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from daemon.config import Kit
-from daemon.core.model.records import Entry, Standing
+from daemon.config import Settings
+from daemon.core.features.season.requests import SaveRules
+from daemon.core.features.season.rules import realm_rules
+from daemon.core.model.records import COUNTS, Entry, SeasonRules, Standing
 from daemon.core.model.storage import SaveAudit
 from daemon.errors import KitqueueError
 from daemon.store.drivers import connected
 from daemon.store.errors import NoDatabaseError
 from daemon.store.ops.audit import save_audit
+from daemon.store.ops.erased import erased_among
 from daemon.store.ops.paging import CHUNK
 from daemon.store.ops.players import introduce
 from daemon.store.ops.ratings import Posting, RatingBook
-from daemon.store.ops.seasons import ensure_first_season, load_shared
+from daemon.store.ops.seasons import ensure_first_season, load_shared, save_rules
 from daemon.store.progress import Progress, no_progress
 from daemon.store.transaction import Transaction
-from daemon.store.transfer.found import COUNTS, Found
+from daemon.store.transfer.found import Found
 from daemon.store.transfer.kit_map import Choices, KitMap, KitMove
 from daemon.store.transfer.problems import Problems
 from daemon.store.transfer.sources import Source
 
 _SAME_RATING = 1e-9
+_ROWS_AT_ONCE = 20_000
+"""Each share rewrites most of the boards' pages, so few large shares are quicker."""
 
 
 @dataclass
@@ -45,20 +49,43 @@ class Imported:
 async def import_ratings(
     url: str,
     path: Path,
-    kits: Mapping[str, Kit],
+    settings: Settings,
     choices: Choices,
     progress: Progress = no_progress,
 ) -> Imported:
-    problems, kit_map = Problems(), KitMap(kits, choices)
+    problems, kit_map = Problems(), KitMap(settings.config.kits, choices)
     source = Source(choices.start, problems, progress)
     source.read(path)
     rows = kit_map.convert(source.rows, problems)
     problems.raise_any("Nothing was imported.")
-    if not source.rows:
+    if not (source.rows or source.other_wins):
         raise KitqueueError(f"{path} has no player who has played a kit. Nothing was imported.")
     players, notes = len({row.player for row in rows}), source.notes + kit_map.warnings
+    if source.other_wins:
+        notes.append(
+            "Players whose other wins count toward wins-for-rated, and in no kit: "
+            f"{len(source.other_wins):,}."
+        )
     report = Imported(source.kind, choices.dry_run, players, kit_map.moves, notes)
-    work = partial(_store, rows=rows, choices=choices, report=report, progress=progress)
+
+    async def work(db: Transaction) -> None:
+        now = time.time()
+        if (await load_shared(db)).rotation:
+            raise KitqueueError("The season is rotating. Import once the new one has begun.")
+        if not choices.dry_run:
+            await _prepare_season(db, settings, now)
+        other_wins = list(source.other_wins.values())
+        erased = await _erased(db, {row.player for row in chain(rows, other_wins)})
+        if erased:
+            notes.append(f"Players left out as they were erased here: {len(erased):,}.")
+        kept = [row for row in rows if row.player not in erased]
+        for start in range(0, len(kept), _ROWS_AT_ONCE):
+            progress("Importing", start, len(kept))
+            await _store(db, kept[start : start + _ROWS_AT_ONCE], choices, report, now)
+        if not choices.dry_run:
+            await _store_wins(db, [row for row in other_wins if row.player not in erased])
+            await _audit(db, report, now)
+
     try:
         async with connected(url, "read" if choices.dry_run else "write") as database:
             await (database.read if choices.dry_run else database.write)(work)
@@ -67,35 +94,66 @@ async def import_ratings(
     return report
 
 
+async def _prepare_season(db: Transaction, settings: Settings, now: float) -> None:
+    """Saves the config's rules if no daemon has, or its first start would redo every rating."""
+    await ensure_first_season(db, now)
+    shared = await load_shared(db)
+    if shared.rules == SeasonRules():
+        rules = realm_rules(settings, shared.season.number)
+        await save_rules(db, SaveRules(settings.config.store.realm, rules))
+
+
+async def _erased(db: Transaction, players: set[str]) -> set[str]:
+    if not await db.rows(tuple[int], "SELECT 1 FROM erased LIMIT 1"):
+        return set()
+    listed = list(players)
+    chunks = (listed[start : start + CHUNK] for start in range(0, len(listed), CHUNK))
+    return {player for chunk in chunks for player in await erased_among(db, chunk)}
+
+
 async def _store(
-    db: Transaction, rows: list[Found], choices: Choices, report: Imported, progress: Progress
+    db: Transaction, rows: list[Found], choices: Choices, report: Imported, now: float
 ) -> None:
-    now = time.time()
-    if (await load_shared(db)).rotation:
-        raise KitqueueError("The season is rotating. Import once the new one has begun.")
-    if not choices.dry_run:
-        await ensure_first_season(db, now)
-    for start in range(0, len(rows), CHUNK):
-        progress("Importing", start, len(rows))
-        chunk = rows[start : start + CHUNK]
-        book = await RatingBook.open(db, ((row.player, row.kit) for row in chunk))
-        imported = await _imported_before(db, chunk)
-        for row in chunk:
-            known = bool(book.find(row.player, row.kit, book.season))
-            known = known or (row.player, row.kit) in imported
-            entry = _entry(row, book.standing(row.player, row.kit), known=known)
-            if known and (not choices.overwrite or entry == Entry(row.player, None)):
+    book = await RatingBook.open(db, [(row.player, row.kit) for row in rows])
+    stored = [row for row in rows if book.has(row.player, row.kit)]
+    known = await _imported_before(db, stored) if stored else set()
+    known.update((it.player, it.kit) for it in stored if book.find(it.player, it.kit, book.season))
+    starts = {row.kit: row.start or 0.0 for row in rows}
+    postings = {kit: Posting(kit, book.season, it, now, "import", "") for kit, it in starts.items()}
+    for row in rows:
+        if known and (row.player, row.kit) in known:
+            entry = _difference(row, book.standing(row.player, row.kit))
+            if not choices.overwrite or entry == Entry(row.player, None):
                 report.kept += 1
                 continue
-            report.replaced += known
-            report.added += not known
-            book.post(Posting(row.kit, book.season, row.start or 0, now, "import", ""), entry)
-        if not choices.dry_run:
-            await book.save(db)
-            await introduce(db, {row.player: row.name for row in chunk if row.name})
-    if not choices.dry_run and (report.added or report.replaced):
-        detail = {"from": report.source, "added": str(report.added)}
-        detail["replaced"] = str(report.replaced)
+            report.replaced += 1
+            book.post(postings[row.kit], entry)
+        else:
+            report.added += 1
+            delta = None if row.rating is None else row.rating - starts[row.kit]
+            book.post_counts(postings[row.kit], row.player, delta, row)
+    if not choices.dry_run:
+        await book.save(db)
+        await introduce(db, {row.player: row.name for row in rows if row.name})
+
+
+async def _store_wins(db: Transaction, rows: list[Found]) -> None:
+    """Keeps the larger number, so that a repeated import adds nothing."""
+    for start in range(0, len(rows), CHUNK):
+        chunk = rows[start : start + CHUNK]
+        await introduce(db, {row.player: row.name for row in chunk})
+        await db.execute(
+            """UPDATE players SET imported_wins = wins FROM each($1: who TEXT, wins BIGINT) AS found
+            WHERE player = who AND imported_wins < wins""",
+            [(row.player, row.other_wins) for row in chunk],
+        )
+        db.announce([row.player for row in chunk])
+
+
+async def _audit(db: Transaction, report: Imported, now: float) -> None:
+    if report.added or report.replaced:
+        counts = {"added": str(report.added), "replaced": str(report.replaced)}
+        detail = {"from": report.source, **counts}
         await save_audit(db, [SaveAudit(uuid.uuid4().hex, now, "cli", "import", None, detail)])
 
 
@@ -105,15 +163,12 @@ async def _imported_before(db: Transaction, rows: list[Found]) -> set[tuple[str,
     return set(await db.rows(tuple[str, str], sql, list({row.player for row in rows})))
 
 
-def _entry(row: Found, standing: Standing, *, known: bool) -> Entry:
-    """For a known player, counts are only raised to the source's, so that none counts twice."""
+def _difference(row: Found, standing: Standing) -> Entry:
+    """What overwrites a standing. Counts only rise to the source's, so that none counts twice."""
     delta = None
     if row.rating is not None:
         delta = row.rating - ((row.start or 0) if standing.rating is None else standing.rating)
         if standing.rating is not None and abs(delta) < _SAME_RATING:
             delta = None
-    counts = {
-        count: max(0, getattr(row, count) - (getattr(standing, count) if known else 0))
-        for count in ("experience", *COUNTS)
-    }
+    counts = {count: max(0, getattr(row, count) - getattr(standing, count)) for count in COUNTS}
     return Entry(row.player, delta, **counts)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -89,7 +90,7 @@ class KitMap:
         return next((self._known[s] for s in spellings if s and s in self._known), None)
 
     def convert(self, rows: list[Found], problems: Problems) -> list[Found]:
-        """The rows to store, in this network's terms and in order of player."""
+        """Changes the rows into this network's terms. Returns those to store, by player."""
         converted: dict[tuple[str, str], Found] = {}
         for row in rows:
             move = self._moves.get(row.kit.casefold()) or self._plan(row, problems)
@@ -98,9 +99,9 @@ class KitMap:
                 continue
             kit = self._kits[move.kit]
             # An export has a column for experience, and may have a row from when a kit was unrated.
-            if kit.rated and (row.rating, row.start, row.experience) == (None, None, None):
+            if row.rating is None and kit.rated and (row.start, row.experience) == (None, None):
                 problems.add(row.place, "the rating is missing.")
-            row = self._converted(row, move, kit)
+            _convert(row, move, kit)
             earlier = converted.setdefault((row.player, row.kit), row)
             if earlier is not row and replace(row, place=earlier.place) != earlier:
                 cause = f"this player already has other figures for {row.kit}, at {earlier.place}."
@@ -109,7 +110,7 @@ class KitMap:
         for old in self._choices.kits:
             if _plain(old) in unused and self._chosen[_plain(old)]:
                 problems.add(f"--kit {old}", "the source has no ratings in a kit of that name.")
-        return [converted[key] for key in sorted(converted)]
+        return sorted(converted.values(), key=attrgetter("player"))
 
     def _plan(self, row: Found, problems: Problems) -> KitMove:
         kit = self._chosen.get(_plain(row.kit), self._find(row.kit))
@@ -125,13 +126,14 @@ class KitMap:
             move.offset = kit.elo.starting_rating - row.start
         return move
 
-    def _converted(self, row: Found, move: KitMove, kit: Kit) -> Found:
-        rating, experience = row.rating, row.experience
-        if rating is not None:
-            rating += move.offset
-            move.lowest = rating if move.lowest is None else min(move.lowest, rating)
-            move.highest = rating if move.highest is None else max(move.highest, rating)
-            if experience is None:
-                experience = (row.wins + row.losses + row.draws) * kit.rounds_to_win
-        start = kit.elo.starting_rating
-        return replace(row, kit=kit.id, rating=rating, start=start, experience=experience or 0)
+
+def _convert(row: Found, move: KitMove, kit: Kit) -> None:
+    if row.rating is not None:
+        row.rating += move.offset
+        if move.lowest is None or row.rating < move.lowest:
+            move.lowest = row.rating
+        if move.highest is None or row.rating > move.highest:
+            move.highest = row.rating
+        if row.experience is None:
+            row.experience = (row.wins + row.losses + row.draws) * kit.rounds_to_win
+    row.kit, row.start, row.experience = kit.id, kit.elo.starting_rating, row.experience or 0

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -76,9 +77,12 @@ def strikepractice_columns(
 def read_strikepractice(
     db: sqlite3.Connection, path: Path, starts: dict[str, float], problems: Problems
 ) -> Iterator[Found]:
-    """Kills and deaths are not kept by kit. Wins and losses exist only if fights were saved."""
+    """It keeps wins and losses only if it saved fights. Otherwise a kill stands for a win."""
     records, rows = _strikepractice_records(db), db.execute("SELECT * FROM stats")
     columns = [column[0].lower() for column in rows.description]
+    wins_elsewhere: Counter[str] = Counter()
+    for (player, kit), (wins, _) in records.items():
+        wins_elsewhere[player] += 0 if f"elo_{kit}" in starts else wins
     for number, values in enumerate(rows, 1):
         row = dict(zip(columns, values, strict=True))
         place = f"{path}, row {number} of stats"
@@ -89,6 +93,8 @@ def read_strikepractice(
                 found = Found(place, player, name, kit, rating(row[column], column), start)
                 found.wins, found.losses = records.get((player, kit), (0, 0))
                 yield found
+            wins = wins_elsewhere[player] if records else count(row.get("kills"), "kills")
+            yield Found.only_wins(place, player, name, wins)
 
 
 def _default(text: str | None) -> float:
@@ -149,14 +155,14 @@ def _neptune_profile(
 
 
 def read_duels(path: Path, start: float) -> Iterator[Found]:
-    """Wins and losses are not kept by kit."""
-    text = _text(path)
-    user = section(_json(text))
+    """Duels does not keep wins and losses by kit."""
+    user = section(_json(_text(path)))
     if not user.keys() & {"uuid", "rating"}:
         raise ValueError("it has neither a uuid nor a rating, so it is no user file of Duels")
     player, name = player_id(user.get("uuid") or path.stem), player_name(user.get("name"))
     for kit, value in section(user, "rating").items():
         yield Found(str(path), player, name, kit, rating(value, f"rating.{kit}"), start)
+    yield Found.only_wins(str(path), player, name, count(user.get("wins"), "wins"))
 
 
 def read_zonepractice(path: Path, start: float) -> Iterator[Found]:
@@ -171,6 +177,8 @@ def read_zonepractice(path: Path, start: float) -> Iterator[Found]:
         found.kills, found.deaths = (
             count(overall.get(k), f"{kit}.{k}") for k in ("kills", "deaths")
         )
+        unranked = section(ladders, kit, "unranked")
+        found.other_wins = count(unranked.get("wins"), f"{kit}.unranked.wins")
         yield as_zonepractice_means(found)
 
 

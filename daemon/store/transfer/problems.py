@@ -21,13 +21,16 @@ class Problems:
         if len(self._shown) < MAX_SHOWN:
             self._shown.append(printable(f"{place}: {cause}"))
 
+    def add_error(self, place: str, error: ValueError) -> None:
+        self.add(place, f"{str(error).rstrip('.')}.")
+
     @contextmanager
     def at(self, place: str) -> Iterator[None]:
         """Notes a `ValueError` as a problem there, and goes on."""
         try:
             yield
         except ValueError as error:
-            self.add(place, f"{str(error).rstrip('.')}.")
+            self.add_error(place, error)
         except RecursionError:
             self.add(place, "it is nested too deeply.")
 

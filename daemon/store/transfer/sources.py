@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from daemon.config.text_files import declared_encoding
@@ -26,9 +27,9 @@ _BY_SUFFIX: dict[str, tuple[Plugin, plugins.FileReader]] = {
     ".yaml": (ZONEPRACTICE, plugins.read_zonepractice),
 }
 _NOT_READ = {
-    DUELS: "wins and losses, which Duels does not keep by kit, and match histories",
+    DUELS: "wins and losses by kit, which Duels does not keep, and match histories",
     NEPTUNE: "win streaks and match histories",
-    ZONEPRACTICE: "unranked wins and losses, streaks and experience",
+    ZONEPRACTICE: "unranked losses, streaks and experience",
 }
 
 
@@ -39,6 +40,8 @@ class Source:
         """`start` is the owner's word on where its ratings start."""
         self.kind = "CSV"
         self.rows: list[Found] = []
+        self.other_wins: dict[str, Found] = {}
+        """This has each player's wins that belong to no kit's rating, summed up in one row."""
         self.notes: list[str] = []
         self._start, self._problems, self._progress = start, problems, progress
 
@@ -84,8 +87,11 @@ class Source:
         for number, row in enumerate(rows):
             if total is None and number % 1000 == 0:
                 self._progress("Reading", number, None)
+            if row.other_wins:
+                none_yet = Found.only_wins(row.place, row.player, row.name, 0)
+                self.other_wins.setdefault(row.player, none_yet).other_wins += row.other_wins
             if row.is_blank:
-                unplayed += 1
+                unplayed += bool(row.kit)
             else:
                 self.rows.append(row)
             if len(self.rows) > MAX_ROWS:
@@ -143,7 +149,7 @@ class Source:
 
         self._gather(rows(), len(files))
         names = plugins.cached_names(folder)
-        for row in self.rows:
+        for row in chain(self.rows, self.other_wins.values()):
             row.name = row.name or names.get(row.player, "")
 
 

@@ -15,7 +15,7 @@ from daemon.store.transfer.problems import Problems, read_bytes
 HEADER_SEARCH_ROWS = 30
 _DELIMITERS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\x1a]")
 # A spreadsheet that expects semicolons starts a cell after each.
 _FORMULA_START = re.compile(r"(^|;)(?=\s*[-=+@'＝＋－＠])")
 _ESCAPE = re.compile(r"(^|;)'")
@@ -24,7 +24,7 @@ _TEXT_FORMULA = re.compile(r'="(.*)"')
 
 def as_text(text: str) -> str:
     """The cell for that text: a leading apostrophe keeps a spreadsheet from running it."""
-    return _FORMULA_START.sub(r"\1'", text)
+    return text if text.isalnum() else _FORMULA_START.sub(r"\1'", text)
 
 
 def title_of(cell: str) -> str:
@@ -39,8 +39,8 @@ class Sheet:
         content = read_bytes(path)
         if content.startswith(_WORKBOOKS):
             raise KitqueueError(f"{path} is a workbook or an archive. Save the sheet as CSV.")
-        self.path = path
-        self._text = decode(content, str(path)).translate(_INVISIBLE)
+        self.path, self._name = path, str(path)
+        self._text = _INVISIBLE.sub("", decode(content, str(path)))
         for delimiter in _DELIMITERS:
             self.delimiter = delimiter
             for line, cells in islice(self._records(Problems()), HEADER_SEARCH_ROWS):
@@ -66,21 +66,23 @@ class Sheet:
         return None
 
     def place(self, line: int) -> str:
-        return f"{self.path}, line {line}"
+        return f"{self._name}, line {line}"
 
     def rows(self, problems: Problems) -> Iterator[tuple[int, list[str]]]:
         """Each row's line and its cells, one for each title."""
-        width = len(self.titles)
-        first = self.titles[0]
+        width, first_word = len(self.titles), self.titles[0].partition("_")[0]
+        has_quotes = '"' in self._text
         for line, cells in self._records(problems):
             if line <= self._header_line:
                 continue
-            if title_of(cells[0]) == first and list(map(title_of, cells)) == self.titles:
+            if first_word in cells[0].casefold() and list(map(title_of, cells)) == self.titles:
                 continue  # The titles again, where two files were joined.
             if len(cells) > width:
                 cause = f"it has {len(cells)} cells under {width} titles."
                 problems.add(self.place(line), f"{cause} Quote a cell that holds a separator.")
-            elif any("\n" in cell and cell.count(self.delimiter) >= width - 1 for cell in cells):
+            elif has_quotes and any(
+                "\n" in cell and cell.count(self.delimiter) >= width - 1 for cell in cells
+            ):
                 cause = "a cell runs on into the next rows. Is a closing quote missing?"
                 problems.add(self.place(line), cause)
             else:
@@ -90,10 +92,11 @@ class Sheet:
         """The rows that have anything in them, without their trailing empty cells."""
         lines = io.StringIO(self._text, newline="")
         reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
+        clean = _clean if "'" in self._text or "=" in self._text else str.strip
         line = 1
         try:
             for record in reader:
-                cells = [_clean(cell) for cell in record]
+                cells = list(map(clean, record))
                 while cells and not cells[-1]:
                     cells.pop()
                 if cells and not (len(cells) == 1 and cells[0].startswith("#")):

@@ -140,7 +140,7 @@ async def test_csv_has_no_formulas_and_reads_back(tmp_path, daemons):
         cells = [cell for row in csv.reader(io.StringIO(text), delimiter=delimiter) for cell in row]
         assert [cell for cell in cells if cell.startswith(tuple("=+-@"))] == []
     (tmp_path / "out.csv").write_text(text, encoding="utf-8", newline="")
-    await import_ratings(second, tmp_path / "out.csv", settings_from({}).config.kits, Choices())
+    await import_ratings(second, tmp_path / "out.csv", settings_from({}), Choices())
     assert await as_csv(second) == text
 
 

@@ -9,7 +9,7 @@ import pytest
 from daemon.config import settings_from
 from daemon.core.features.season.requests import BeginRotation, FinishRotation
 from daemon.core.model.records import Standing
-from daemon.core.model.storage import FindPlayer
+from daemon.core.model.storage import ErasePlayer, FindPlayer, ReadStats
 from daemon.errors import KitqueueError
 from daemon.store import open_reader
 from daemon.store.reads import ReadAudit, ReadProfile, Verify
@@ -17,14 +17,14 @@ from daemon.store.transfer import importing
 from daemon.store.transfer.kit_map import Choices
 from tests.store.records import ANN, BOB, CAT, claim, win
 
-KITS = settings_from({}).config.kits
+SETTINGS = settings_from({})
 
 
 imported = partial(Standing, seeded=True)
 
 
 def run(url, path, progress=lambda *_: None, **choices):
-    return importing.import_ratings(str(url), path, KITS, Choices(**choices), progress)
+    return importing.import_ratings(str(url), path, SETTINGS, Choices(**choices), progress)
 
 
 @pytest.fixture
@@ -244,7 +244,11 @@ async def test_overwriting_corrects_ratings_without_doubling_counts(tmp_path, ta
     assert (await standings(target, ANN))[1]["sumo"] == imported(1134.5, experience=1200, wins=1200)
 
 
-async def test_an_import_that_is_interrupted_stores_nothing(tmp_path, url, monkeypatch):
+async def test_an_import_that_is_interrupted_stores_nothing(
+    tmp_path, url, monkeypatch, monkeypatch
+):
+    monkeypatch.setattr(importing, "_ROWS_AT_ONCE", 2000)
+
     def fail_halfway(step, done, _total):
         if step == "Importing" and done:
             raise RuntimeError("interrupted")
@@ -319,14 +323,60 @@ async def test_neptunes_database_starts_where_its_settings_say(tmp_path, target)
 
 async def test_ranked_counts_are_read_and_every_other_column_is_named(tmp_path, target):
     report = await run(target, write(tmp_path / "ladder_stats.tsv", LADDER_STATS), start=500)
-    assert "Columns not imported: id, unrankedWins, rank." in report.notes
+    assert "Columns not imported: id, rank." in report.notes
     sumo = imported(1050, experience=5, wins=4, losses=1, kills=6)
     assert (await standings(target, ANN))[1] == {"sumo": sumo}
 
 
 async def test_ratings_bound_for_an_unrated_kit_get_a_warning(tmp_path, target):
-    kits = settings_from({"kits": {"sumo": {"rated": False}}}).config.kits
+    settings = settings_from({"kits": {"sumo": {"rated": False}}})
     path = write(tmp_path / "in.csv", CLEAN)
-    [note] = (await importing.import_ratings(str(target), path, kits, Choices())).notes
+    [note] = (await importing.import_ratings(str(target), path, settings, Choices())).notes
     assert note.startswith("Your kit sumo is not rated")
     assert (await run(target, path)).notes == []
+
+
+async def imported_wins(url, player):
+    async with await open_reader(str(url)) as reader:
+        return (await reader.query(ReadProfile(player))).imported_wins
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        (f"{ANN}.json", '{"name": "Annika", "wins": 58, "rating": {"sumo": 1520}}'),
+        (f"{ANN}.json", '{"name": "Annika", "wins": 58, "rating": {}}'),
+        (
+            f"{ANN}.yml",
+            "stats: {ladder-stats: {sumo: {unranked: {wins: 50}}, x: {unranked: {wins: 8}}}}",
+        ),
+        ("stats.csv", f"uuid,kills,elo_sumo\n{ANN},58,1100\n"),
+        ("ladders.csv", f"uuid,ladder,elo,rankedWins,unrankedWins\n{ANN},sumo,1100,1,58\n"),
+    ],
+)
+async def test_wins_that_belong_to_no_rating_are_kept_once(tmp_path, url, file, text):
+    source = write(tmp_path / "plugin" / "users" / file, text)
+    for _ in range(2):
+        await run(url, source)
+        assert await imported_wins(url, ANN) == 58
+
+
+async def test_an_import_does_not_bring_an_erased_player_back(tmp_path, url, daemons):
+    source = write(
+        tmp_path / "old.csv",
+        f"uuid,name,kit,rating\n{ANN},Annika,sumo,1200\n{BOB},Bobby,sumo,900\n",
+    )
+    await run(url, source)
+    db = await daemons(url)
+    await db.do(ErasePlayer(ANN, 1.0))
+    report = await run(url, source, overwrite=True)
+    assert report.notes == ["Players left out as they were erased here: 1."]
+    assert await standings(url, ANN) == (None, {})
+
+
+async def test_an_import_before_the_first_start_follows_the_configs_rules(tmp_path, url):
+    await run(url, write(tmp_path / "old.csv", f"uuid,kit,rating\n{ANN},sumo,1600\n"))
+    rated = sum(kit.rated for kit in SETTINGS.config.kits.values())
+    async with await open_reader(url) as reader:
+        overall, _ = await reader.query(ReadStats(ANN, 1))
+    assert overall.rating == pytest.approx(1000 + 600 / rated)
