@@ -60,6 +60,11 @@ public enum KnownPlugin {
     return occupancy.apply(plugin, internals);
   }
 
+  /** Whether it cancels all damage outside its own matches, in every world. */
+  public boolean stopsOtherFights() {
+    return this == NEPTUNE || this == EDEN;
+  }
+
   public boolean hasAdapter() {
     return adapter != null;
   }

@@ -42,6 +42,7 @@ public final class Occupancy {
         .require(PlayerState.CLAIMED, ask(in, main, plugin, "getArenaManager", "isInMatch"))
         .ifPresent(PlayerState.CLAIMED, () -> ask(in, main, plugin, "getQueueManager", "isInQueue"))
         .ifPresent(PlayerState.CLAIMED, () -> ask(in, main, plugin, "getPartyManager", "isInParty"))
+        .ifPresent(PlayerState.CLAIMED, () -> isInDuelsFfa(plugin, in))
         .ifPresent(
             PlayerState.SPECTATING,
             () -> ask(in, main, plugin, "getSpectateManager", "isSpectating"))
@@ -51,6 +52,19 @@ public final class Occupancy {
               Class<?> editor = in.type(DuelsAdapter.FORK + "core.kit.edit.KitEditManager");
               return ask(in, editor, null, "getInstance", "isEditing");
             });
+  }
+
+  /** The fork's free-for-all arenas are an extension, whose classes change on each reload. */
+  private static Predicate<Object> isInDuelsFfa(Object plugin, Internals in) {
+    Call<Object> extensions = in.method(plugin.getClass(), "getExtensionManager");
+    Call<Object> named =
+        in.method(
+            in.returnType(plugin.getClass(), "getExtensionManager"), "getExtension", String.class);
+    return player -> {
+      Object ffa = named.on(extensions.on(plugin), "DuelsFFA");
+      return ffa != null
+          && ask(in, ffa.getClass(), ffa, "getPlayerManager", "isInFfa").test(player);
+    };
   }
 
   static Occupancy ofStrikePractice(Object plugin, Internals in) {

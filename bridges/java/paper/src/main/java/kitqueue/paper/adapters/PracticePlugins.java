@@ -1,7 +1,9 @@
 package kitqueue.paper.adapters;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import kitqueue.client.practice.Adapter;
@@ -9,6 +11,7 @@ import kitqueue.client.practice.Internals;
 import kitqueue.client.practice.KnownPlugin;
 import kitqueue.client.practice.Watch;
 import kitqueue.paper.api.Kitqueue;
+import org.bukkit.Bukkit;
 import org.bukkit.event.EventHandler;
 import org.bukkit.event.EventPriority;
 import org.bukkit.event.Listener;
@@ -36,6 +39,16 @@ public final class PracticePlugins implements Listener {
 
   public static void install(Plugin own, Kitqueue kitqueue, PracticeSettings settings) {
     new PracticePlugins(own, kitqueue, settings).start();
+  }
+
+  /**
+   * Whether a plugin here would cancel every hit in the built-in arenas, which must then stay
+   * closed.
+   */
+  public static boolean stopOtherFights() {
+    return Arrays.stream(Bukkit.getPluginManager().getPlugins())
+        .filter(Plugin::isEnabled)
+        .anyMatch(plugin -> identify(plugin).filter(KnownPlugin::stopsOtherFights).isPresent());
   }
 
   @EventHandler
@@ -74,15 +87,19 @@ public final class PracticePlugins implements Listener {
     if (!plugin.isEnabled() || claims.containsKey(plugin)) {
       return;
     }
-    String main = plugin.getDescription().getMain();
-    KnownPlugin known = KnownPlugin.find(plugin.getName(), main).orElse(null);
+    KnownPlugin known = identify(plugin).orElse(null);
     if (known != null) {
       adopt(plugin, known);
     } else if (KnownPlugin.isKnownName(plugin.getName())) {
       String problem =
           "This %s (%s) is not one that kitqueue knows, so its fighters may be matched.";
-      own.getLogger().warning(String.format(problem, plugin.getName(), main));
+      own.getLogger()
+          .warning(String.format(problem, plugin.getName(), plugin.getDescription().getMain()));
     }
+  }
+
+  private static Optional<KnownPlugin> identify(Plugin plugin) {
+    return KnownPlugin.find(plugin.getName(), plugin.getDescription().getMain());
   }
 
   private void adopt(Plugin plugin, KnownPlugin known) {
@@ -92,6 +109,10 @@ public final class PracticePlugins implements Listener {
     Internals internals = new Internals(plugin.getClass().getClassLoader());
     boolean vouchedFor = settings.tryVersions.contains(version);
     log.info("Found " + title + ".");
+    if (known.stopsOtherFights()) {
+      log.info(
+          title + " allows no damage outside its own matches, so kitqueue's arenas are closed.");
+    }
     Watch watch = Watch.of(known, plugin, internals, title, vouchedFor, log);
     claims.put(plugin, new Claims(plugin, watch, kitqueue));
     if (!settings.enabled || !known.hasAdapter()) {
