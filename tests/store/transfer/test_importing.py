@@ -244,9 +244,7 @@ async def test_overwriting_corrects_ratings_without_doubling_counts(tmp_path, ta
     assert (await standings(target, ANN))[1]["sumo"] == imported(1134.5, experience=1200, wins=1200)
 
 
-async def test_an_import_that_is_interrupted_stores_nothing(
-    tmp_path, url, monkeypatch, monkeypatch
-):
+async def test_an_import_that_is_interrupted_stores_nothing(tmp_path, url, monkeypatch):
     monkeypatch.setattr(importing, "_ROWS_AT_ONCE", 2000)
 
     def fail_halfway(step, done, _total):
