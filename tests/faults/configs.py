@@ -28,6 +28,13 @@ EDITS = {
     "make it mmr": {"mode": "mmr"},
     "make it priority-score": {"mode": "priority-score"},
     "make it groups": {"mode": "groups"},
+    "offer it unranked only": {"types": ["unranked"]},
+    "put unranked first": {"types": ["unranked", "ranked"]},
+    "put a staked type first": {"types": ["premium", "ranked", "unranked"]},
+    "put a staked type last": {"types": ["ranked", "premium"]},
+    "replace ranked": {"types": ["unranked", "premium"]},
+    "drop its types": {"types": []},
+    "raise the stake": {"stake": 90},
 }
 PRIZE_PLACES, PRIZE_COINS = 2, 5
 REWARDS = [

@@ -30,6 +30,7 @@ class Promises:
         self._endings = {}
         self._acknowledged = set()
         self._asked_to_void = set()
+        self._started_by_admin = []
         self._resolved = set()
         self._running = {}
         self._met = {}
@@ -61,6 +62,8 @@ class Promises:
         self.unanswered.add(request)
         if isinstance(command, api.VoidMatch):
             self._asked_to_void.add(command.match)
+        elif isinstance(command, api.StartMatch):
+            self._started_by_admin.append({name for side in command.sides for name in side})
         elif isinstance(command, api.Erase):
             self._met.clear()
 
@@ -164,7 +167,8 @@ class Promises:
         require(not (terms.rated or terms.stake), "a challenge risks nothing", record)
         shared = core.seasons.shared
         locked = shared.locked or shared.rotation or record.loadout in shared.locked_kits
-        require(not locked, "a closed kit has no matches", record)
+        is_by_admin = {each.name for each in record.participants} in self._started_by_admin
+        require(is_by_admin or not locked, "a closed kit has no matches", record)
         for each in record.participants:
             self._rosters[each.player] = _roster(core.parties, each.player)
             self.regrouped.discard(each.player)

@@ -1,6 +1,7 @@
 """The daemon's status, a player's wait, and the doctor's findings."""
 
 from collections.abc import Sequence
+from zoneinfo import ZoneInfo
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -26,11 +27,12 @@ def headline(report: Status) -> Text:
         state = ("rotating: every queue is locked", "yellow")
     else:
         state = ("every queue is locked", "red") if report.locked else ("open", "green")
+    zone = ZoneInfo(report.time_zone)
     return Text.assemble(
         (f"Season {report.season}", "bold"),
         " · ",
         state,
-        f" · rotates on {date(report.next_rotation)}" if report.next_rotation else "",
+        f" · rotates on {date(report.next_rotation, zone)}" if report.next_rotation else "",
         f"\n{report.online:,} online · {report.waiting:,} waiting · {report.fighting:,} fighting",
         f" · {report.running:,} running, {report.unfinished:,} unfinished",
     )
@@ -41,7 +43,7 @@ def alerts(report: Status) -> list[Text]:
 
 
 def kit_row(kit: KitStatus) -> list[Cell]:
-    if not kit.open:
+    if not (kit.open and kit.hosted):
         state = Text("closed", "dim")
     else:
         state = Text("locked", "red") if kit.locked else Text("open", "green")

@@ -42,6 +42,12 @@ async def test_status_lock_and_unlock(site, kitqueue):
     assert (await site.get("audit"))["items"][0]["actor"].startswith("api:cli:")
 
 
+async def test_status_gives_the_seasons_end_in_its_zone(site, kitqueue):
+    site.configure({"season": {"rotate-at": "2099-02-01 00:00", "time-zone": "Asia/Tokyo"}})
+    await site.post("reload")
+    assert "rotates on 2099-02-01 00:00 JST" in (await kitqueue("status")).out
+
+
 async def test_explain_names_the_reason(site, kitqueue):
     await site.lobby.join("Ann", "Bob", ip="192.0.2.7")
     await site.lobby.type("/queue sumo", "Ann", "Bob")

@@ -44,7 +44,7 @@ async def page(daemon):
         missing("Chromium is not on the PATH (Debian: apt-get install chromium).")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium)
-        page = await browser.new_page(base_url=daemon.url)
+        page = await browser.new_page(base_url=daemon.url, locale="en-US")
         errors, logged, fetched = [], [], []
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda message: logged.append(message.text))

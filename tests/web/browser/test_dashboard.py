@@ -74,6 +74,13 @@ async def test_rotating_a_season_under_load(admin):
     await expect(card(admin, "What admins did")).to_contain_text("api:dashboard")
 
 
+async def test_a_seasons_end_is_shown_in_its_zone(admin, daemon):
+    daemon.configure({"season": {"rotate-at": "2099-02-01 00:00", "time-zone": "Asia/Tokyo"}})
+    await act(admin, admin, "Reload")
+    await admin.get_by_role("link", name="Seasons").click()
+    await expect(card(admin, "Seasons")).to_contain_text("Next on Feb 1, 2099, 12:00 AM GMT+9")
+
+
 async def test_the_keyboard_keeps_its_place_while_the_page_changes(admin, lobby):
     sumo = admin.get_by_role("group", name="Sumo")
     await sumo.get_by_role("link").focus()

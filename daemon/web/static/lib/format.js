@@ -42,6 +42,24 @@ export function date(time) {
   return time === null ? NONE : dated.format(time * 1000);
 }
 
+/**
+ * Shows a time in the given zone, and names that zone.
+ * @param {number | null} time Unix seconds.
+ * @param {string} timeZone
+ */
+export function dateIn(time, timeZone) {
+  if (time === null) return NONE;
+  return new Date(time * 1000).toLocaleString(undefined, {
+    year: "numeric",
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZoneName: "short",
+    timeZone,
+  });
+}
+
 /** @param {number} time Unix seconds. */
 export function clock(time) {
   return timed.format(time * 1000);

@@ -41,6 +41,7 @@ export interface KitStatus extends KitName {
   mode: string;
   rated: boolean;
   open: boolean;
+  hosted: boolean;
   locked: boolean;
   waiting: number;
   fighting: number;
@@ -65,6 +66,7 @@ export interface Status {
   season: number;
   rotating: boolean;
   next_rotation: number | null;
+  time_zone: string;
   locked: boolean;
   online: number;
   waiting: number;

@@ -1,6 +1,6 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { date } from "../lib/format.js";
+import { dateIn } from "../lib/format.js";
 import { rotate } from "../views/actions.js";
 import { leaderboard } from "../views/leaderboard.js";
 import { playerLink, to } from "../views/links.js";
@@ -20,6 +20,7 @@ export async function seasons({ query, admin }) {
     get(["seasons"], { offset: query.older, limit: 12 }),
     get(["leaderboard"], { kit: query.kit, season: query.season, offset: query.offset, limit: 25 }),
   ]);
+  const date = (/** @type {number | null} */ time) => dateIn(time, status.time_zone);
   /** @type {import("../views/parts.js").Column<Season>[]} */
   const columns = [
     {

@@ -17,8 +17,8 @@ export function lockBadge({ rotating, locked }) {
 }
 
 /** @param {KitStatus} kit */
-export function kitBadge({ open, locked }) {
-  if (!open) return badge("Closed");
+export function kitBadge({ open, hosted, locked }) {
+  if (!open || !hosted) return badge("Closed");
   return locked && badge("Locked", "bad");
 }
 
