@@ -8,10 +8,9 @@ from msgspec import Meta
 from daemon.config import Settings
 from daemon.config.problems import quoted, suggest
 from daemon.core.features.season.requests import ReadAwards, ReadSeasons
-from daemon.core.model.phrases import say_plain
+from daemon.core.features.season.rules import realm_rules
 from daemon.core.model.records import Award, Season
 from daemon.core.model.storage import LoadShared, ReadLeaderboard
-from daemon.core.rating.prizes import prizes_of
 from daemon.errors import KitqueueError
 from daemon.store.reads import ReadKits
 from daemon.web.access import Privilege
@@ -55,8 +54,7 @@ async def get_season(call: Call, args: OfSeason) -> Season:
 async def list_rewards(call: Call, args: Paging) -> Page[Award]:
     """Who would get what of `season.rewards`, if the season ended now."""
     settings, (season, _) = call.daemon.settings, await choose_season(call, None)
-    prizes = prizes_of(settings.config, say_plain(settings.lang.voice("", False), "stats.global"))
-    awards = await call.daemon.read(ReadAwards(season, tuple(prizes)))
+    awards = await call.daemon.read(ReadAwards(season, realm_rules(settings, season).prizes))
     return args.page(awards[args.offset :], len(awards))
 
 
