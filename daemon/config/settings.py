@@ -1,7 +1,7 @@
 """Loads the owner's files over the shipped ones."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -28,9 +28,32 @@ class Settings:
     tree: Node = field(repr=False, compare=False)
     """The keys as written, before kits were completed. Further overrides are laid over it."""
 
+    def with_ladders(self, ladders: Mapping[str, str]) -> "Settings":
+        """Gives the queues the ids that they have in a store, which remembers these ladders."""
+        config = _with_ids(self.config, ladders)
+        return self if config is self.config else replace(self, config=config)
+
     def resolve(self, relative: str | Path) -> Path:
         """A path from the config, which is relative to the config's own folder."""
         return self.directory / Path(relative).expanduser()
+
+
+def ladders_of(config: Config, known: Mapping[str, str]) -> dict[str, str]:
+    """For each kit, the type whose ratings stand under its key: as known, or the first rated."""
+    ladders = dict(known)
+    for kit in config.kits.values():
+        if kit.queue_type and kit.rated:
+            ladders.setdefault(kit.loadout, kit.queue_type)
+    return ladders
+
+
+def _with_ids(config: Config, known: Mapping[str, str]) -> Config:
+    ladders, kits = ladders_of(config, known), config.kits.values()
+    ids = [it.loadout if ladders.get(it.loadout) == it.queue_type else it.address for it in kits]
+    if ids == list(config.kits):
+        return config
+    renamed = {key: kit.model_copy(update={"id": key}) for key, kit in zip(ids, kits, strict=True)}
+    return config.model_copy(update={"kits": renamed})
 
 
 def load_settings(path: Path | None) -> Settings:
@@ -119,4 +142,4 @@ def _lay_over(
         problems += broken_references(config, tree)
     if config is None or problems:
         raise ConfigError(problems)
-    return config, tree
+    return _with_ids(config, {}), tree

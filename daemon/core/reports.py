@@ -172,14 +172,16 @@ def queue(core: Core, kit: str, limit: int) -> QueueSample | None:
 
 
 def skills(profile: Profile | None, kits: Mapping[str, Kit], now: float) -> list[SkillReport]:
+    """One for each kit, since its types share a skill. A rated type gives the scale."""
+    one_each = {kit.loadout: kit for kit in kits.values()}
+    one_each |= {kit.loadout: kit for kit in kits.values() if kit.id == kit.loadout}
     return [
         SkillReport(
             kit.id,
             as_rating(kit, belief := belief_in(kit, profile, kits, now)),
             math.sqrt(belief.variance) * points_per_skill(kit.elo.model, kit.rounds_to_win),
         )
-        for kit in kits.values()
-        if kit.id == kit.loadout
+        for kit in one_each.values()
     ]
 
 

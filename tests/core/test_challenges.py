@@ -123,3 +123,95 @@ def test_a_block_list_holds_twenty_five():
     for number in range(26):
         ann.type(f"/block {net.join(f'P{number}').name}")
     assert ann.read_chat()[-1] == "You can block 25 players at most."
+
+
+def test_two_leaders_bring_their_parties_but_a_member_fights_alone():
+    net = network()
+    ann, bob, cat, dan = map(net.join, ["Ann", "Bob", "Cat", "Dan"])
+    party(ann, bob)
+    party(cat, dan)
+    ann.type("/duel Cat sumo")
+    assert "challenges your party" in said(cat)
+    cat.type("/duel accept")
+    net.advance(3)
+    assert ann.fight.sides == [[ann.id, bob.id], [cat.id, dan.id]]
+    net.win(ann)
+    bob.type("/duel Cat sumo")
+    cat.type("/duel accept")
+    net.advance(3)
+    assert (bob.fight.sides, ann.fight) == ([[bob.id], [cat.id]], None)
+
+
+def test_a_challenge_chooses_its_rounds_and_a_rematch_keeps_them():
+    net = network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+    ann.type("/duel Bob boxing 101")
+    assert "from 1 to 100" in said(ann)
+    ann.type("/duel Bob boxing 3")
+    assert "Boxing, first to 3" in said(bob)
+    bob.type("/duel accept")
+    for _ in range(2):
+        net.advance(3)
+        assert (ann.fight.order.kit, ann.fight.order.rounds_to_win) == ("boxing", 3)
+        net.win(ann)
+        ann.type("/rematch")
+        bob.type("/rematch")
+
+
+def test_a_withdrawn_challenge_cannot_be_accepted_or_used_to_spam():
+    net = network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+    for _ in range(3):
+        ann.type("/duel Bob")
+        ann.type("/duel cancel")
+    bob.type("/duel accept Ann")
+    assert (said(bob).count("challenges you"), matches(net)) == (1, [])
+
+
+def test_a_bare_accept_lists_several_challenges_to_click():
+    net = network()
+    ann, bob, cat = map(net.join, ["Ann", "Bob", "Cat"])
+    bob.type("/duel Ann sumo")
+    cat.type("/duel Ann boxing")
+    ann.read_chat()
+    ann.type("/duel accept")
+    assert [line.command for line in ann.chat] == [f"/duel accept {it.id}" for it in (bob, cat)]
+    ann.type(ann.chat[1].command)
+    assert matches(net) == [{"Ann", "Cat"}]
+
+
+def test_switching_challenges_off_outlasts_a_restart():
+    net = network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+    bob.type("/duel off")
+    net.restart()
+    ann.type("/duel Bob")
+    assert said(ann) == "Bob takes no challenges."
+    bob.type("/duel on")
+    ann.type("/duel Bob")
+    assert "challenges you" in said(bob)
+
+
+def test_a_lock_stops_players_challenges_but_not_an_admins_match():
+    net = network()
+    ann, _ = net.join("Ann"), net.join("Bob")
+    net.admin(api.Lock())
+    ann.type("/duel Bob")
+    assert "locked" in said(ann)
+    assert net.admin(api.StartMatch("sumo", (("Ann",), ("Bob",)))).outcome == "done"
+    assert matches(net) == [{"Ann", "Bob"}]
+
+
+def test_a_block_list_follows_a_rename_and_forgets_an_erased_player():
+    net = network()
+    ann, bob, cat = map(net.join, ["Ann", "Bob", "Cat"])
+    for name in "Bob", "Cat":
+        ann.type(f"/block {name}")
+    net.rename(bob, "Rob")
+    cat.quit()
+    assert net.admin(api.Erase("Cat")).outcome == "done"
+    assert net.complete(ann, "/unblock ") == ["Rob"]
+    ann.read_chat()
+    ann.type("/block")
+    ann.type("/unblock Rob")
+    assert ann.read_chat() == ["Blocked: Rob", "You unblocked Rob."]

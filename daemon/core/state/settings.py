@@ -1,10 +1,11 @@
 """The owner's settings in force, and what is worked out from them once per reload."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 
 from daemon.config import Kit, Settings, owner_plain
 from daemon.config.models import Perk
+from daemon.config.settings import ladders_of
 from daemon.core.model.phrases import Phrase, painted, phrase
 from daemon.core.model.player import Player
 from daemon.core.model.records import MatchRecord, Standing
@@ -31,7 +32,10 @@ def _names(kit: Kit, kind: Kit | None) -> set[str]:
 
 
 class LiveSettings:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, ladders: Mapping[str, str] = {}) -> None:
+        self.stored_ladders = dict(ladders)
+        self.ladders = dict(ladders)
+        """For each kit, the type that holds its own key. The store may not have them all yet."""
         self._declared: dict[str, bool] = {}
         self.adopt(settings)
 
@@ -39,7 +43,17 @@ class LiveSettings:
         """Adds a permission for servers to ask about. Operators have every one by default."""
         self._declared[node] = self.permissions[node] = for_everyone
 
+    def adopt_ladders(self, stored: Mapping[str, str]) -> bool:
+        """Takes the store's word on the ladders. Returns whether that changed a queue's id."""
+        self.stored_ladders = dict(stored)
+        self.ladders |= stored
+        if is_news := self.source.with_ladders(self.ladders) is not self.source:
+            self.adopt(self.source)
+        return is_news
+
     def adopt(self, settings: Settings) -> None:
+        self.ladders = ladders_of(settings.config, self.ladders)
+        self.source = settings = settings.with_ladders(self.ladders)
         self.config, self.lang = settings.config, settings.lang
         self.owners_voice = self.lang.voice("", rgb=False)
         self.ladder = Ladder(self.config.ranks)
@@ -79,7 +93,7 @@ class LiveSettings:
     def find_kit(self, typed: str) -> Kit | None:
         """Finds a queue for its ratings or stats. A kit alone stands for its main ladder."""
         queues = self.queues_for(typed)
-        return next((it for it in queues if it.id == it.loadout), queues[0] if queues else None)
+        return min(queues, key=lambda it: (not it.rated, it.id != it.loadout), default=None)
 
     def find_type(self, typed: str) -> Kit | None:
         return self._types.get(typed.lower()) or self._types.get(_folded(typed))
@@ -127,7 +141,11 @@ class LiveSettings:
 
     def kit_name(self, kit: str) -> str:
         """The name as the owner wrote it. A kit that has left the config is known by its key."""
-        return self.kits[kit].name if kit in self.kits else kit
+        if kit in self.kits:
+            return self.kits[kit].name
+        return next(
+            (it.loadout_name for it in self.config.queues_named(kit) if it.loadout == kit), kit
+        )
 
     def match_label(self, match: MatchRecord) -> Phrase:
         """Names a match's kit, and its type too if the match came from a queue."""

@@ -10,6 +10,7 @@ from daemon.core.features.queue.commands import QueueCommands
 from daemon.core.features.queue.hotbar import HotbarView
 from daemon.core.features.queue.joining import Joining
 from daemon.core.features.queue.keeping import Keeping
+from daemon.core.features.queue.ladders import remember_ladders
 from daemon.core.features.queue.leaving import Leaving
 from daemon.core.features.queue.matching import Matching
 from daemon.core.features.queue.memos import MemoView
@@ -58,7 +59,7 @@ def install(host: FeatureHost, parties: Parties) -> QueueFeature:
     gates.add_waiting_rule(rules.against_record)
     lobby.bars.add_source(Activity.QUEUED, QueueBar(env.clock, env.settings, queues).text_for)
     memos = MemoView(env.out, players, parties, queues)
-    lobby.screens.add(memos, hotbar, TeaserView(env, players, queues), menus)
+    lobby.screens.add(memos, hotbar, TeaserView(env, players, lobby.seasons, queues), menus)
     lobby.alerts.add_check(QueueAlerts(env.settings, players, servers, queues).check)
     matches.store_with(matching.writes_for)
 
@@ -81,5 +82,7 @@ def install(host: FeatureHost, parties: Parties) -> QueueFeature:
     on(signals.Reconfigured, queues.reconfigure)
     on(signals.Reconfigured, hotbar.reconfigure)
     on(signals.Reconfigured, leaving.recheck_everyone)
+    on(signals.Reconfigured, lambda _: remember_ladders(env))
     on(signals.LocksChanged, leaving.recheck_everyone)
+    remember_ladders(env)
     return QueueFeature(queues, matching, leaving, menus, waits)

@@ -17,6 +17,7 @@ from daemon.core.model.player import Player
 from daemon.core.rating.ranks import global_rating
 from daemon.core.state.env import Env
 from daemon.core.state.players import Players
+from daemon.core.state.seasons import Seasons
 from plugin_protocol.messages import MAX_BATCH, Teaser
 
 _VIEWING_STATES = frozenset({"available", "editing-kit", "pvp-zone"})
@@ -33,9 +34,9 @@ class _Bar:
 
 
 class TeaserView(View):
-    def __init__(self, env: Env, players: Players, queues: Queues) -> None:
+    def __init__(self, env: Env, players: Players, seasons: Seasons, queues: Queues) -> None:
         self._clock, self._settings, self._out = env.clock, env.settings, env.out
-        self._players, self._queues = players, queues
+        self._players, self._seasons, self._queues = players, seasons, queues
         self._bars: dict[tuple[str, Voice], _Bar] = {}
         self._changed: dict[_Bar, None] = {}
         self._texts: dict[Voice, str | None] = {}
@@ -127,7 +128,9 @@ class TeaserView(View):
         kits, more = listing(shown, most)(voice), len(teased) - most
         if more <= 0:
             return str(voice.say("teaser.text", player=player.name, kits=kits))
-        rating = global_rating(player.profile, self._settings.config)
+        rating = global_rating(
+            player.profile, self._settings.config, self._seasons.shared.rules.starts
+        )
         rank = voice.paint(self._settings.ladder.division(rating).label)
         if self._settings.is_unranked(player, None):
             rank = voice.say("stats.unranked")

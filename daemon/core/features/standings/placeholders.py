@@ -67,7 +67,9 @@ class PlaceholderView:
         yield "coins", player.profile.coins
         yield "streak", streak
         ratings: dict[str | None, float] = {
-            None: global_rating(player.profile, self.settings.config)
+            None: global_rating(
+                player.profile, self.settings.config, self.seasons.shared.rules.starts
+            )
         }
         ratings |= {kit.id: player.rating(kit) for kit in self.settings.enabled_kits}
         for kit, rating in ratings.items():
