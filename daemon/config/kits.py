@@ -11,7 +11,6 @@ from daemon.config.models import MAX_KITS
 from daemon.config.problems import Problem, suggest
 from daemon.config.tree import Node
 from daemon.config.validation import not_a_section
-from daemon.config.values import is_off
 
 MAX_ID_LENGTH = 32
 MAX_TYPES = 9
@@ -118,7 +117,7 @@ def _named(key: str, kit: Node) -> Node:
 def _queues(
     kit: Node, types: Mapping[str, Node], problems: list[Problem]
 ) -> Iterator[tuple[str, Node]]:
-    """By id. The kit's own key goes to its first rated type, where old ratings and imports are."""
+    """Yields the kit's queues as `kit:type`. `settings.py` later gives one the kit's own key."""
     key = str(kit.entries["id"].value) if kit.entries else kit.path[-1].lower()
     listed = kit.entries.get("types", kit.holding(None))
     queues: dict[str, Node] = {}
@@ -132,9 +131,8 @@ def _queues(
     if not queues:
         yield key, kit
         return
-    main = min(queues, key=lambda name: is_off(queues[name].entries["rated"].value))
     for name, queue in queues.items():
-        queue_id = key if name == main else f"{key}:{name}"
+        queue_id = f"{key}:{name}"
         yield queue_id, queue.holding(queue.value | {"id": queue.holding(queue_id)})
 
 
