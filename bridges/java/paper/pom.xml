@@ -28,10 +28,6 @@
       <url>https://repo.helpch.at/releases/</url>
     </repository>
     <repository>
-      <id>opencollab</id>
-      <url>https://repo.opencollab.dev/main/</url>
-    </repository>
-    <repository>
       <id>jitpack</id>
       <url>https://jitpack.io/</url>
     </repository>
@@ -113,12 +109,6 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.geysermc.floodgate</groupId>
-      <artifactId>api</artifactId>
-      <version>2.2.4-SNAPSHOT</version>
-      <scope>provided</scope>
     </dependency>
   </dependencies>
 

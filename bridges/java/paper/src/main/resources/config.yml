@@ -25,7 +25,8 @@ max-matches: 50
 # Then the side with more rounds wins, and equal sides draw.
 time-limit-minutes: 15
 
-# Whether players log in at the lobby spawn, and take no damage or hunger in its world while free.
+# Once /kqsetup lobby has set a spawn: whether players log in there and take no damage or hunger in
+# its world, whose blocks only creative mode can change.
 manage-lobby: true
 
 # What fighters may type besides kitqueue's own commands. Others could carry a kit's items out.
@@ -55,4 +56,6 @@ messages:
   command-in-match: "&cYou cannot use that during a match."
   nothing-to-forfeit: "&cYou are not in a match."
   last-minute: "&eOne minute left."
+  hit-count: "&7Hits: &a{landed} &7- &c{taken} &7(first to {limit})"
+  pearl-cooldown: "&cYou can throw another pearl in {seconds} s."
   time-up: "&eTime is up."

@@ -2,6 +2,7 @@ package kitqueue.paper;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Predicate;
 import kitqueue.client.Bridge;
 import kitqueue.launcher.Launcher;
@@ -11,6 +12,8 @@ import kitqueue.paper.arena.ArenaPool;
 import kitqueue.paper.arena.Belongings;
 import kitqueue.paper.arena.BoundsListener;
 import kitqueue.paper.arena.CombatListener;
+import kitqueue.paper.arena.Gauges;
+import kitqueue.paper.arena.PaperOutfitter;
 import kitqueue.paper.arena.ScratchWorld;
 import kitqueue.paper.compat.Hud;
 import kitqueue.paper.compat.Servers;
@@ -21,6 +24,8 @@ import kitqueue.paper.lobby.ItemListener;
 import kitqueue.paper.lobby.LobbyListener;
 import kitqueue.paper.lobby.PaperDisplay;
 import kitqueue.venue.JsonFiles;
+import kitqueue.venue.Kit;
+import kitqueue.venue.KitFile;
 import kitqueue.venue.Stashes;
 import kitqueue.venue.Venue;
 import kitqueue.venue.setup.Steps;
@@ -79,8 +84,9 @@ public class KitqueuePlugin extends JavaPlugin {
     startOwnDaemon(settings, folder);
     hud = Hud.of(this);
     files = new JsonFiles(getLogger());
+    Map<String, Kit> kits = KitFile.load(folder.resolve("kits.yml"), PaperOutfitter::new);
     Venue venue =
-        new Venue(folder.resolve("venue.json"), files, name -> server.getWorld(name) != null);
+        new Venue(folder.resolve("venue.json"), files, kits, name -> server.getWorld(name) != null);
     belongings = new Belongings(venue, new Stashes(folder.resolve("belongings"), files));
     commands = new Commands(this, () -> bridge, settings.message("nothing-to-forfeit"));
     World scratch = settings.maxMatches == 0 ? null : ScratchWorld.create(server);
@@ -88,7 +94,8 @@ public class KitqueuePlugin extends JavaPlugin {
     Activities activities = new Activities();
     Hosts hosts = new Hosts(venue, pool);
     PaperDisplay display = new PaperDisplay(hud);
-    PaperPlatform platform = new PaperPlatform(this, settings, venue, activities, hosts, commands);
+    PaperPlatform platform =
+        new PaperPlatform(this, settings, venue, activities, hosts, commands, belongings);
     bridge = Bridge.open(settings.bridge, platform, display);
 
     PresenceListener presence =
@@ -135,9 +142,11 @@ public class KitqueuePlugin extends JavaPlugin {
     Servers.guardOffHand(this, Stacks::isLobbyItem);
     listen(new CombatListener(bridge));
     listen(new BoundsListener(bridge, pool, allowedInMatch, settings.message("command-in-match")));
-    if (settings.manageLobby) {
-      listen(new LobbyListener(this, bridge, venue, activities::stateOf));
-    }
+    listen(new LobbyListener(this, bridge, venue, settings.manageLobby, activities::stateOf));
+    listen(belongings);
+    Gauges gauges = new Gauges(bridge, hud, settings::message);
+    listen(gauges);
+    getServer().getScheduler().runTaskTimer(this, gauges::tick, 1, 1);
   }
 
   private void publish(Kitqueue service) {
