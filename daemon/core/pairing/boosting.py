@@ -1,4 +1,4 @@
-"""Who may not be opponents: by anti-boosting, by /block, or by their pings."""
+"""Decides who may not be opponents: by anti-boosting, by /block, or by their pings."""
 
 import ipaddress
 import math
@@ -9,7 +9,7 @@ from daemon.config import Kit
 from daemon.core.model.player import Player, Ticket
 
 ChooseServer = Callable[[Sequence[Player]], str | None]
-"""The cheapest server with room for a match of these players in one kit, if any."""
+"""Returns the cheapest server that has room for a match of these players in one kit, if any."""
 
 NEVER = math.inf
 _IPV4_MAPPED = 0xFFFF << 32
@@ -19,7 +19,7 @@ _WITH_PORT = re.compile(r"([\d.]+|(?:[^:]+:){7}[^:]+):\d+")
 
 
 def parse_address(text: str | None) -> int | None:
-    """The address as an IPv6 number, so that every spelling of it is equal. None if it is none."""
+    """Reads any spelling of an address as one IPv6 number. Returns None if it is unreadable."""
     host = (text or "").strip().rpartition("/")[2]  # Java prints name/address:port.
     if spelt := _BRACKETED.fullmatch(host) or _WITH_PORT.fullmatch(host):
         host = spelt[1]
@@ -31,36 +31,36 @@ def parse_address(text: str | None) -> int | None:
 
 
 def household(address: int) -> int:
-    """Equal for addresses that count as the same: one IPv4 address, or one IPv6 /64."""
+    """A household is the players of one IPv4 address or IPv6 /64. This returns its number."""
     return address if address >> 32 == 0xFFFF else address >> 64 << 64
 
 
-class Barred(float):
-    """The time until which a pair is refused, for a reason other than anti-boosting."""
+class UnfitUntil(float):
+    """The time until which a pair is refused for a block or for ping, and not by anti-boosting."""
 
 
-BLOCKED = Barred(NEVER)
+BLOCKED = UnfitUntil(NEVER)
 
 
 class Guard:
-    """Who may not be opponents in one kit."""
+    """Applies one kit's refusals to pairs of tickets."""
 
     def __init__(self, kit: Kit, choose_server: ChooseServer = lambda _: None) -> None:
         rules = kit.elo.anti_boost
         at_stake = kit.rated or kit.stake > 0
         self._kit, self._choose_server = kit, choose_server
-        self._minds_addresses = rules.same_ip
+        self._compares_addresses = rules.same_ip
         self._same_ip = at_stake and rules.same_ip
         self._rematch_seconds = rules.recent_opponent_seconds if at_stake else 0
-        self._minds_blocks = kit.block_in_rated or not kit.rated
+        self._honours_blocks = kit.block_in_rated or not kit.rated
         self._exempt: list[range] = []
         for network in rules.exempt_ips:
             first = parse_address(str(network.network_address)) or 0
             self._exempt.append(range(first, first + network.num_addresses))
 
-    def is_picky(self, player: Player) -> bool:
-        """Whether more than their address and their recent opponents can get them refused."""
-        has_blocks = self._minds_blocks and player.profile and player.profile.blocked
+    def has_other_refusals(self, player: Player) -> bool:
+        """Whether a block or a ping could refuse them, besides their address and last opponents."""
+        has_blocks = self._honours_blocks and player.profile and player.profile.blocked
         return bool(has_blocks or self._kit.max_ping_difference)
 
     def refused_until(self, one: Ticket, other: Ticket) -> float:
@@ -70,7 +70,7 @@ class Guard:
             for opponent in other.members:
                 if self.same_address(player, opponent):
                     return NEVER
-                if self._minds_blocks and (
+                if self._honours_blocks and (
                     player.has_blocked(opponent) or opponent.has_blocked(player)
                 ):
                     return BLOCKED
@@ -81,7 +81,7 @@ class Guard:
         return until
 
     def _pings_fit_at(self, one: Ticket, other: Ticket, limit: int) -> float:
-        """The limit grows by the same factor as the radius."""
+        """When their pings are close enough. The limit grows as the configured radius does."""
         server = self._choose_server(one.members + other.members) or ""
         apart = max(
             abs(a.latency(server) - b.latency(server)) for a in one.members for b in other.members
@@ -94,15 +94,15 @@ class Guard:
             return BLOCKED
         steps = math.ceil((apart - limit) * base / (limit * rate))
         since = (min if elo.matchmaking_radius_rule == "wider" else max)(one.since, other.since)
-        return Barred(since + steps * elo.matchmaking_expand_interval_seconds)
+        return UnfitUntil(since + steps * elo.matchmaking_expand_interval_seconds)
 
     def same_address(self, one: Player, other: Player) -> bool:
-        """Whether this kit refuses them for it."""
+        """Whether this kit refuses the two as opponents because they share an address."""
         return self._same_ip and self.share_address(one, other)
 
     def share_address(self, one: Player, other: Player) -> bool:
         a, b = one.address, other.address
-        if not self._minds_addresses or a is None or b is None:
+        if not self._compares_addresses or a is None or b is None:
             return False
         if a != b and household(a) != household(b):
             return False

@@ -11,7 +11,7 @@ from math import inf
 from daemon.config import Kit
 from daemon.core.model.player import Ticket
 from daemon.core.pairing.kdtree import KDTree, TreeEntry
-from daemon.core.pairing.lineup import Lineup, home, most_skips
+from daemon.core.pairing.lineup import Lineup, household_of, most_skips
 from daemon.core.pairing.pool import (
     LONG_WAIT_SECONDS,
     ChooseServer,
@@ -25,7 +25,7 @@ from daemon.core.pairing.wakes import Wakes
 
 _STEPS_PER_STEP = 100
 Shelf = tuple[str, int]
-"""A server and a skill level: one list of open groups."""
+"""A shelf is the list of open groups of one server and one skill level."""
 
 
 class _Group:
@@ -37,19 +37,22 @@ class _Group:
         self.since = since
         self.tickets: list[Ticket] = []
         self.lineup: Lineup | None = None
-        """Of `tickets`, unless one has left."""
+        """The lineup of `tickets`. It is None from a departure until it is built again."""
         self.entry: TreeEntry[_Group] | None = None
         """Its place on the shelf, while it is open."""
 
 
 class _ClosedTo:
-    """A group's label is the households that it rules out. This holds those that name these."""
+    """Tells the tree which groups to skip: those that are closed to any of these households.
 
-    def __init__(self, homes: Set[int | None]) -> None:
-        self._homes = homes
+    A group's label in the tree is the set of households that it is closed to.
+    """
+
+    def __init__(self, households: Set[int | None]) -> None:
+        self._households = households
 
     def __contains__(self, label: object) -> bool:
-        return isinstance(label, frozenset) and not label.isdisjoint(self._homes)
+        return isinstance(label, frozenset) and not label.isdisjoint(self._households)
 
 
 def _mean(tickets: list[Ticket]) -> float:
@@ -146,7 +149,7 @@ class GroupPool(Pool):
                 break
             self._admit(self._arrivals.pop(number), server, now)
             yield None
-        self._unstick()
+        self._wake_stuck_groups()
         for group in list(self._due.values()):
             if group.tickets and group.since + LONG_WAIT_SECONDS <= now:
                 self._take_newcomers(group, newcomers, now)
@@ -166,7 +169,7 @@ class GroupPool(Pool):
         self._set_members(group, lineup or self._lined_up([ticket], now))
 
     def _take_newcomers(self, group: _Group, newcomers: list[Ticket], now: float) -> None:
-        """Those who fill a group of their own at once would pass a small one over for ever."""
+        """Completes a long-waiting group from newcomers, who could otherwise always pass it by."""
         lineup, taken = self._lineup(group, now).copy(), []
         for ticket in newcomers:
             own = self._group_of.get(ticket.sequence)
@@ -222,7 +225,7 @@ class GroupPool(Pool):
         own: _Group | None = None,
     ) -> tuple[_Group, Lineup] | None:
         """The open group with the closest mean that can take all these, and the two together."""
-        for group in self._nearest(tickets, shelves, self._homes(tickets)):
+        for group in self._nearest(tickets, shelves, self._households(tickets)):
             if group is not own:
                 lineup = self._lineup(group, now).copy()
                 if all(lineup.add(ticket, now) for ticket in tickets):
@@ -230,16 +233,19 @@ class GroupPool(Pool):
         return None
 
     def _nearest(
-        self, tickets: list[Ticket], shelves: Iterable[KDTree[_Group]], homes: Set[int | None]
+        self, tickets: list[Ticket], shelves: Iterable[KDTree[_Group]], households: Set[int | None]
     ) -> Iterator[_Group]:
-        closed = _ClosedTo(homes)
+        closed = _ClosedTo(households)
         found = merge(*(shelf.nearest((_mean(tickets),), inf, closed) for shelf in shelves))
         return (group for _, _, group in islice(found, most_skips(self.kit)))
 
-    def _unstick(self) -> None:
-        """Any group that changed may be the one that a stuck group lacked."""
+    def _wake_stuck_groups(self) -> None:
+        """Lets stuck groups search again, since a group that changed may now complete them."""
         if self._stuck and self._due:
-            news = {home(self.guard, group.tickets[0].members[0]) for group in self._due.values()}
+            news = {
+                household_of(self.guard, group.tickets[0].members[0])
+                for group in self._due.values()
+            }
             for number in [number for number, closed in self._stuck.items() if not news <= closed]:
                 del self._stuck[number]
                 self._due[number] = self._groups[number]
@@ -317,10 +323,10 @@ class GroupPool(Pool):
             lineup.add(ticket, now)
         return lineup
 
-    def _homes(self, tickets: list[Ticket]) -> set[int | None]:
-        return {home(self.guard, player) for ticket in tickets for player in ticket.members} - {
-            None
-        }
+    def _households(self, tickets: list[Ticket]) -> set[int | None]:
+        return {
+            household_of(self.guard, player) for ticket in tickets for player in ticket.members
+        } - {None}
 
     def _level(self, ticket: Ticket) -> int:
         return max(0, bisect_right(self._rules.skill_levels, ticket.rating) - 1)

@@ -1,4 +1,4 @@
-"""A KD-tree for queues: it takes removals, gives ties to the oldest, and passes over crowds.
+"""A KD-tree for queues: it allows removals, gives ties to the oldest, and can skip a household.
 
 Points that coincide are split by their order, so thousands at one score make a balanced tree.
 Each entry may have a label, its household, and a search skips whole branches that hold only
@@ -20,11 +20,11 @@ Point = tuple[float, ...]
 Label = Hashable
 
 _LEAF_SIZE = 24
-"""Of a new leaf. One splits when it has doubled."""
-_LOPSIDED = 0.75
+"""The most entries in a new leaf. A leaf splits when it has twice as many."""
+_MOST_IMBALANCE = 0.75
 """A branch with more than this share on one side is rebuilt when a leaf under it splits."""
 _BULK_SHARE = 4
-"""From a quarter of the tree, building it anew is cheaper than inserting one by one."""
+"""Inserting a quarter of the tree's size one by one costs more than building it anew."""
 _BUILT_PER_STEP = 1000
 _FEW_LABELS = 32
 """A branch with more labels than this is never skipped whole."""
@@ -46,7 +46,11 @@ class TreeEntry(Generic[T]):
 
 
 class _Node(Generic[T]):
-    """A leaf has entries and no children. After removals the box, `first` and `watch` are loose."""
+    """A branch with two children, or a leaf with entries.
+
+    `low` and `high` bound the points under it, `first` their orders, and `watch` their watched
+    radii. A removal leaves these bounds valid, but no longer tight.
+    """
 
     __slots__ = (
         *("axis", "children", "entries", "parent", "split"),
@@ -93,7 +97,7 @@ class _Node(Generic[T]):
         return self.children[0].gather() + self.children[1].gather()
 
     def distance(self, point: Point) -> float:
-        """No entry under this node is nearer."""
+        """The distance to this node's box. No entry under the node is nearer."""
         return dist(point, tuple(map(min, map(max, point, self.low), self.high)))
 
     def holds_only(self, labels: Container[Label]) -> bool:
@@ -214,14 +218,14 @@ class KDTree(Generic[T]):
             node = node.parent
 
     def alert(self, point: Point, spare: Label = None) -> list[TreeEntry[T]]:
-        """The entries that watched `point`, and now no longer do. One label may be spared."""
+        """Ends the watch of the entries that watch `point`, but for one label, and returns them."""
         alerted: list[TreeEntry[T]] = []
         if self._root:
             _alert(self._root, point, () if spare is None else (spare,), alerted)
         return alerted
 
     def _prune(self, leaf: _Node[T]) -> None:
-        """An empty leaf goes, and its sibling takes their parent's place."""
+        """Removes an empty leaf. Its sibling takes their parent's place."""
         parent = leaf.parent
         if parent is None:
             self._root = None
@@ -236,9 +240,9 @@ class KDTree(Generic[T]):
 
 
 def _descend(node: _Node[T], entry: TreeEntry[T]) -> _Node[T] | None:
-    """Puts it in its leaf. Returns the branch to rebuild, if that has grown too big."""
+    """Puts an entry in its leaf. Returns the branch to rebuild, if that leaf is too big."""
     point = entry.point
-    lopsided = None
+    unbalanced = None
     while True:
         node.size += 1
         node.labels = None
@@ -248,12 +252,12 @@ def _descend(node: _Node[T], entry: TreeEntry[T]) -> _Node[T] | None:
         if not node.children:
             break
         child = node.children[(point[node.axis], entry.order) >= node.split]
-        if lopsided is None and child.size > node.size * _LOPSIDED:
-            lopsided = node
+        if unbalanced is None and child.size > node.size * _MOST_IMBALANCE:
+            unbalanced = node
         node = child
     node.entries.append(entry)
     entry.leaf = node
-    return (lopsided or node) if node.size > 2 * _LEAF_SIZE else None
+    return (unbalanced or node) if node.size > 2 * _LEAF_SIZE else None
 
 
 def _alert(

@@ -11,35 +11,35 @@ from daemon.core.pairing.boosting import NEVER, Guard, household
 from daemon.core.pairing.sides import Block, fit, split
 
 CROWD = 8
-"""More tickets than this on one address are a crowd, which searches take short cuts around."""
+"""More tickets than this on one address are a crowd. Searches skip a crowd as a whole."""
 _SEQUENCE = attrgetter("sequence")
 
 
-def home(guard: Guard, player: Player) -> int | None:
-    """Equal for players whom this kit refuses as opponents by address. None matches nobody."""
+def household_of(guard: Guard, player: Player) -> int | None:
+    """The player's household if this kit keeps households apart, and otherwise None."""
     if player.address is not None and guard.same_address(player, player):
         return household(player.address)
     return None
 
 
-def most_seated(players_by_home: Mapping[Hashable, int], team_size: int) -> int:
+def most_seated(players_by_household: Mapping[Hashable, int], team_size: int) -> int:
     """How many of these players one match could hold, since a household fills one side at most."""
     return sum(
-        count if place is None else min(count, team_size)
-        for place, count in players_by_home.items()
+        count if address is None else min(count, team_size)
+        for address, count in players_by_household.items()
     )
 
 
 def most_skips(kit: Kit) -> int:
-    """How many who do not fit one search steps over, besides those on a ruled-out address."""
+    """How many unfitting tickets a search may step over, besides those of a closed household."""
     return max(256, 32 * kit.players)
 
 
 class Lineup:
-    """Anti-boosting keeps opponents apart, so tickets that it refuses can only be team-mates."""
+    """The tickets of one match so far. Two that may not be opponents can still be team-mates."""
 
     __slots__ = (
-        *("_blocks", "_guard", "_homes", "_ids", "_is_picky", "_kit"),
+        *("_blocks", "_guard", "_households", "_ids", "_has_other_refusals", "_kit"),
         *("changes_at", "closed", "refusal", "size", "tickets"),
     )
 
@@ -49,14 +49,14 @@ class Lineup:
         self.tickets: list[Ticket] = []
         self.size = 0
         self.closed: set[int | None] = set()
-        """Households from which nobody more can join."""
+        """The households from which nobody more can join."""
         self.changes_at = NEVER
-        """When the first refusal that was met runs out."""
+        """The time at which the first of the refusals met so far runs out."""
         self.refusal: tuple[float, Ticket] | None = None
-        """Of the tickets that anti-boosting kept out, the one that is free soonest, and when."""
-        self._homes: set[int | None] = set()
+        """The refused ticket that will be allowed soonest, as that time and the ticket."""
+        self._households: set[int | None] = set()
         self._ids: set[str] = set()
-        self._is_picky = False
+        self._has_other_refusals = False
         self._blocks: list[Block] = []
 
     @property
@@ -70,8 +70,12 @@ class Lineup:
     def copy(self) -> Lineup:
         twin = Lineup(self._kit, self._guard)
         twin.tickets, twin.size, twin._blocks = self.tickets[:], self.size, self._blocks
-        twin.closed, twin._homes, twin._ids = set(self.closed), set(self._homes), set(self._ids)
-        twin.changes_at, twin._is_picky = self.changes_at, self._is_picky
+        twin.closed, twin._households, twin._ids = (
+            set(self.closed),
+            set(self._households),
+            set(self._ids),
+        )
+        twin.changes_at, twin._has_other_refusals = self.changes_at, self._has_other_refusals
         return twin
 
     def add(self, ticket: Ticket, now: float) -> bool:
@@ -80,17 +84,21 @@ class Lineup:
         if self.size + len(members) > kit.players:
             return False
         # A quick look spares most tickets the guard's check against each one taken.
-        self._is_picky = self._is_picky or any(map(self._guard.is_picky, members))
-        homes, may_clash = [], self._is_picky
+        self._has_other_refusals = self._has_other_refusals or any(
+            map(self._guard.has_other_refusals, members)
+        )
+        households, may_clash = [], self._has_other_refusals
         for player in members:
-            if (place := home(self._guard, player)) is not None:
-                homes.append(place)
+            if (address := household_of(self._guard, player)) is not None:
+                households.append(address)
             opponents = player.profile.opponents if player.profile else None
-            if place in self._homes or (opponents and not opponents.keys().isdisjoint(self._ids)):
+            if address in self._households or (
+                opponents and not opponents.keys().isdisjoint(self._ids)
+            ):
                 may_clash = True
         refusals = self._refusals(ticket, now) if may_clash else {}
         if kit.team_size == 1 and not refusals:
-            self.closed.update(homes)
+            self.closed.update(households)
         elif kit.team_size == 1 or not self._join_a_side(ticket, refusals.keys()):
             until = max(refusals.values(), default=None)
             if until is not None and (self.refusal is None or until < self.refusal[0]):
@@ -98,13 +106,13 @@ class Lineup:
             return False
         self.tickets.append(ticket)
         self.size += len(members)
-        self._homes.update(homes)
+        self._households.update(households)
         for player in members:
             self._ids.add(player.id)
         return True
 
     def sides(self) -> tuple[tuple[Player, ...], ...]:
-        """Oldest ticket first, within a side and among the sides."""
+        """Splits the players into sides, with the oldest tickets first."""
         kit = self._kit
         if kit.team_size == 1:
             tickets = sorted(self.tickets, key=_SEQUENCE)
@@ -138,5 +146,7 @@ class Lineup:
             return False
         self._blocks = blocks
         if block.size == kit.team_size:
-            self.closed |= {home(self._guard, p) for mate in mates for p in mate.members} - {None}
+            self.closed |= {
+                household_of(self._guard, p) for mate in mates for p in mate.members
+            } - {None}
         return True

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from daemon.core.model.player import Ticket, points
 from daemon.core.pairing.boosting import NEVER
-from daemon.core.pairing.lineup import Lineup, home
+from daemon.core.pairing.lineup import Lineup, household_of
 from daemon.core.pairing.pool import Pool
 from daemon.core.pairing.radius import Radius
 
@@ -24,7 +24,7 @@ class LineupSearch:
         self.legal_at = NEVER
         self.held = False
         self.changes_at = NEVER
-        """When the first refusal that was met runs out."""
+        """The time at which the first of the refusals met so far runs out."""
         self._pool = pool
         self._now = now
         self._tries = _TRIES_PER_SEAT * pool.kit.players
@@ -47,16 +47,16 @@ class LineupSearch:
     def _spans(self, row: list[Ticket], own: int) -> Iterator[tuple[int, int, int]]:
         """Each stretch of the row with the ticket and enough players in it, narrowest first."""
         ratings = [points(ticket.rating) for ticket in row]
-        homes = [home(self._pool.guard, ticket.members[0]) for ticket in row]
+        households = [household_of(self._pool.guard, ticket.members[0]) for ticket in row]
         team_size, spans = self._pool.kit.team_size, []
         for low in range(own + 1):
-            seated, at_home = 0, dict.fromkeys(homes, 0)
+            seated, seated_from = 0, dict.fromkeys(households, 0)
             for high in range(low, len(row)):
                 if seated < self._players:
-                    place, size = homes[high], len(row[high].members)
+                    address, size = households[high], len(row[high].members)
                     # A household fills one side at most.
-                    seats = size if place is None else min(size, team_size - at_home[place])
-                    at_home[place] += seats
+                    seats = size if address is None else min(size, team_size - seated_from[address])
+                    seated_from[address] += seats
                     seated += seats
                 if seated >= self._players and high >= own:
                     spans.append((ratings[high] - ratings[low], high - low, low))

@@ -17,7 +17,7 @@ from sortedcontainers import SortedList
 
 from daemon.config import Kit
 from daemon.core.model.player import POINT, Ticket, points
-from daemon.core.pairing.lineup import CROWD, Lineup, home, most_seated
+from daemon.core.pairing.lineup import CROWD, Lineup, household_of, most_seated
 from daemon.core.pairing.lineup_search import LineupSearch
 from daemon.core.pairing.pool import (
     LONG_WAIT_SECONDS,
@@ -32,18 +32,18 @@ from daemon.core.pairing.radius import Radius
 from daemon.core.pairing.wakes import Wakes
 
 _SPARE_NEIGHBOURS = 4
-"""Seen each way, for each size of ticket, beyond those who would fill the match."""
+"""A search sees enough neighbours to fill the match and this many more, each way in each row."""
 _SEATS_PER_STEP = 100
-"""A search takes longer the bigger the match is."""
+"""The work between two pauses is counted in seats, since a bigger match takes longer to find."""
 _KEY = attrgetter("key")
 
 
 class _Row(NamedTuple):
-    """Tickets stand in several lists, so that neither parties nor a crowd can hide the others."""
+    """Names one sorted list. There are several, so that parties or a crowd cannot hide others."""
 
     size: int
     crowd: int | None
-    """The address, for those who came when a crowd was waiting on it already."""
+    """The household, for tickets that came when it was a crowd already."""
 
 
 class TeamPool(Pool):
@@ -52,14 +52,14 @@ class TeamPool(Pool):
         self._radius = Radius(kit)
         self._spare = _SPARE_NEIGHBOURS + kit.elo.matchmaking_look_past
         self._tickets: dict[int, Ticket] = {}
-        """By `Ticket.key`, as is every table here."""
-        self._homes: dict[int, int | None] = {}
+        """This and the other tables of tickets are keyed by `Ticket.key`."""
+        self._households: dict[int, int | None] = {}
         self._tickets_at: Counter[int | None] = Counter()
         self._rows: dict[_Row, SortedList[int]] = {}
         self._row_of: dict[int, _Row] = {}
         self._due: dict[int, Ticket] = {}
         self._fresh: set[int] = set()
-        """Those that are due in their own right, and not as someone's neighbour."""
+        """The tickets that were due when `propose` began. They wake long-waiting neighbours."""
         self._offers: dict[int, Proposal] = {}
         """What each ticket's search found, until that is claimed or declined."""
         self._wakes = Wakes()
@@ -67,9 +67,9 @@ class TeamPool(Pool):
     def add(self, ticket: Ticket) -> None:
         key = ticket.key
         self._tickets[key] = self._due[key] = ticket
-        place = self._homes[key] = home(self.guard, ticket.members[0])
-        self._tickets_at[place] += 1
-        row = _Row(len(ticket.members), place if self._tickets_at[place] > CROWD else None)
+        address = self._households[key] = household_of(self.guard, ticket.members[0])
+        self._tickets_at[address] += 1
+        row = _Row(len(ticket.members), address if self._tickets_at[address] > CROWD else None)
         self._row_of[key] = row
         self._rows.setdefault(row, SortedList()).add(key)
         self._radius.add(ticket)
@@ -81,9 +81,9 @@ class TeamPool(Pool):
         self._due.pop(key, None)
         self._offers.pop(key, None)
         self._wakes.cancel(key)
-        place = self._homes.pop(key)
-        if left := self._tickets_at.pop(place) - 1:
-            self._tickets_at[place] = left
+        address = self._households.pop(key)
+        if left := self._tickets_at.pop(address) - 1:
+            self._tickets_at[address] = left
         name = self._row_of.pop(key)
         row = self._rows[name]
         index = row.index(key)
@@ -180,7 +180,7 @@ class TeamPool(Pool):
         return [ticket if key == own else self._tickets[key] for key in sorted([own, *keys])]
 
     def _could_fill(self, tickets: list[Ticket]) -> bool:
-        players_by_home: Counter[Hashable] = Counter()
+        players_by_household: Counter[Hashable] = Counter()
         for ticket in tickets:
-            players_by_home[self._homes[ticket.key]] += len(ticket.members)
-        return most_seated(players_by_home, self.kit.team_size) >= self.kit.players
+            players_by_household[self._households[ticket.key]] += len(ticket.members)
+        return most_seated(players_by_household, self.kit.team_size) >= self.kit.players

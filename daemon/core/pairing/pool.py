@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 from daemon.config import Kit
 from daemon.core.model.player import Player, Ticket
-from daemon.core.pairing.boosting import NEVER, Barred, Guard
+from daemon.core.pairing.boosting import NEVER, Guard, UnfitUntil
 from daemon.core.pairing.boosting import ChooseServer as ChooseServer
 
 LONG_WAIT_SECONDS = 60
@@ -69,7 +69,7 @@ def most_hopeful(waits: Iterable[Wait]) -> Wait:
 
 def refusal_wait(until: float, other: Ticket, now: float) -> Wait:
     """Explains a time from `Guard.refused_until`, without telling anyone that they are blocked."""
-    if isinstance(until, Barred):
+    if isinstance(until, UnfitUntil):
         return Wait("no-fit", other) if until == NEVER else Wait("gap", other, until - now)
     return Wait("same-ip", other) if until == NEVER else Wait("recent-opponent", other, until - now)
 

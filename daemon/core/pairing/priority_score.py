@@ -17,7 +17,7 @@ from daemon.core.model.player import Ticket
 from daemon.core.model.steps import finish
 from daemon.core.pairing.boosting import NEVER
 from daemon.core.pairing.kdtree import Point, TreeEntry
-from daemon.core.pairing.lineup import Lineup, home, most_skips
+from daemon.core.pairing.lineup import Lineup, household_of, most_skips
 from daemon.core.pairing.platform_index import PlatformIndex
 from daemon.core.pairing.pool import (
     LONG_WAIT_SECONDS,
@@ -35,13 +35,12 @@ _SEARCHES_PER_STEP = 100
 
 
 def _turn(now: float, entry: TreeEntry[Ticket]) -> tuple[float, float, int]:
-    """Sorts last, where a list gives it up cheaply, who is longest overdue or has least score."""
+    """The order of searches: the longest overdue, then the lowest score. The first sorts last."""
     waited = now - entry.item.since
     return waited if waited >= LONG_WAIT_SECONDS else 0.0, -entry.point[0], -entry.order
 
 
-def _unattached(ticket: Ticket) -> bool:
-    """Whether it is a solo player with no recent opponents."""
+def _is_solo_without_rematches(ticket: Ticket) -> bool:
     profile = ticket.members[0].profile
     return len(ticket.members) == 1 and not (profile and profile.opponents)
 
@@ -52,7 +51,9 @@ class PriorityPool(Pool):
         rules = kit.priority_score
         self._widening = Widening(rules)
         self._fewest = min(rules.min_players or kit.players, kit.players)
-        self._patience = NEVER if self._fewest == kit.players else rules.max_wait_seconds or 0
+        self._smaller_match_after = (
+            NEVER if self._fewest == kit.players else rules.max_wait_seconds or 0
+        )
         self._most_tried = kit.players + most_skips(kit)
         self._platforms: dict[str, PlatformIndex] = defaultdict(lambda: PlatformIndex(kit))
         self._places: dict[int, PlatformIndex] = {}
@@ -63,7 +64,7 @@ class PriorityPool(Pool):
         leader = ticket.members[0]
         platform = self._places[ticket.sequence] = self._platforms[leader.platform]
         platform.arrivals[ticket.sequence] = TreeEntry(
-            ticket, position(self.kit, ticket), ticket.sequence, home(self.guard, leader)
+            ticket, position(self.kit, ticket), ticket.sequence, household_of(self.guard, leader)
         )
 
     def remove(self, ticket: Ticket) -> None:
@@ -110,7 +111,7 @@ class PriorityPool(Pool):
             yield from (entry.item for entry in platform.tree)
 
     def _worth_searching(self, platform: PlatformIndex, now: float) -> bool:
-        overdue = platform.joined and platform.joined[0] + self._patience <= now
+        overdue = platform.joined and platform.joined[0] + self._smaller_match_after <= now
         return platform.could_seat(self._fewest if overdue else self.kit.players)
 
     def _take_turns(self, platform: PlatformIndex, now: float) -> Iterator[Proposal | None]:
@@ -142,13 +143,13 @@ class PriorityPool(Pool):
         failures: dict[Hashable, Lineup],
         now: float,
     ) -> Lineup | None:
-        """Its match, if it has one. If not, it sleeps until that may have changed."""
+        """Returns the ticket's match. If there is none, it rests until that may change."""
         ticket = entry.item
         within = self._widening.range(ticket.since, now)
         overdue_at = self._overdue_at(ticket)
         # New players in a crowd are all alike: where one of them failed, so would the next.
-        alike = platform.in_crowd(entry) and _unattached(ticket)
-        alike = alike and not self.guard.is_picky(ticket.members[0])
+        alike = platform.in_crowd(entry) and _is_solo_without_rematches(ticket)
+        alike = alike and not self.guard.has_other_refusals(ticket.members[0])
         likeness = (entry.point, entry.label, within, overdue_at <= now) if alike else None
         lineup = failures.get(likeness)
         if lineup is None:
@@ -179,7 +180,7 @@ class PriorityPool(Pool):
         return lineup, distances
 
     def _overdue_at(self, ticket: Ticket) -> float:
-        return ticket.since + self._patience
+        return ticket.since + self._smaller_match_after
 
     def _enough(self, lineup: Lineup) -> bool:
         return lineup.size >= self._fewest and lineup.has_opponents
@@ -187,7 +188,7 @@ class PriorityPool(Pool):
     def _prospect(
         self, platform: PlatformIndex, searcher: Ticket, ticket: Ticket, now: float
     ) -> tuple[float, Wait] | None:
-        """When that search will first make a match with `ticket` in it, if nobody else comes."""
+        """When `searcher` will first find a match with `ticket` in it, if nobody else comes."""
         lineup, distances = self._search(platform, searcher, position(self.kit, searcher), inf, now)
         overdue_at = self._overdue_at(searcher)
         part = Lineup(self.kit, self.guard)

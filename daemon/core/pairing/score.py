@@ -21,7 +21,10 @@ def ticket_score(kit: Kit, ticket: Ticket) -> float:
 
 
 def position(kit: Kit, ticket: Ticket) -> Point:
-    """The score, then ping if it has a weight: in `points`, so that exactly the range qualifies."""
+    """A ticket's point in the tree: its score, and its ping if that has a weight.
+
+    Both are whole `points`, so that a distance of exactly the range qualifies.
+    """
     score = float(points(ticket_score(kit, ticket)))
     if not kit.priority_score.ping_weight:
         return (score,)

@@ -10,9 +10,9 @@ from daemon.core.model.player import Ticket
 _PACKING_STEPS = 2000
 """A packing that takes longer to find counts as impossible."""
 _SPLITS_TRIED = 20_000
-"""While evening out one set of sides."""
+"""The most splits that are compared while one set of sides is evened out."""
 _BLOCKS_PER_EXCHANGE = 6
-"""From each of two sides. So the split of two teams of up to six is the best there is."""
+"""The blocks of each side that one trade may move. Two teams of up to six are split exactly."""
 _SIDE_COUNTS_TRIED = 4
 _EVEN_ENOUGH = 1e-6
 
@@ -23,7 +23,7 @@ class Block(NamedTuple):
     tickets: tuple[Ticket, ...]
     size: int
     total: float
-    """Of the players' ratings."""
+    """The sum of the players' ratings."""
 
     @classmethod
     def of(cls, *tickets: Ticket) -> "Block":
@@ -41,7 +41,7 @@ def fit(blocks: Iterable[Block], sides: int, team_size: int) -> bool:
 
 
 def split(blocks: Sequence[Block], most_sides: int, team_size: int) -> list[Side]:
-    """Two or more blocks that `fit`, on the fewest sides that are as equal in size as can be."""
+    """Puts two or more blocks that `fit` on the fewest sides that are as equal as can be."""
     blocks = sorted(blocks, key=lambda block: (-block.size, -block.total))
     players = _size(blocks)
     counts = range(max(2, -(-players // team_size)), min(most_sides, len(blocks)) + 1)

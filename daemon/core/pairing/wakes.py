@@ -5,11 +5,11 @@ from heapq import heapify, heappop, heappush
 
 from daemon.core.pairing.boosting import NEVER
 
-_SLACK = 64
+_SPARE_HEAP_ENTRIES = 64
 
 
 class Wakes:
-    """At most one time for each number."""
+    """A set of alarms, with at most one for each number."""
 
     def __init__(self) -> None:
         self._times: dict[int, float] = {}
@@ -21,7 +21,7 @@ class Wakes:
         elif self._times.get(number) != at:
             self._times[number] = at
             heappush(self._heap, (at, number))
-            if len(self._heap) > 2 * len(self._times) + _SLACK:
+            if len(self._heap) > 2 * len(self._times) + _SPARE_HEAP_ENTRIES:
                 self._heap = [(at, number) for number, at in self._times.items()]
                 heapify(self._heap)
 

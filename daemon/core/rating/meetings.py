@@ -1,8 +1,8 @@
 """How often two players have met lately, and so how much their next match counts.
 
 A match against a stranger counts in full. Each further one against the same opponent counts for
-less, and the weights have a finite sum, which bounds what one friend or spare account can teach
-the skill or pay into a rating.
+less: a half, a fifth, a tenth, and so on. These weights have a finite sum, which bounds what one
+friend or spare account can teach the skill or pay into a rating.
 
 Each player remembers their last eight opponents, each with a count. A count fades as other
 opponents come between, so regulars of a small server still count for each other. The higher of two
@@ -61,7 +61,7 @@ def rematches(sides: Sequence[dict[str, Meetings]]) -> Rematches:
     for one, other in combinations(range(len(sides)), 2):
         met = [max(counts[a][b], counts[b][a]) for a, b in product(sides[one], sides[other])]
         if any(met):
-            found.append((one, other, round(fmean([1 / (1 + n * n / 2) for n in met]), 6)))
+            found.append((one, other, round(fmean([1 / (1 + n * n) for n in met]), 6)))
     return tuple(found)
 
 

@@ -46,7 +46,7 @@ class Axis:
 
     @classmethod
     def spanning(cls, title: str, values: Sequence[float], unit: str = "") -> Self:
-        """From and to round numbers."""
+        """An axis that covers these values, and begins and ends on round numbers."""
         least, most = min(values, default=0), max(values, default=0)
         rough = (most - least) / _MOST_TICKS or 1
         power = 10.0 ** math.floor(math.log10(rough))
@@ -58,7 +58,7 @@ class Axis:
 
     @classmethod
     def of_steps(cls, title: str, labels: Sequence[str]) -> Self:
-        """Evenly spaced, at 0, 1, 2 and so on."""
+        """An axis with its labels evenly spaced, at 0, 1, 2 and so on."""
         return cls(title, -0.3, len(labels) - 0.7, tuple(enumerate(labels)))
 
     def place(self, value: float, start: float, end: float) -> float:
