@@ -1,5 +1,7 @@
 import json
 
+from daemon.lab.simulation.cheats import STRATEGIES
+
 TYPES = """
 queue-types: {unranked: {rated: false}, ranked: {}}
 kits: {a: {types: [unranked, ranked]}, b: {types: [unranked, ranked]}}
@@ -27,6 +29,12 @@ def test_following_the_traffic_buys_evener_matches_with_a_short_wait_at_peak(kit
     assert following["lopsided"] < 0.9 * given["lopsided"]
     assert following["everyone"]["gap"]["mean"] < 0.7 * given["everyone"]["gap"]["mean"]
     assert given["mean_wait"] < following["mean_wait"] < 10
+
+
+def test_no_cheat_gains_fifty_points_by_skill_though_plain_elo_pays_them(kitqueue):
+    by_rating, by_skill = learn(kitqueue, "--cheats --online 40 --players 200 --matches 900", TYPES)
+    assert by_skill["gains"].keys() == {"thrower", *STRATEGIES}
+    assert max(by_skill["gains"].values()) <= 50 < by_rating["gains"]["booster"]
 
 
 def test_the_table_has_both_ways_of_pairing_and_the_seed_alone_decides_it(kitqueue):

@@ -66,6 +66,14 @@ season: {rotate-at: "2026-01-01 00:04"}
     assert load["everyone"]["gave_up"] < 0.05
 
 
+def test_regions_are_crossed_at_night_and_hardly_at_peak(kitqueue):
+    options = "--kit sumo --online 6 --online 120 --joins 300"
+    night, peak = (load["everyone"] for load in loads(kitqueue, f"{options} --regions 2"))
+    assert night["crossed"] > 0.05 > peak["crossed"]
+    assert night["wait"]["mean"] > loads(kitqueue, options)[0]["everyone"]["wait"]["mean"]
+    assert "Across regions" in kitqueue("simulate --kit sumo --online 6 --joins 50 --regions 2")
+
+
 def test_a_kit_that_never_fills_is_reported_and_drawn(kitqueue):
     printed = kitqueue("simulate --kit doubles --online 3 --joins 50 --html page.html")
     assert re.search(r"180\.0 s .* 100\.0% +– +– +–", printed)

@@ -1,0 +1,134 @@
+"""What repeated, drawn and untouched matches can do to ratings and skill."""
+
+import pytest
+
+from daemon.core import api
+from daemon.core.model.events import MatchClosed
+from daemon.core.model.records import Standing
+from daemon.core.rating import meetings, skill
+from daemon.store.reads import ReadProfile
+from tests.core.networks import NO_REMATCH_WAIT, fight, network, party, queue, ratings
+
+BY_SKILL = NO_REMATCH_WAIT | {"pair-by": "skill", "matchmaking-ignore-elo": True}
+KITS = {
+    "sumo": {},
+    "boxing": {},
+    "casual": {"rated": False},
+    "brawl": {"rated": False, "players": 3},
+    "doubles": {"players": 4, "team-size": 2},
+}
+STRONG = {"boxing": Standing(1600, wins=200)}
+
+
+def beat(net, winner, *losers, kit="sumo"):
+    """Plays one match, and returns each player's change in rating."""
+    fight(net, kit, winner, *losers)
+    net.win(winner)
+    changes = net.events_of(MatchClosed)[-1].changes
+    return {it.player: it.after - it.before for it in changes if it.after is not None}
+
+
+def skill_of(net, player):
+    return skill.unpack(net.store.query(ReadProfile(player.id)).skill)
+
+
+def test_one_spare_account_pays_and_teaches_a_bounded_amount():
+    net = network(KITS, elo=BY_SKILL)
+    ann, spare = net.join("Ann"), net.join("Spare")
+    gains = [beat(net, ann, spare, kit=kit)[ann.id] for kit in ["sumo", "boxing"] * 20]
+    assert gains[:2] == [16, 8]
+    assert gains == sorted(gains, reverse=True)
+    assert gains[-1] > 0
+    assert sum(gains) < 35
+    assert skill_of(net, ann).general < 110
+
+
+def test_paired_by_rating_a_rematch_is_plain_elo():
+    net = network(KITS, elo=NO_REMATCH_WAIT)
+    ann, bob = net.join("Ann"), net.join("Bob")
+    assert [beat(net, ann, bob, kit=kit)[ann.id] for kit in ("sumo", "boxing")] == [16, 16]
+
+
+def test_between_regulars_one_s_gain_is_the_other_s_loss():
+    net = network(KITS, elo=BY_SKILL)
+    ann, bob = (net.join(name, standings=STRONG) for name in ("Ann", "Bob"))
+    assert sum(beat(net, ann, bob).values()) > 20
+    for pair in [(bob, ann), (ann, bob)] * 3:
+        assert sum(beat(net, *pair).values()) == pytest.approx(0)
+
+
+def test_regular_teams_are_discounted_too():
+    net = network(KITS, elo=BY_SKILL)
+    ann, bob, cid, dee = (net.join(name) for name in ("Ann", "Bob", "Cid", "Dee"))
+    party(ann, bob)
+    party(cid, dee)
+    for _ in range(12):
+        queue("doubles", ann, cid)
+        net.advance(3)
+        net.win(ann)
+    assert 1020 < ratings(net, bob)["doubles"] < 1035
+
+
+def test_meetings_outlast_a_restart_a_season_and_a_rename_but_not_a_void():
+    net = network(KITS, elo=BY_SKILL)
+    ann, bob = net.join("Ann"), net.join("Bob")
+    beat(net, ann, bob, kit="casual")
+    net.admin(api.VoidMatch(net.events_of(MatchClosed)[-1].match.id))
+    assert beat(net, ann, bob)[ann.id] == 16
+    net.admin(api.RotateSeason())
+    net.advance(2)
+    net.restart()
+    net.rename(bob, "Robert")
+    assert beat(net, ann, bob)[ann.id] == 8
+
+
+@pytest.mark.parametrize("health", [None, 1.0])
+def test_an_untouched_match_moves_no_rating_and_teaches_nothing(health):
+    net = network(KITS, elo=BY_SKILL)
+    ann = net.join("Ann", standings=STRONG)
+    bob = net.join("Bob", standings={"boxing": Standing(1500)})
+    played = fight(net, "sumo", ann, bob)
+    net.interrupt(ann, health=health and {ann: health, bob: health})
+    net.admin(api.ResolveMatch(played.order.match))
+    assert [ratings(net, it)["sumo"] for it in (ann, bob)] == pytest.approx([1000, 1000])
+    assert net.store.query(ReadProfile(ann.id)).skill == ""
+
+
+def test_neither_a_scratch_nor_a_draw_makes_rating_from_nothing():
+    net = network(KITS, elo=BY_SKILL)
+    ann, bob, cid, dee = (net.join(name, standings=STRONG) for name in ("A", "B", "C", "D"))
+    scratched = fight(net, "sumo", ann, bob)
+    net.interrupt(ann, health={ann: 1.0, bob: 0.9})
+    net.admin(api.ResolveMatch(scratched.order.match))
+    drawn = fight(net, "sumo", cid, dee)
+    drawn.server.finish(drawn, [1, 1])
+    gains = [ratings(net, it)["sumo"] - 1000 for it in (ann, bob, cid, dee)]
+    assert 0 < gains[0] < 2
+    assert gains[1:] == pytest.approx([-gains[0], 0, 0])
+
+
+def test_a_stranger_who_beats_two_siblings_is_learnt_from():
+    net = network(KITS)
+    ann, twins = net.join("Ann"), [net.join(name, ip="192.0.2.7") for name in ("Bob", "Cid")]
+    beat(net, ann, *twins, kit="brawl")
+    assert skill_of(net, ann).general > 0
+    assert [len(skill_of(net, it).opponents) for it in (ann, *twins)] == [2, 1, 1]
+
+
+def weight_after(opponents, days=0):
+    """How much a match against "friend" counts for someone who has met these, in order."""
+    met = ()
+    for opponent in opponents:
+        met = meetings.with_match(met, [opponent])
+    assert len(met) <= meetings.REMEMBERED
+    known = meetings.rematches([{"own": meetings.aged(met, days)}, {"friend": ()}])
+    return meetings.weight_among(known, 1, 0)
+
+
+def test_an_opponent_is_forgotten_through_others_or_with_time():
+    assert [weight_after(["friend"] * count) for count in range(4)] == [1, 0.5, 0.2, 0.1]
+    assert weight_after(["friend", "filler"] * 3) == 0.1
+    weights = [weight_after(["friend", *map(str, range(others))]) for others in range(1, 9)]
+    assert weights == sorted(set(weights))
+    assert weights[-1] == 1
+    assert weight_after(["friend"] * 2, days=14) == 0.5
