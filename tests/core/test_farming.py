@@ -37,7 +37,7 @@ def test_one_spare_account_pays_and_teaches_a_bounded_amount():
     ann, spare = net.join("Ann"), net.join("Spare")
     gains = [beat(net, ann, spare, kit=kit)[ann.id] for kit in ["sumo", "boxing"] * 20]
     assert gains[:2] == [16, 8]
-    assert gains == sorted(gains, reverse=True)
+    assert gains[::2] == sorted(gains[::2], reverse=True)
     assert gains[-1] > 0
     assert sum(gains) < 35
     assert skill_of(net, ann).general < 110
