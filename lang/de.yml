@@ -150,6 +150,7 @@ result:
   rematch: "&e[Revanche]"
   placing: "&7Platzierungsmatch {played} von {needed} in {kit}."
   placed-in: "&6Du bist platziert! &7Du bist {rank} &7in {kit}."
+  discounted: "&7Ihr habt zuletzt oft gegeneinander gespielt, daher zählte dieses Match zu {percent} %."
 
 unfinished:
   interrupted: "&eDein Match in &f{kit} &egegen &f{opponents} &ewurde unterbrochen. Beende es mit &a/resume&e, sonst wird es in {time} nach Siegchance gewertet."

@@ -151,6 +151,7 @@ result:
   rematch: "&e[Rematch]"
   placing: "&7Placement match {played} of {needed} in {kit}."
   placed-in: "&6You are placed! &7You are {rank} &7in {kit}."
+  discounted: "&7You have met often lately, so this match counted for {percent}%."
 
 unfinished:
   interrupted: "&eYour &f{kit} &ematch against &f{opponents} &ewas interrupted. Finish it with &a/resume&e, or in {time} it is resolved by winning chance."

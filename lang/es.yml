@@ -150,6 +150,7 @@ result:
   rematch: "&e[Revancha]"
   placing: "&7Partida de posicionamiento {played} de {needed} en {kit}."
   placed-in: "&6¡Ya tienes rango! &7Eres {rank} &7en {kit}."
+  discounted: "&7Se han enfrentado a menudo últimamente, así que esta partida contó al {percent} %."
 
 unfinished:
   interrupted: "&eTu partida de &f{kit} &econtra &f{opponents} &ese interrumpió. Termínala con &a/resume&e, o en {time} se resolverá por probabilidad de ganar."

@@ -150,6 +150,7 @@ result:
   rematch: "&e[Revanche]"
   placing: "&7Partida de classificação {played} de {needed} em {kit}."
   placed-in: "&6Você se classificou! &7Você é {rank} &7em {kit}."
+  discounted: "&7Vocês se enfrentaram muito ultimamente, então esta partida valeu {percent}%."
 
 unfinished:
   interrupted: "&eSua partida de &f{kit} &econtra &f{opponents} &efoi interrompida. Termine-a com &a/resume&e, ou em {time} ela será decidida pela chance de vitória."
