@@ -52,3 +52,29 @@ test("a duel is accepted across two servers, and moves no rating", async () => {
   await kim.stop(3);
   assert.deepEqual((await network.daemon.admin("stats", "Lou")).standings, []);
 });
+
+test("a fight on another server outlives the daemon: both hear who won, and go home", async () => {
+  const [max, ned] = ["Max", "Ned"].map((name) => new ProxiedPlayer(network, name));
+  for (const player of [max, ned]) {
+    await player.connect("lobby");
+    await queue(player.client, "sumo");
+  }
+  const [winner, loser] = await Promise.all([max.stop(2), ned.stop(2)]);
+  await roundBegins(winner, loser);
+
+  await network.daemon.stop("SIGKILL");
+  const goingHome = [max, ned].map((player) => player.holdNextTransfer());
+  const heard = () => winner.screen.chat.some(({ text }) => text.startsWith("Max won."));
+  await winner.attack(loser, "word of who won", heard);
+  await loser.hears(/^Max won\./);
+  await Promise.all(goingHome);
+  // The proxy has ignored the first request. Until the next, nobody can be hurt.
+  const askedAgain = [max, ned].map((player) => player.holdNextTransfer());
+  await winner.attack(loser, "three swings", (swings) => swings >= 3);
+  assert.equal(loser.health, 20);
+  for (const carryOut of await Promise.all(askedAgain)) await carryOut();
+  for (const { route } of [max, ned]) assert.deepEqual(route, ["lobby", "arena", "lobby"]);
+
+  await network.daemon.start();
+  await max.client.hears(/Your Sumo rating: 1016/);
+});

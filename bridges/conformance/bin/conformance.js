@@ -11,6 +11,7 @@ in offline mode, on which nobody else is queueing. It plays two real matches.
   --kit-name TEXT    that kit's name in the menu, if it does not contain the kit's key
   --one-address      connect all three from one address, not from 127.0.0.2 to 127.0.0.4
   --no-boss-bar      leave that step out, for a server that cannot draw one
+  --no-leave-item    leave that step out, for a bridge that draws only the main lobby item
   --timeout SECONDS  the longest wait for any one thing (60)
 
 Exits with 0 if every feature works, 1 if one does not, and 2 on a bad option.
@@ -26,6 +27,7 @@ const OPTIONS = /** @type {const} */ ({
   "kit-name": { type: "string" },
   "one-address": { type: "boolean" },
   "no-boss-bar": { type: "boolean" },
+  "no-leave-item": { type: "boolean" },
   timeout: { type: "string", default: "60" },
 });
 
@@ -43,7 +45,9 @@ function readTarget() {
     kit: values.kit.toLowerCase(),
     kitName: values["kit-name"] ?? values.kit,
     ownAddresses: host.startsWith("127.") && !values["one-address"],
-    lacks: values["no-boss-bar"] ? ["boss-bar"] : [],
+    lacks: [values["no-boss-bar"] && "boss-bar", values["no-leave-item"] && "leave-item"].filter(
+      (feature) => typeof feature === "string",
+    ),
     timeoutMs: seconds * 1000,
   };
 }

@@ -39,6 +39,8 @@ export class Client {
     this.bot = mineflayer.createBot({
       ...{ host, port, version, fakeHost, username: name, auth: "offline", viewDistance: 2 },
       ...{ hideErrors: true, logErrors: false },
+      // Glowstone sends a busy client no keep-alive. Every wait has a limit of its own.
+      checkTimeoutInterval: 3_600_000,
       connect: (client) => client.setSocket(net.connect({ host, port, localAddress: from })),
     });
     this.screen = new Screen(this.bot);

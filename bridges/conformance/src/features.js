@@ -30,6 +30,7 @@ export const FEATURES = [
   ["the action bar shows the queue", ({ winner, kitName }) => winner.seesActionBar(kitName)],
   ["a full boss bar shows others who is waiting", teaser, "boss-bar"],
   ["/leavequeue takes both bars down", leaveQueue],
+  ["a second lobby item leaves the queue", leaveByItem, "leave-item"],
   ["/queue pairs two players, with a title", pair],
   ["both are taken to an arena", ({ winner, loser }) => inArena(winner, loser)],
   ["a hit hurts", firstBlood],
@@ -67,14 +68,16 @@ async function openMenu({ winner }) {
 async function joinByClick(stage) {
   const { winner, kitName } = stage;
   const item = await findKit(stage);
-  const carried = winner.bot.inventory.items().length;
+  const carried = () =>
+    winner.bot.inventory.items().filter(({ name }) => name === item.icon).length;
+  const before = carried();
   await winner.click(item);
   await winner.seesActionBar(kitName);
   await winner.until("the clicked item to be put back", () =>
     winner.screen.menu.some(({ slot }) => slot === item.slot),
   );
   winner.closeMenu();
-  check(winner.bot.inventory.items().length === carried, "the click changed the inventory");
+  check(carried() === before, "the clicked item is in the inventory");
 }
 
 /**
@@ -115,6 +118,19 @@ async function leaveQueue({ winner, onlooker, kitName }) {
   winner.say("/leavequeue");
   await onlooker.until("the boss bar to go", () => !teaserOf(winner, onlooker));
   await winner.until("the action bar to go", () => !kitName.test(winner.screen.actionBar));
+}
+
+/** @param {Stage} stage */
+async function leaveByItem({ winner, kit, kitName }) {
+  await winner.complete(`/queue ${kit}`); // a round trip, so that the hotbar is up to date
+  const before = winner.screen.hotbar.map(({ name }) => name);
+  const newItem = () => winner.screen.hotbar.find(({ name }) => !before.includes(name));
+  winner.say(`/queue ${kit}`);
+  await winner.seesActionBar(kitName);
+  winner.use(await winner.until("a second lobby item (is queue.leave-item set?)", newItem));
+  await winner.until("that item to go", () => !newItem());
+  await winner.until("the action bar to go", () => !kitName.test(winner.screen.actionBar));
+  winner.bot.setQuickBarSlot(0);
 }
 
 /** @param {Stage} stage */

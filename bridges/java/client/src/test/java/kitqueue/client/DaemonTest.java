@@ -15,8 +15,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import kitqueue.testing.Await;
 import kitqueue.testing.Daemon;
@@ -130,23 +132,49 @@ class DaemonTest {
 
   @Test
   void playersGoToTheArenasServerAndBack() throws Exception {
-    startLobby("", A, B);
-    game.status = new ServerStatus(true).capacity(0);
-    bridge.statusChanged();
-    Bridge lobby = bridge;
-    Game lobbyGame = game;
-    openLobby(config("arena"));
-    for (UUID player : List.of(A, B)) {
-      lobby.command(player, "/queue sumo");
-    }
-    until(() -> lobbyGame.calls.containsAll(List.of("transfer A arena", "transfer B arena")));
-    for (UUID player : List.of(A, B)) {
-      lobby.playerQuit(player);
-      bridge.playerJoined(player);
-    }
+    meetOnAnotherServer();
     defeat(A, B);
     awaitCall("transfer A lobby");
     awaitCall("transfer B lobby");
+  }
+
+  @Test
+  void withoutTheDaemonTheyHearWhoWonAndStillGoBack() throws Exception {
+    meetOnAnotherServer();
+    until(() -> bridge.matchOf(A).isPresent());
+    daemon.kill();
+    defeat(A, B);
+    for (String call :
+        List.of("chat A B won.*", "chat B B won.*", "transfer A lobby", "transfer B lobby")) {
+      awaitCall(call);
+    }
+    assertTrue(bridge.isSheltered(A) && bridge.isSheltered(B));
+  }
+
+  @Test
+  void thePlayersOfAnUnfitMatchReadWhyAndMayPlayAnother() throws Exception {
+    startLobby("", A, B, C);
+    Function<Match, CompletionStage<Fight>> hosting = game.hosting;
+    game.hosting =
+        match ->
+            match.sides().size() > 2
+                ? CompletableFuture.failedFuture(new UnfitException("Two spawns only."))
+                : hosting.apply(match);
+    Stream.of(A, B, C).forEach(player -> bridge.command(player, "/queue brawl"));
+    awaitCall("chat C .*Two spawns only.*");
+    startMatch("sumo", A, B);
+  }
+
+  @Test
+  void theConsoleLocksTheQueuesAndAnItemLeavesThem() throws Exception {
+    startLobby("", A);
+    bridge.command(A, "/queue sumo");
+    awaitCall("extras A \\[barrier]");
+    bridge.hotbarUsed(A, 8);
+    awaitCall("extras A \\[]");
+    assertTrue(answer(bridge.complete(Bridge.NOBODY, "/kitqueue lo")).contains("lock"));
+    bridge.command(Bridge.NOBODY, "/kitqueue lock");
+    until(() -> game.log.toString().matches("(?is).*INFO [^,]*locked.*"));
   }
 
   @Test
@@ -196,6 +224,23 @@ class DaemonTest {
         "wrong-secret");
     openLobby(config("lobby").addresses(secure).certificate(trusted), A);
     assertEquals(List.of("sumo"), answer(bridge.complete(A, "/queue su")));
+  }
+
+  private void meetOnAnotherServer() throws IOException {
+    startLobby("", A, B);
+    game.status = new ServerStatus(true).capacity(0);
+    bridge.statusChanged();
+    Bridge lobby = bridge;
+    Game lobbyGame = game;
+    openLobby(config("arena").region("eu"));
+    for (UUID player : List.of(A, B)) {
+      lobby.command(player, "/queue sumo");
+    }
+    until(() -> lobbyGame.calls.containsAll(List.of("transfer A arena", "transfer B arena")));
+    for (UUID player : List.of(A, B)) {
+      lobby.playerQuit(player);
+      bridge.playerJoined(player);
+    }
   }
 
   private BridgeConfig config(String server) {
