@@ -14,6 +14,7 @@ from daemon.core.engine import Core
 from daemon.core.model.events import Event
 from daemon.core.model.records import Stored
 from daemon.core.model.storage import Op
+from daemon.core.state.settings import LiveSettings
 from daemon.errors import KitqueueError
 from daemon.service.clock import SteadyClock, back_off
 from daemon.service.counters import Counters
@@ -53,6 +54,8 @@ class Daemon:
         self._observers.of_events.append(log_event)
         self.gateway = Gateway(keyring, limits, self._counters)
         self._reloader = Reloader(settings, self._adopt)
+        self._live_settings: LiveSettings | None = None
+        self._named: tuple[Settings, dict[str, str], Settings] | None = None
         self._leadership: Leadership | None = None
         self._quarantine = Quarantine()
         self._stopping = asyncio.Event()
@@ -95,7 +98,14 @@ class Daemon:
 
     @property
     def settings(self) -> Settings:
-        return self._reloader.settings
+        """These are the owner's files, with the ids that the store has given to the queues."""
+        files, live = self._reloader.settings, self._live_settings
+        if live is None:
+            return files
+        # The result is kept, since callers notice a reload by its being another object.
+        if self._named is None or self._named[0] is not files or self._named[1] != live.ladders:
+            self._named = files, dict(live.ladders), files.with_ladders(live.ladders)
+        return self._named[2]
 
     @property
     def restart_needed(self) -> tuple[str, ...]:
@@ -185,6 +195,7 @@ class Daemon:
 
     async def _lead(self, realm: str, stored: Stored) -> None:
         core = Core(self.settings, stored, self.now(), secrets.randbits(64))
+        self._live_settings = core.settings
         supervisor = Supervisor(core, self._quarantine, self._counters, self.now())
         driver = Driver(supervisor, self.gateway, self._clock, self._observers)
         driver.on_reload = self._reload_for

@@ -55,10 +55,12 @@ def backtest(
     from daemon.config.problems import quoted
     from daemon.core.rating.models import terms_of
     from daemon.lab.backtest import scoring as lab
-    from daemon.lab.backtest.history import own_history
+    from daemon.lab.backtest.history import MatchLog, own_history
     from daemon.lab.backtest.results_file import Columns, csv_history
     from daemon.store import store_url
     from daemon.store.drivers import read_once
+    from daemon.store.ops.ladders import load_ladders
+    from daemon.store.transaction import Transaction
 
     if k_factors and not (
         len(k_factors) <= MAX_K_FACTORS and all(0 < k <= 1000 for k in k_factors)
@@ -71,9 +73,12 @@ def backtest(
     if file is None and (kit_column or date_column):
         raise KitqueueError("--kit-column and --date-column are for a FILE.")
     if file is None:
-        history = asyncio.run(
-            read_once(store_url(settings), lambda db: own_history(db, kits, only))
-        )
+
+        async def read(db: Transaction) -> MatchLog:
+            named = settings.with_ladders(await load_ladders(db))
+            return await own_history(db, named.config.kits, only)
+
+        history = asyncio.run(read_once(store_url(settings), read))
     else:
         plain_kit = settings_from({"kits": {"plain": {}}}, settings).config.kits["plain"]
         usual = kits[only] if only else plain_kit

@@ -182,10 +182,11 @@ class Network:
             raise ImpossibleError(f"there is already a player called {name}")
         traits.setdefault("ip", str(_FIRST_ADDRESS + len(self.players)))
         player = self.players[name] = FakePlayer(name, **traits)
-        kits = () if rating is None else self.settings.config.kits
+        queues = self.core.settings.kits
+        kits = () if rating is None else queues
         stored = dict.fromkeys(kits, Standing(rating=rating)) | dict(standings or {})
         if stored or coins:
-            starts = {key: it.elo.starting_rating for key, it in self.settings.config.kits.items()}
+            starts = {key: it.elo.starting_rating for key, it in queues.items()}
             self.store.seed(player.id, name, stored, coins, starts)
         return player
 

@@ -49,7 +49,7 @@ class Recorder:
         return {**_kit(match), "players": [name for side in sides for name in side], "sides": sides}
 
     def _queue(self, kit_id: str | None) -> Happening:
-        kit = self._net.settings.config.kits.get(kit_id or "")
+        kit = self._net.core.settings.kits.get(kit_id or "")
         return _typed(kit.loadout, kit.queue_type) if kit else {"kit": kit_id}
 
     def _note_event(self, event: events.Event) -> None:

@@ -56,14 +56,17 @@ def _populate(net: Network, scenario: Scenario) -> None:
 
 
 def _add_player(net: Network, name: str, spec: PlayerSpec) -> None:
-    kits = net.settings.config.kits
+    kits = net.core.settings.kits
     ids = {kit.address: kit.id for kit in kits.values()}
     ratings = {ids.get(kit.lower(), kit.lower()): rating for kit, rating in spec.ratings.items()}
+    # A kit's counts go to its rated queues or, if it has none, to its first queue.
+    rated = {kit.loadout for kit in kits.values() if kit.rated}
+    firsts = {kit.loadout: kit.id for kit in reversed(kits.values()) if kit.loadout not in rated}
     counts = spec.model_dump(include=set(COUNTS))
     standings = {
         kit: Standing(rating=ratings.get(kit, spec.rating), **counts)
         for kit in {**kits, **ratings}
-        if kit in ratings or kits[kit].id == kits[kit].loadout or kits[kit].rated
+        if kit in ratings or kit in firsts.values() or kits[kit].rated
     }
     setup = next(iter(net.servers.values())).setup
     everyones = [node for node, default in (setup.permissions if setup else {}).items() if default]
