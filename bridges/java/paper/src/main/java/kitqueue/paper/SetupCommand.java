@@ -38,7 +38,8 @@ final class SetupCommand implements TabExecutor {
   @Override
   public boolean onCommand(CommandSender sender, Command command, String label, String[] args) {
     if (!(sender instanceof Player)) {
-      tell(sender, "", steps.status() + "\nThe rest of /kqsetup is typed in the game.");
+      tell(sender, "", steps.runAtConsole(args));
+      bridge.statusChanged();
       return true;
     }
     try {

@@ -35,7 +35,8 @@ public final class Steps {
     this.arenas = new ArenaSteps(venue, kits);
     steps.add(new Step("status", "show what is ready", (operator, args) -> status()));
     steps.add(new Step("lobby", "set the lobby spawn where you stand", this::lobby));
-    steps.add(new Step("nolobby", "keep this server for fights only", this::noLobby));
+    steps.add(
+        new Step("nolobby", "keep this server for fights only", (operator, args) -> noLobby()));
     steps.addAll(arenas.steps());
     steps.addAll(kits.steps());
   }
@@ -49,6 +50,13 @@ public final class Steps {
     List<String> typed = keys(args);
     Optional<Step> step = steps.stream().filter(each -> each.accepts(typed)).findAny();
     return step.isPresent() ? step.get().run(operator, typed) : help(typed);
+  }
+
+  /** The console stands nowhere and carries nothing, so it has only the steps that need neither. */
+  public String runAtConsole(String... args) {
+    return keys(args).equals(Collections.singletonList("nolobby"))
+        ? noLobby()
+        : status() + "\nApart from nolobby, the rest of /kqsetup is typed in the game.";
   }
 
   /** What the last word could become. */
@@ -90,7 +98,7 @@ public final class Steps {
     return venue.canHost(kit) && venue.arenasFor(kit).get(0) instanceof Blueprint;
   }
 
-  private String noLobby(Operator operator, List<String> args) {
+  private String noLobby() {
     venue.setLobby(null);
     return lobbyStatus();
   }
