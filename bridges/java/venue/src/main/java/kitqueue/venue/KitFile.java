@@ -1,5 +1,6 @@
 package kitqueue.venue;
 
+import org.yaml.snakeyaml.reader.ReaderException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
@@ -69,6 +70,9 @@ public final class KitFile {
       eachEntry(
           new Yaml().compose(new UnicodeReader(bytes)),
           (name, body) -> kits.put(name, new KitFile(outfitters.get()).read(body)));
+    } catch (ReaderException e) {
+      // Only its longer form says which character it is, and where.
+      throw new IOException(file + ": " + e, e);
     } catch (YAMLException e) {
       boolean undecodable = e.getCause() instanceof CharacterCodingException;
       throw new IOException(file + ": " + (undecodable ? "save it as UTF-8" : e.getMessage()), e);

@@ -64,12 +64,12 @@ public final class Belongings implements Listener {
   }
 
   /** Only the server knows which slots of a screen are the player's, so we take what it drops. */
-  @EventHandler(priority = EventPriority.HIGHEST)
+  @EventHandler(priority = EventPriority.MONITOR)
   public void onDrop(PlayerDropItemEvent event) {
     List<ItemStack> loose = spilled.get(event.getPlayer());
     if (loose != null) {
       loose.add(event.getItemDrop().getItemStack().clone());
-      // A cancelled drop would be put back as well, or lost if the inventory is full.
+      // The server would put a cancelled drop back as well, so this must have the last word.
       event.setCancelled(false);
       event.getItemDrop().remove();
     }
