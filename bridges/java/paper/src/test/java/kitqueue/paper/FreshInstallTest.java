@@ -153,7 +153,7 @@ class FreshInstallTest extends OnMockServer {
     TestPlayer cat = join("Cat");
     for (TestPlayer guest : List.of(bob, cat)) {
       ann.performCommand("party invite " + guest.getName());
-      until(() -> chat(guest).contains("invited"));
+      until(() -> chat(guest).contains("invites you"));
       guest.performCommand("party accept Ann");
       until(() -> chat(ann).contains("joined"));
     }

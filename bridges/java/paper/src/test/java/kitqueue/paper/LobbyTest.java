@@ -174,9 +174,8 @@ class LobbyTest extends OnMockServer {
 
   @Test
   void theConsoleRunsTheDaemonsCommands() {
-    log.clear();
-    server.dispatchCommand(server.getConsoleSender(), "kitqueue status");
-    until(() -> log.stream().anyMatch(line -> line.contains("paper-")));
+    server.dispatchCommand(server.getConsoleSender(), "kitqueue");
+    until(() -> log.stream().anyMatch(line -> line.contains("/kitqueue lock - ")));
   }
 
   @Test
