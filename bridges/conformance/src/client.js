@@ -53,7 +53,7 @@ export class Client {
       this.#gone = true;
       this.#watcher.end("was disconnected");
     });
-    // Deferred, because "packet" comes before the listeners that update the screen.
+    // This is deferred, because "packet" comes before the listeners that update the screen.
     this.bot._client.on("packet", () => queueMicrotask(() => this.#watcher.changed()));
     this.bot.on("physicsTick", () => this.#watcher.changed());
   }
@@ -61,7 +61,7 @@ export class Client {
   /** @param {Login} login */
   static async join(login) {
     const client = new Client(login);
-    // Not mineflayer's "spawn", which waits for a health that some servers send only on a change.
+    // mineflayer's "spawn" would wait for a health that some servers send only on a change.
     await client
       .until("the world", () => client.#teleports > 0)
       .catch((error) => {

@@ -12,10 +12,10 @@ import { intercept } from "./squid/intercept.js";
 
 const REPORT_MS = 1000;
 const RESEND_MS = 5000;
-/** `use_entity`'s left click. */
+/** The value of `mouse` in a `use_entity` packet that means a left click. */
 const ATTACK = 1;
 
-/** Joins the link, the lobby and the arenas. */
+/** Connects the link to the daemon with this server's lobby and arenas. */
 export class Bridge {
   #server;
   #settings;
@@ -70,7 +70,7 @@ export class Bridge {
     void this.#link.run();
   }
 
-  /** Call before the players are kicked, or each would forfeit. */
+  /** Interrupts the matches. Call it before the players are kicked, or each would forfeit. */
   stop() {
     this.#timers.forEach(clearInterval);
     this.#matches.freeHeld();

@@ -22,9 +22,9 @@ export class Connection {
   #deliver;
   #reader = new FrameReader();
   #welcomed = false;
-  /** Counted, not timed, so that a stall of this server is not taken for the daemon's. */
+  /** Silent heartbeats are counted, not timed, so that a stall here is not blamed on the daemon. */
   #silentBeats = 0;
-  /** The handshake's deadline, and then the heartbeat. */
+  /** This timer holds the handshake's deadline at first, and later the heartbeat. */
   #timer;
 
   /**

@@ -36,7 +36,7 @@ export class FrameReader {
       }
       const end = HEADER_BYTES + length;
       if (this.#pending.length < end) return;
-      // A copy, or each memo would keep a whole read alive.
+      // The bytes are copied, or each memo would keep a whole socket buffer in memory.
       const body = Buffer.from(this.#pending.subarray(HEADER_BYTES, end));
       this.#pending = this.#pending.subarray(end);
       yield decodeBody(body);

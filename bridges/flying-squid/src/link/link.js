@@ -10,9 +10,9 @@ import { Handshake } from "./handshake.js";
 
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2000;
-/** After a refusal that only the owner can mend, such as a wrong secret. */
+/** The pause after a refusal that only the owner can mend, such as a wrong secret. */
 const REFUSED_RETRY_MS = 10_000;
-/** Short at first, because a frozen daemon still accepts a socket. */
+/** The wait for a handshake starts short, because a frozen daemon still accepts a socket. */
 const FIRST_PATIENCE_MS = 1000;
 const LONGEST_PATIENCE_MS = 16_000;
 /** A connection that ends sooner than this does not reset the back-off. */
@@ -33,7 +33,7 @@ export class Link extends EventEmitter {
   #connection;
   /** The last reason logged for each address, so that retries do not fill the log. */
   #complaints = new Map();
-  /** From the clock, so that no id repeats one left in the outbox by an earlier run. */
+  /** Ids start from the clock, so that none repeats one that an earlier run left in the outbox. */
   #lastId = Date.now() * 1000;
 
   /**
@@ -109,7 +109,7 @@ export class Link extends EventEmitter {
   /** @param {Address} address */
   async #connect(address) {
     const { name, secretFile, tlsCa } = this.#settings;
-    // Read each time, since the daemon writes the file when it first starts.
+    // The secret is read each time, since the daemon writes the file when it first starts.
     const handshake = new Handshake(readFileSync(secretFile, "utf8").trim(), name);
     const socket = dial(address, tlsCa);
     this.#connection = new Connection(socket, handshake, this.#patienceMs, (message) => {

@@ -8,7 +8,7 @@ const FIRST_STORAGE_SLOT = 9;
 const FIRST_HOTBAR_SLOT = 36;
 const OFF_HAND_SLOT = 45;
 const MAIN_HAND = 0;
-/** A number key over a slot. flying-squid ignores it, while the client moves the item. */
+/** The click mode of a number key. flying-squid ignores it, while the client moves the item. */
 const HOTBAR_SWAP = 2;
 /** `block_dig` statuses: drop the stack, drop one, swap hands. */
 const MOVES_HELD_ITEM = [3, 4, 6];
@@ -65,7 +65,7 @@ export class InventoryView {
     this.#player._client.write("window_items", packet);
   }
 
-  /** The part that shows under a chest's slots. */
+  /** Returns the part of the inventory that shows under a chest's slots. */
   storage() {
     return this.#slots().slice(FIRST_STORAGE_SLOT, OFF_HAND_SLOT);
   }

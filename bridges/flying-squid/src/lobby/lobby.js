@@ -64,7 +64,7 @@ export class Lobby {
     this.#send({ type: "player_quit", player: id });
   }
 
-  /** Takes down what only the daemon can keep current, and says why. */
+  /** Hides the bars and menus, which would go stale without the daemon, and tells players why. */
   daemonLost() {
     this.#teasers.clear();
     for (const { player, menu } of this.members.values()) {

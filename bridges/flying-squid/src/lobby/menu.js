@@ -6,10 +6,10 @@ import { EMPTY_SLOT, toSlot } from "./items.js";
 import { component } from "./text.js";
 
 const ROW_SLOTS = 9;
-/** Clear of the ids that flying-squid gives its own chests. */
+/** The menu's window ids stay clear of those that flying-squid gives its own chests. */
 const FIRST_WINDOW_ID = 101;
 const WINDOW_IDS = 25;
-/** A plain click and a shift click. The rest are drags, drops and swaps. */
+/** The modes of a plain click and a shift click. The rest are drags, drops and swaps. */
 const CLICK_MODES = [0, 1];
 
 /** One player's chest menu, from which nothing can be taken. */

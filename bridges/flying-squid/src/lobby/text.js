@@ -10,7 +10,7 @@ const COLOURS = [
 /** @type {Record<string, string>} */
 const FORMATS = { k: "obfuscated", l: "bold", m: "strikethrough", n: "underlined", o: "italic" };
 const CODE = /(§x(?:§[\da-f]){6}|§[\da-fk-or])/i;
-/** Java reads NBT strings as modified UTF-8, which spells these otherwise than Node does. */
+/** Minecraft reads NBT strings as modified UTF-8, which encodes these characters differently. */
 const UNSENDABLE = /[\0\u{10000}-\u{10ffff}]/gu;
 
 /**

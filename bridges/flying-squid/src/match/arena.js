@@ -3,7 +3,7 @@
 import loadChunk from "prismarine-chunk";
 import { Vec3 } from "vec3";
 
-/** Far from any lobby, because flying-squid counts chunks' users without regard to world. */
+/** Arenas lie far from any lobby, as flying-squid counts a chunk's users across all worlds. */
 const CHUNK = 256;
 const WIDTH = 16;
 const FLOOR_Y = 64;

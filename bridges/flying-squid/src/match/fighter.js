@@ -8,7 +8,7 @@ import { FULL_HEALTH } from "./scorecard.js";
 /** As in vanilla: the farthest hit that a server accepts, and the pause between two that hurt. */
 const REACH = 6;
 const INVULNERABLE_MS = 500;
-/** In blocks a second. */
+/** The speed of a knockback, in blocks a second. */
 const KNOCKBACK = 6;
 
 /** A player's body during a match. Nobody really dies, so there is no death screen. */

@@ -14,7 +14,7 @@ const COUNTDOWN_STEP_MS = 1000;
 
 /** A started match: countdowns, rounds, and what the daemon is told of them. */
 export class Match {
-  /** Those still in the arena. @type {Map<PlayerId, Fighter>} */
+  /** The players who are still in the arena. @type {Map<PlayerId, Fighter>} */
   fighters;
   #card;
   #onQuit;

@@ -95,7 +95,7 @@ export class Scorecard {
     }
   }
 
-  /** By rounds won, then by who lasted longer. A side that forfeits gives up its rounds. */
+  /** Places sides by rounds won, then by who lasted longer. A forfeit gives up a side's rounds. */
   placings() {
     /** @param {Side} side */
     const rounds = (side) => (side.forfeited && this.#roundsToWin > 1 ? -1 : side.score);

@@ -5,20 +5,20 @@ import { repairMovement } from "./teleport.js";
 
 /** @param {Server} server */
 export function repair(server) {
-  // Its own messages, such as "joined the game", would show their & codes.
+  // flying-squid's own messages, such as "joined the game", would show their & codes.
   for (const [name, code] of Object.entries(server.color))
     server.color[name] = code.replace("&", "§");
   const online = new Set();
   server.on("newPlayer", (/** @type {Player} */ player) => {
     repairPlayerList(server); // flying-squid puts its own back at every login
-    // Until it has a name and a place, it must not be spawned for others, nor they for it.
+    // Until a player has a name and a place, they must not be shown to others, nor others to them.
     delete server.entities[player.id];
     const { uuid } = player._client;
     if (online.has(uuid)) return refuse(player, "You are already connected.");
     online.add(uuid);
     player._client.once("end", () => online.delete(uuid));
     player.entityType = server.registry.entitiesByName.player.id;
-    // It awaits a packet that a client may first send mid-fight, then pulls them back to spawn.
+    // flying-squid awaits a packet that may first come mid-fight, then pulls the player to spawn.
     player.waitPlayerLogin = async () => {};
     player.view = Infinity;
     player.once("spawned", () => {

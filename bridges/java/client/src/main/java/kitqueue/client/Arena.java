@@ -10,7 +10,10 @@ public interface Arena {
   /** Undoes what the last round did to the place. Called between rounds. */
   void reset();
 
-  /** False holds the countdown back, for a reset that takes several ticks. */
+  /**
+   * Whether the place is ready. The countdown waits until it is, since a reset may take several
+   * ticks.
+   */
   default boolean isReady() {
     return true;
   }
@@ -21,12 +24,12 @@ public interface Arena {
   /** Makes a beaten player a spectator until the next round. */
   void bench(UUID player);
 
-  /** From 0 to 1. */
+  /** The player's health, from 0 to 1. */
   double health(UUID player);
 
   /** Gives a player their own things back, in the lobby. They may be logging out. */
   void leave(UUID player);
 
-  /** Nobody is in it any more, and it will not be used again. */
+  /** Frees the place. Nobody is in it any more, and it will not be used again. */
   void close();
 }

@@ -69,7 +69,7 @@ public final class Bridge implements AutoCloseable {
     session.tick();
   }
 
-  /** May be asked on any thread. */
+  /** Whether the daemon is connected. This may be asked on any thread. */
   public boolean isConnected() {
     return session.context.isConnected();
   }
@@ -79,7 +79,9 @@ public final class Bridge implements AutoCloseable {
     roster.join(player);
   }
 
-  /** Call it while the player can still be described, and given their inventory back. */
+  /**
+   * Reports a logout. Call it while the player can still be described and given their items back.
+   */
   public void playerQuit(UUID player) {
     roster.ifOnline(player, session::quit);
   }
@@ -116,12 +118,15 @@ public final class Bridge implements AutoCloseable {
     return match.isPresent();
   }
 
-  /** The player used the main lobby item. */
+  /** Reports that the player used the main lobby item. */
   public void hotbarUsed(UUID player) {
     roster.ifOnline(player, online -> session.useItem(online, online.drawnHotbar.item));
   }
 
-  /** The player used the lobby item, main or extra, whose {@link Item#slot} is {@code slot}. */
+  /**
+   * Reports that the player used the lobby item, main or extra, whose {@link Item#slot} is {@code
+   * slot}.
+   */
   public void hotbarUsed(UUID player, int slot) {
     roster.ifOnline(player, online -> session.useItem(online, online.drawnHotbar.at(slot)));
   }
@@ -150,7 +155,10 @@ public final class Bridge implements AutoCloseable {
     }
   }
 
-  /** Announces another plugin's party, whose leader is on this server. No members disbands it. */
+  /**
+   * Announces another plugin's party, whose leader is on this server. With no members, it is
+   * disbanded.
+   */
   public void setParty(UUID leader, Collection<UUID> members) {
     roster.ifOnline(leader, online -> roster.setParty(online, members));
   }
@@ -160,7 +168,7 @@ public final class Bridge implements AutoCloseable {
     return Optional.ofNullable(roster.get(player)).map(online -> online.match);
   }
 
-  /** That match's referee, unless it has some other {@link Fight}. */
+  /** The referee of the player's match, unless that match has some other {@link Fight}. */
   public Optional<Referee> refereeOf(UUID player) {
     return matchOf(player)
         .map(match -> match.fight instanceof Referee ? (Referee) match.fight : null);
@@ -192,7 +200,10 @@ public final class Bridge implements AutoCloseable {
         reply -> reply.values);
   }
 
-  /** Starts an unrated match among free players, unasked. It needs the {@code admin} scope. */
+  /**
+   * Starts an unrated match among free players, without asking them. It needs the {@code admin}
+   * scope.
+   */
   public CompletableFuture<Void> orderMatch(String kit, List<List<UUID>> sides) {
     return session.requests.ask(
         id -> new Messages.OrderMatch(id, kit, sides), Messages.Ack.class, ack -> null);

@@ -37,7 +37,10 @@ public final class BridgeConfig {
     this.outbox = outbox;
   }
 
-  /** Each is {@code host:port} or {@code tls://host:port}. They are tried in turn. */
+  /**
+   * Names the daemon and its standbys, which are tried in turn. Each is {@code host:port} or {@code
+   * tls://host:port}.
+   */
   public BridgeConfig addresses(List<String> texts) {
     if (texts.isEmpty()) {
       throw new IllegalArgumentException("Name at least one daemon, such as 127.0.0.1:7477");

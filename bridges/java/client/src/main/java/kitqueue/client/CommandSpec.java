@@ -7,7 +7,7 @@ public final class CommandSpec {
   public final String name;
   public final List<String> aliases;
 
-  /** Empty if it needs none. */
+  /** The permission that the command needs, or an empty text if it needs none. */
   public final String permission;
 
   public final String description;

@@ -24,7 +24,7 @@ final class Context {
     this.nanoClock = config.nanoClock;
   }
 
-  /** Null disconnects. */
+  /** Sets where messages are sent. Null means that there is no connection. */
   void connect(Consumer<Message> sink) {
     daemon = sink;
   }
@@ -33,7 +33,7 @@ final class Context {
     return daemon != null;
   }
 
-  /** Dropped while there is no connection: whatever must arrive is restated by the resync. */
+  /** Drops the message while there is no connection. The resync restates whatever must arrive. */
   void send(Message message) {
     Consumer<Message> sink = daemon;
     if (sink != null) {

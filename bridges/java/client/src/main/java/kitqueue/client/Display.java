@@ -8,12 +8,15 @@ import java.util.UUID;
  * main thread, for a player who is online.
  */
 public interface Display {
-  /** A click on the line opens {@code link} or runs {@code command}; either may be null. */
+  /**
+   * Shows a line of chat. A click on it opens {@code link} or runs {@code command}; either may be
+   * null.
+   */
   void chat(UUID player, String text, String link, String command);
 
   void title(UUID player, String title, String subtitle);
 
-  /** Empty text clears the bar. */
+  /** Shows text above the hotbar. An empty text clears it. */
   void actionBar(UUID player, String text);
 
   /** Shows a full boss bar, or changes its text. Null hides it. */

@@ -2,7 +2,10 @@ package kitqueue.client;
 
 import java.util.UUID;
 
-/** The server's money, of which one buys one coin. Each call says whether it changed anything. */
+/**
+ * The server's money. One unit of it buys one coin. {@code take} and {@code give} return whether
+ * they did so.
+ */
 public interface Economy {
   boolean has(UUID player, long amount);
 

@@ -28,10 +28,10 @@ public final class Match {
   Map<UUID, List<String>> countdowns = Collections.emptyMap();
   final Scorecard card;
 
-  /** Those who were taken in and not yet released. */
+  /** The players who have been taken in and not yet released. */
   final Set<UUID> inside = new LinkedHashSet<>();
 
-  /** Those who have given up. */
+  /** The players who have forfeited. */
   final Set<UUID> forfeits = new LinkedHashSet<>();
 
   final long leaseEnds;
@@ -105,7 +105,10 @@ public final class Match {
     return fighters.containsKey(player) ? fighters.get(player).name : null;
   }
 
-  /** Those who are in the match now: not before its start, and not once they are out or gone. */
+  /**
+   * The players who are in the match now. There are none before its start, and those who are out or
+   * gone are left out.
+   */
   public List<UUID> players() {
     return new ArrayList<>(inside);
   }

@@ -122,7 +122,7 @@ final class Matches {
     all().forEach(this::reportProgress);
   }
 
-  /** Running fights go on without the daemon. The others would never hear their start. */
+  /** Ends the matches that have not started, since no start can arrive. Running fights go on. */
   void disconnected() {
     for (Match match : all()) {
       if (!match.isRunning()) {
@@ -147,7 +147,10 @@ final class Matches {
     release(match, player);
   }
 
-  /** The daemon hears the {@code ending}, if any, before it hears that the players are free. */
+  /**
+   * Ends a match. The daemon hears the {@code ending}, if any, before it hears that the players are
+   * free.
+   */
   void end(Match match, Messages.MatchReport ending) {
     if (!open.remove(match.id(), match)) {
       return;

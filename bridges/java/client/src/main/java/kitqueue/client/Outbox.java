@@ -109,7 +109,7 @@ final class Outbox {
     return ending != null;
   }
 
-  /** Waits for the disk. */
+  /** Waits until every ending has been written to the disk. */
   void close() {
     disk.shutdown();
     try {

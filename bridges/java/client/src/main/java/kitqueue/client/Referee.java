@@ -30,7 +30,10 @@ public final class Referee implements Fight {
   private final Set<UUID> fallen = new LinkedHashSet<>();
   private final Set<UUID> quitters = new LinkedHashSet<>();
 
-  /** By side: the judgement at which it went out for good. A later one places higher. */
+  /**
+   * For each side, the value of {@code judgements} when it went out for good. A side that lasted
+   * longer places higher.
+   */
   private final int[] lastedUntil;
 
   private int judgements;
@@ -84,7 +87,7 @@ public final class Referee implements Fight {
     return arena;
   }
 
-  /** While it is, keep the players where they stand. */
+  /** Whether a round's countdown is on. While it is, keep the players where they stand. */
   public boolean isCountingDown() {
     return titlesLeft > 0;
   }
@@ -232,7 +235,7 @@ public final class Referee implements Fight {
     pauseThen(() -> match.finish(match.decided));
   }
 
-  /** A quit is no kill, so nobody waits after one. */
+  /** Runs {@code next} after the pause, or at once if the round ended by a quit. */
   private void pauseThen(Runnable next) {
     if (pauseMillis == 0 || !quitters.isEmpty()) {
       next.run();

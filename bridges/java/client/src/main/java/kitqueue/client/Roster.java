@@ -27,7 +27,7 @@ final class Roster {
     this.context = context;
   }
 
-  /** Null if the player is not on this server. */
+  /** Returns the player, or null if they are not on this server. */
   OnlinePlayer get(UUID id) {
     return players.get(id);
   }

@@ -7,7 +7,7 @@ import java.util.TreeSet;
 import kitqueue.client.wire.Message;
 import kitqueue.client.wire.Messages;
 
-/** What this server can host. By default: any kit, and any number of matches. */
+/** What this server can host. By default that is any kit, and any number of matches. */
 public final class ServerStatus {
   private static final double LOAD_STEPS = 20;
 

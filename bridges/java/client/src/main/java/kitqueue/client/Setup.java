@@ -24,7 +24,10 @@ public final class Setup {
 
   public final List<CommandSpec> commands;
 
-  /** By node: true if everyone has it by default, false if only operators do. */
+  /**
+   * The permission nodes. Each is true if everyone has it by default, and false if only operators
+   * do.
+   */
   public final Map<String, Boolean> permissions;
 
   public final List<String> kits;

@@ -18,21 +18,26 @@ public interface Bout {
     }
   }
 
-  /** Whether it can be a race to several rounds. If not, it is only ever begun with one. */
+  /**
+   * Whether the plugin can play several rounds in one bout. If not, each bout is a single round.
+   */
   boolean hasRounds();
 
   /** Whether the plugin could put this player in the arena now. */
   boolean isReadyFor(Object player);
 
-  /** False if the plugin refused. */
+  /** Starts the fight, and returns false if the plugin refused. */
   boolean begin(List<List<Object>> sides, int roundsToWin);
 
-  /** Asked only of a race to several rounds. */
+  /** The rounds that a side has won. This is asked only in a bout of several rounds. */
   default int roundsWon(int side) {
     return 0;
   }
 
-  /** Asked each tick until it is decided, since plugins wipe the traces soon afterwards. */
+  /**
+   * Who has won. This is asked each tick until it is decided, since plugins forget the outcome soon
+   * afterwards.
+   */
   Verdict verdict();
 
   /** Whether the plugin has let the players go, which is some seconds after the verdict. */

@@ -21,7 +21,7 @@ final class Hold {
     this.freeArenas = freeArenas;
   }
 
-  /** Whether it has a free arena now. */
+  /** Picks one of the arenas that are free now, and returns whether there was one. */
   boolean renew() {
     release();
     List<?> free =

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 
 /** Where a daemon listens: {@code host:port} or {@code tls://host:port}. */
 public final class Address {
-  // Not java.net.URI, which refuses the underscores in Docker's host names.
+  // java.net.URI is not used, since it refuses the underscores in Docker's host names.
   private static final Pattern FORM =
       Pattern.compile("(?<tls>tls://)?(\\[(?<v6>[^\\]]+)]|(?<name>[\\w.-]+)):(?<port>\\d{1,5})");
   private static final int MAX_PORT = 65535;

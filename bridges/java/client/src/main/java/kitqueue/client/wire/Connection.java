@@ -95,7 +95,7 @@ public final class Connection {
   String close(String reason) {
     closedBecause.compareAndSet(null, reason);
     try {
-      // The plain socket: closing a TLS one would wait for a stuck write.
+      // This closes the plain socket, since closing the TLS one would wait for a stuck write.
       socket.close();
     } catch (IOException ignored) {
       // It is of no further use either way.

@@ -67,7 +67,7 @@ public final class Handshake {
     }
   }
 
-  // Read at each attempt, so that an owner can put it right without a restart.
+  // The file is read at each attempt, so that an owner can put it right without a restart.
   private static byte[] readSecret(Path secretFile) throws IOException {
     if (!Files.isRegularFile(secretFile)) {
       throw new IOException(secretFile + " is missing: copy the daemon's bridge.secret there");
