@@ -16,6 +16,7 @@ from daemon.core.features.host import FeatureHost
 from daemon.core.features.party import feature as party
 from daemon.core.features.queue import feature as queue
 from daemon.core.features.resume import feature as resume
+from daemon.core.features.rewards import feature as rewards
 from daemon.core.features.season import feature as season
 from daemon.core.features.staff import feature as staff
 from daemon.core.features.standings import feature as standings
@@ -37,7 +38,7 @@ from plugin_protocol.messages import FromBridge
 
 class Core:
     def __init__(self, settings: Settings, stored: Stored, now: float, seed: int) -> None:
-        random, out = Random(seed), Outbox(live := LiveSettings(settings))
+        random, out = Random(seed), Outbox(live := LiveSettings(settings, stored.ladders))
         clock, events = Clock(now, first_id=random.getrandbits(39)), Bus(out)
         self.env = env = Env(clock, live, out, StoreClient(clock, out, events), events)
         self.lobby = lobby = Lobby(env, stored)
@@ -54,7 +55,8 @@ class Core:
         staff.install(host, self.cooldowns, self.queue.leaving)
         coins.install(host)
         boards = standings.install(host, self.queue.queues)
-        self._rotating = season.install(host, boards)
+        season.install(host, boards)
+        rewards.install(host)
 
         # Reports and tools read these tables.
         self.clock, self.settings, self.seasons = clock, live, lobby.seasons
@@ -79,9 +81,6 @@ class Core:
         self.clock.set(now)
         deliver, matching = self.env.events.deliver, self.queue.matching
         yield from self.clock.run_due(after_each=deliver)
-        for _ in self._rotating.tick():
-            deliver()
-            yield
         self.lobby.alerts.tick()
         deliver()
         # A match cannot start without a commit, so nobody is claimed while the store is down.
@@ -102,8 +101,8 @@ class Core:
         next_tick = math.floor(self.clock.now) + 1.0
         if self.queues.waiting or self.lobby.screens.has_work or self.clock.backlog:
             return next_tick
-        times = [at for at in (self.clock.next_due(), self.seasons.next_wake()) if at is not None]
-        return max(next_tick, math.ceil(min(times))) if times else None
+        due = self.clock.next_due()
+        return None if due is None else max(next_tick, math.ceil(due))
 
     def _handle(self, event: api.Input) -> None:
         env, lobby = self.env, self.lobby

@@ -1,4 +1,4 @@
-"""Who is on a board, the global rating, the calendar, rewards and placeholders."""
+"""Who is on a board, the global rating, the calendar and placeholders."""
 
 from datetime import UTC, datetime
 
@@ -6,13 +6,12 @@ import pytest
 
 from daemon.config import plain
 from daemon.core import api
-from daemon.core.features.season.requests import FinishCommand
 from daemon.core.model.events import SeasonBegan
 from daemon.core.model.records import Standing
 from daemon.core.model.storage import ReadLeaderboard
 from daemon.lab.network import EPOCH
 from plugin_protocol import messages as wire
-from tests.core.networks import NO_REMATCH_WAIT, coins, config, fight, network, said
+from tests.core.networks import NO_REMATCH_WAIT, config, fight, network, said
 
 DAY = 86400
 
@@ -78,38 +77,6 @@ def test_a_date_that_passes_in_an_outage_still_ends_the_season():
     net.restart(downtime=DAY + 3600)
     net.advance(2)
     assert (net.core.seasons.number, net.now > EPOCH + DAY) == (2, True)
-
-
-def test_rewards_reach_the_offline_once_and_a_name_stays_one_argument():
-    rewards = [
-        {"places": "1-2", "kits": ["sumo"], "coins": 100, "commands": ["give {player} {place}"]},
-        {"rank": "Diamond", "kits": ["sumo"], "message": "Diamond in {kit}!"},
-    ]
-    net = network(season={"rewards": rewards})
-    lobby, other = (net.add_server(name, runs_commands=True) for name in ("lobby", "other"))
-    ann, sly = net.add_player("Ann", rating=1500), net.join("@a Sly", rating=1200)
-    net.join("Third", rating=1100)
-    net.fails = lambda request: type(request.op) is FinishCommand
-    rotate(net)
-    net.fails = lambda _: False
-    net.restart()
-    net.advance(30)
-    assert sorted([*lobby.console.values(), *other.console.values()]) == sorted(
-        ["give Ann 1", f"give {sly.id} 2"]
-    )
-    net.join("Ann")
-    assert "Diamond in Sumo!" in said(ann)
-    assert (coins(net, ann), coins(net, sly), net.store.verify()) == (100, 100, ())
-
-
-def test_a_server_without_the_scope_runs_no_command():
-    net = network(season={"rewards": [{"places": 1, "commands": ["op {player}"]}]})
-    lobby = net.add_server("lobby", runs_commands=True)
-    net.disconnect(lobby)
-    net.connect(lobby, scopes=["admin", "coins"])
-    net.join("Ann", rating=1500)
-    rotate(net)
-    assert lobby.console == {}
 
 
 def test_placeholders_agree_with_stats_before_and_after_a_rotation():

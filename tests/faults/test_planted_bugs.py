@@ -11,7 +11,7 @@ from daemon.core.engine import Core
 from daemon.core.features.challenge import arranging
 from daemon.core.features.queue.keeping import Keeping
 from daemon.core.features.queue.leaving import Leaving
-from daemon.core.features.season.requests import TakeCommands
+from daemon.core.features.rewards.courier import Courier
 from daemon.core.lobby.profiles import ProfileLoader
 from daemon.core.match.fighting import Fighting
 from daemon.core.match.matches import Matches
@@ -24,8 +24,6 @@ from daemon.core.rating.models import terms_of
 from daemon.core.state.store_client import StoreClient, nothing
 from daemon.service.clock import SteadyClock
 from daemon.service.supervisor import Supervisor
-from daemon.store import ops
-from daemon.store.module import Stage, singly
 from daemon.store.ops import coins, settle
 from tests.faults.shell import PlantedError
 from tests.faults.simulation import run_seeds
@@ -186,12 +184,13 @@ def keep_cooldowns_in_memory(patch):
 
 
 def give_a_command_to_any_server(patch):
-    async def take_all(db, _):
-        return dict(await db.rows(tuple[str, str], "SELECT id, line FROM commands"))
+    real_send = Courier._send
 
-    patch(
-        ops, "HANDLERS", ops.HANDLERS | {TakeCommands: singly(TakeCommands, Stage.SEASON, take_all)}
-    )
+    def send_to_all(courier, orders):
+        servers = list(courier._unconfirmed)
+        real_send(courier, [replace(it, server=server) for it in orders for server in servers])
+
+    patch(Courier, "_send", send_to_all)
 
 
 def rate_a_challenge(patch):

@@ -10,7 +10,7 @@ import pytest
 from filelock import FileLock
 
 from daemon.core.api import Refresh
-from daemon.core.features.season.requests import TakeCommands
+from daemon.core.features.rewards.requests import ReadRewards, Recipient, TakeRewards
 from daemon.core.model.records import (
     Cooldown,
     Identity,
@@ -116,7 +116,10 @@ async def test_the_second_format_opens_whole(released):
     assert await db.query(FindPlayer("Bobby")) == (Identity(BOB, "Robert"),)
     placed = await db.query(ReadLeaderboard(1, "sumo", 0, 9))
     assert [row.player for row in placed.rows] == [ANN, BOB]
-    assert list((await db.do(TakeCommands("lobby"))).values()) == ["crown Annika"]
+    [order] = (await db.do(TakeRewards((Recipient(ANN, "lobby"),), 999.0))).orders
+    assert (order.key, order.line) == ("000001-00000-ac8e64bc7bd6693a78675d82-0", "crown Annika")
+    [reward] = (await db.query(ReadRewards(0, 9))).rewards
+    assert (reward.source, reward.occasion, reward.at) == ("season", "1", 200.0)
     [latest, _] = await db.query(ReadHistory(ANN, 0, 9))
     assert (latest.match.terms.queue_type, latest.match.terms.by_skill) == ("ranked", True)
     assert await db.query(Verify()) == ()

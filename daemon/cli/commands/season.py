@@ -1,8 +1,9 @@
-"""Seasons."""
+"""The terminal's commands for ending a season and looking at past ones."""
 
 import sys
 import time
 from typing import TYPE_CHECKING, Annotated
+from zoneinfo import ZoneInfo
 
 import typer
 
@@ -48,7 +49,7 @@ def rotate(
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """End the season: lock, let matches finish, archive the boards, reward, reset, unlock.
+    """End the season: lock, let rated matches finish, archive the boards, reward, reset, unlock.
 
     Example: `kitqueue season rotate --keep 0.25 --wait`
     """
@@ -80,6 +81,12 @@ def _awards(remote: "Remote") -> "list[Award]":
     return [award for page in pages for award in page.items]
 
 
+def _time_zone(remote: "Remote") -> ZoneInfo:
+    from daemon.core.reports import Status
+
+    return ZoneInfo(remote.get(Status, "status").time_zone)
+
+
 def _next_season(remote: "Remote", ending: int) -> int:
     from daemon.core.reports import Status
 
@@ -103,8 +110,9 @@ def list_seasons(
     from daemon.core.model.records import Season
     from daemon.web.views import Page
 
-    page = connect(config).get(Page[Season], "seasons", limit=limit, offset=offset)
-    show(page, as_json, stored.seasons)
+    remote = connect(config)
+    page = remote.get(Page[Season], "seasons", limit=limit, offset=offset)
+    show(page, as_json, lambda _: stored.seasons(page, _time_zone(remote)))
 
 
 @seasons.command("show")
@@ -129,4 +137,5 @@ def show_season(
     remote = connect(config)
     board = remote.get(BoardView, "leaderboard", season=season, kit=kit, limit=limit, offset=offset)
     dates = remote.get(Season, "seasons", str(board.season))
-    show({"season": dates, "leaderboard": board}, as_json, lambda _: stored.season(dates, board))
+    found = {"season": dates, "leaderboard": board}
+    show(found, as_json, lambda _: stored.season(dates, board, _time_zone(remote)))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from daemon.core.features.season.requests import (
     BeginRotation,
     FinishRotation,
+    ReadAwards,
     ReadSeasons,
     SaveLock,
     SaveRules,
@@ -18,7 +19,7 @@ from daemon.store.ops import boards, global_board
 from daemon.store.ops.boards import decode_rules
 from daemon.store.ops.carry_over import carry_over
 from daemon.store.ops.matches import open_matches
-from daemon.store.ops.rewards import give_prizes
+from daemon.store.ops.prizes import give_prizes, read_awards
 from daemon.store.tables import ALL_KITS, Row, Table
 from daemon.store.transaction import Transaction, document
 
@@ -115,7 +116,7 @@ async def finish_rotation(db: Transaction, op: FinishRotation) -> Shared:
     await boards.hide_inactive(db, op.season, shared.rules, rotation.began_at)
     ended = SeasonRow(op.season, shared.season.started_at, op.at, None, document(shared.rules))
     await db.put(SEASONS, [ended, SeasonRow(op.season + 1, op.at, rules=document(next_rules))])
-    await give_prizes(db, op.season, rotation.prizes, op.at)
+    await give_prizes(db, op.season, shared.rules, rotation.prizes, op.at)
     db.announce(None)
     return await load_shared(db)
 
@@ -129,5 +130,6 @@ MODULE = Module(
         singly(FinishRotation, Stage.SEASON, finish_rotation),
         shared_read(LoadShared, load_shared),
         shared_read(ReadSeasons, read_seasons),
+        singly(ReadAwards, Stage.READ, read_awards),
     ],
 )

@@ -1,1 +1,1 @@
-"""Seasons: locking queues, ending a season and giving its rewards."""
+"""Seasons: locking the queues, and ending a season by command or on a schedule."""

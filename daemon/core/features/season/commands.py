@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
-from daemon.core.features.season.locking import Locking
+from daemon.core.features.season.following import Following
 from daemon.core.features.season.requests import ReadSeasons, SaveLock
 from daemon.core.features.season.rotating import Rotating
 from daemon.core.features.standings.commands import StandingsCommands
@@ -30,7 +30,7 @@ class SeasonCommands:
     desk: AdminDesk
     lookups: Lookups
     standings: StandingsCommands
-    locking: Locking
+    following: Following
     rotating: Rotating
 
     def verbs(self) -> list[Verb]:
@@ -60,7 +60,7 @@ class SeasonCommands:
             return
 
         def committed(shared: Shared) -> None:
-            self.locking.adopt(shared)
+            self.following.adopt(shared)
             key = f"{action}ed-kit" if kit_id else f"{action}ed"
             queues = settings.config.queues_named(kit_id) if kit_id else []
             if not locked and self.seasons.is_locked():
@@ -88,7 +88,7 @@ class SeasonCommands:
             keep = self.env.settings.config.season.keep if command.keep is None else command.keep
             audit = caller.audit("rotate", season=season, keep=f"{keep:g}")
             done = partial(caller.done, audit, "rotating", season=season)
-            self.rotating.begin(command.keep, audit, done, caller.not_stored)
+            self.rotating.begin(keep, audit, done, caller.not_stored)
 
     def _type_rotate(self, player: Player, rest: str) -> None:
         """A rotation cannot be undone, so the season to end has to be named."""

@@ -1,48 +1,54 @@
 """Builds the parts that run seasons and locks, and connects them to the commands and events."""
 
 from daemon.core.features.host import FeatureHost
+from daemon.core.features.rewards.requests import RewardsChanged
 from daemon.core.features.season.commands import SeasonCommands
-from daemon.core.features.season.locking import Locking
-from daemon.core.features.season.rewarding import Rewarding
+from daemon.core.features.season.following import Following
+from daemon.core.features.season.inactivity import Inactivity
 from daemon.core.features.season.rotating import Rotating
+from daemon.core.features.season.schedule import Scheduling
 from daemon.core.features.standings.commands import StandingsCommands
-from daemon.core.model import admin, signals
-from daemon.core.model.events import SeasonBegan
-from plugin_protocol.messages import CommandDone
+from daemon.core.model import admin, events, signals
+from daemon.core.model.phrases import phrase
+
+_MOVE_A_ROTATION_ON = (
+    *(events.RotationBegan, events.MatchClosed, events.MatchSuspended, events.ClaimCancelled),
+    *(signals.StoreRecovered, signals.Reconfigured, signals.CalendarMoved),
+)
 
 
-def install(host: FeatureHost, standings: StandingsCommands) -> Rotating:
+def install(host: FeatureHost, standings: StandingsCommands) -> None:
     env, lobby, life, seasons = host.env, host.lobby, host.lifecycle, host.lobby.seasons
-    rewarding = Rewarding(env, lobby.servers)
-    locking = Locking(env, seasons, lobby.players, lobby.screens, lobby.loader)
+    following = Following(env, seasons)
     rotating = Rotating(
-        env,
-        seasons,
-        life.claims,
-        life.matches,
-        lobby.screens,
-        locking,
-        life.cancelling,
-        life.suspending,
+        env, seasons, following, life.claims, life.matches, life.cancelling, life.suspending
     )
+    scheduling = Scheduling(env, seasons, lobby.screens, following, rotating)
+    inactivity = Inactivity(env)
     commands = SeasonCommands(
-        env, seasons, lobby.admin, lobby.lookups, standings, locking, rotating
+        env, seasons, lobby.admin, lobby.lookups, standings, following, rotating
     )
 
-    def reconfigure(_: object) -> None:
-        seasons.reconfigure()
-        locking.publish_rules()
+    def follow_rules() -> None:
+        scheduling.plan()
+        inactivity.check()
+
+    def season_began(event: events.SeasonBegan) -> None:
+        lobby.screens.broadcast(phrase("season.began", season=event.season))
+        env.clock.for_each(lobby.players.by_id.values(), lobby.loader.load_afresh)
+        env.events.emit(RewardsChanged())
+        follow_rules()
 
     lobby.commands.add(*commands.verbs(), under="kitqueue")
     lobby.admin.add(admin.Lock, commands.lock)
     lobby.admin.add(admin.Unlock, commands.lock)
     lobby.admin.add(admin.RotateSeason, commands.rotate)
-    lobby.routes.from_server(CommandDone, rewarding.done)
-    lobby.alerts.add_check(rewarding.check)
-    env.events.on(signals.Reconfigured, reconfigure)
-    env.events.on(signals.StoreRefreshed, lambda _: locking.refresh())
-    env.events.on(signals.ServerReported, rewarding.server_reported)
-    env.events.on(signals.ServerDisconnected, rewarding.server_lost)
-    env.events.on(SeasonBegan, rewarding.offer_to_all)
-    locking.publish_rules()
-    return rotating
+    on = env.events.on
+    on(events.SeasonBegan, season_began)
+    on(signals.Reconfigured, lambda _: follow_rules())
+    on(signals.CalendarMoved, lambda _: scheduling.plan())
+    on(signals.StoreRefreshed, lambda _: following.refresh())
+    for kind in _MOVE_A_ROTATION_ON:
+        on(kind, lambda _: rotating.wake())
+    follow_rules()
+    rotating.wake()

@@ -49,16 +49,6 @@ class FinishRotation(Op[Shared], frozen=True):
     force: bool
 
 
-class FinishCommand(Op[None], frozen=True):
-    key: str
-
-
-class TakeCommands(Op[dict[str, str]], frozen=True):
-    """Rewards' console commands that this server is to run, by key. No other ever gets them."""
-
-    server: str
-
-
 class ReadSeasons(Op[tuple[Season, ...]], frozen=True):
     """Reads all seasons, newest first."""
 

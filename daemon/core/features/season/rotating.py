@@ -1,109 +1,119 @@
-"""Rotating the season: lock, drain, resolve, carry ratings over, then archive, reward and unlock.
+"""Rotates the season: waits for its rated matches, resolves the rest, and has the store end it.
 
 The store keeps that a rotation has begun, and how far the ratings are carried over. Every other
-step is found again from the open matches at each tick, so one that fails or is cut short by a
-crash is simply done again.
+step is found again from the open matches, so one that fails or is cut short by a crash is simply
+done again.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 
-from daemon.core.features.season.locking import Locking
+from daemon.core.features.season.following import Following
 from daemon.core.features.season.requests import BeginRotation, FinishRotation
-from daemon.core.lobby.screens import Screens
+from daemon.core.features.season.rules import realm_rules
 from daemon.core.match.cancelling import Cancelling
 from daemon.core.match.claims import Claims
 from daemon.core.match.matches import Matches
 from daemon.core.match.suspending import RESYNC_SECONDS, Suspending
-from daemon.core.model.phrases import duration, phrase
 from daemon.core.model.records import Rotation, Shared
-from daemon.core.model.storage import Op, SaveAudit
+from daemon.core.model.storage import SaveAudit
+from daemon.core.rating.calendar import season_schedule
+from daemon.core.state.clock import Timer
 from daemon.core.state.env import Env
 from daemon.core.state.seasons import Seasons
-from daemon.core.state.store_client import Action, Writes, nothing
+from daemon.core.state.store_client import Action
 
 _STRAGGLER_SECONDS = 120
 """How long past the drain a match is awaited that another realm has, or that will not close."""
-_RESOLUTIONS_PER_STEP = 50
+_RETRY_SECONDS = 1
+_TWO_DAYS = 2 * 86400
 
 
-@dataclass(frozen=True, slots=True)
 class Rotating:
-    env: Env
-    seasons: Seasons
-    claims: Claims
-    matches: Matches
-    screens: Screens
-    locking: Locking
-    cancelling: Cancelling
-    suspending: Suspending
-
-    def tick(self) -> Iterator[None]:
-        if self.seasons.is_saving or not self.env.store.is_up:
-            return
-        season, rotation = self.seasons.number, self.seasons.shared.rotation
-        left, is_notice_due = self.seasons.seconds_left(), self.seasons.take_notice()
-        if rotation:
-            yield from self._advance(rotation)
-        elif left is not None and left <= 0:
-            detail = {"season": str(season), "keep": str(self.env.settings.config.season.keep)}
-            key, now = self.env.clock.new_id(), self.env.clock.now
-            self.begin(None, SaveAudit(key, now, "schedule", "rotate", None, detail))
-        elif left is not None and is_notice_due:
-            self.screens.broadcast(phrase("season.ending", season=season, time=duration(left)))
-
-    def begin(
-        self, keep: float | None, audit: SaveAudit, then: Action = nothing, failed: Action = nothing
+    def __init__(
+        self,
+        env: Env,
+        seasons: Seasons,
+        following: Following,
+        claims: Claims,
+        matches: Matches,
+        cancelling: Cancelling,
+        suspending: Suspending,
     ) -> None:
-        starts = {kit.id: float(kit.elo.starting_rating) for kit in self.env.settings.kits.values()}
-        keep = self.env.settings.config.season.keep if keep is None else keep
-        prizes, ends = self.seasons.rules().prizes, self.seasons.passed_ends()
-        op = BeginRotation(self.seasons.number, self.env.clock.wall, keep, starts, prizes, ends)
-        self._save(op, then, failed, (audit,))
+        self._env, self._seasons, self._following = env, seasons, following
+        self._claims, self._matches = claims, matches
+        self._cancelling, self._suspending = cancelling, suspending
+        self._next_step = Timer()
+        self._is_finishing = False
 
-    def _advance(self, rotation: Rotation) -> Iterator[None]:
-        matches = self.matches
-        claims = [claim for claim in self.claims.by_match.values() if claim.record.terms.rated]
-        rated = {key for key, match in matches.open.items() if match.record.terms.rated}
-        overdue = (
-            self.env.clock.wall - rotation.began_at - self.env.settings.config.season.drain_seconds
-        )
-        if overdue < 0 and (claims or rated - matches.unfinished.keys()):
-            return
-        if rated and self.env.clock.now < self.env.clock.started_at + RESYNC_SECONDS:
-            return
-        for claim in claims:
-            self.cancelling.cancel(claim, "rotation")
-        # Time in which this daemon was down gave no match a chance to close.
-        is_late = min(overdue, self.env.clock.now - self.env.clock.started_at) >= _STRAGGLER_SECONDS
-        is_over = not (rated - matches.closing.keys() if is_late else rated)
-        for count, match_id in enumerate(sorted(rated), 1):
-            if match := matches.live(match_id):
-                self.suspending.resolve(match)
-            if count % _RESOLUTIONS_PER_STEP == 0:
-                yield
-        if is_over:
-            self._finish(rotation, force=is_late)
-
-    def _finish(self, earlier: Rotation, force: bool) -> None:
-        def carry_on() -> None:
-            rotation = self.seasons.shared.rotation
-            if rotation and rotation.carried != earlier.carried:
-                self._finish(rotation, force)
-
-        self._save(FinishRotation(self.seasons.number, self.env.clock.wall, force), then=carry_on)
-
-    def _save(
-        self, op: Op[Shared], then: Action = nothing, failed: Action = nothing, also: Writes = ()
-    ) -> None:
+    def begin(self, keep: float, audit: SaveAudit, then: Action, failed: Action) -> None:
         def committed(shared: Shared) -> None:
-            self.seasons.set_saving(False)
-            self.locking.adopt(shared)
+            self._following.adopt(shared)
             then()
 
-        def not_stored() -> None:
-            self.seasons.set_saving(False)
-            failed()
+        settings, season = self._env.settings, self._seasons.number
+        starts = {kit.id: float(kit.elo.starting_rating) for kit in settings.kits.values()}
+        prizes = realm_rules(settings, season).prizes
+        op = BeginRotation(season, self._env.clock.wall, keep, starts, prizes, self._passed_ends())
+        self._env.store.ask(op, committed, failed=failed, also=(audit,))
 
-        self.seasons.set_saving(True)
-        self.env.store.ask(op, committed, failed=not_stored, also=also)
+    def wake(self, seconds: float = 0) -> None:
+        """Has a tick take the next step, if a rotation is under way."""
+        if self._seasons.shared.rotation:
+            self._next_step.cancel()
+            self._next_step = self._env.clock.after(seconds, self._step)
+
+    def _passed_ends(self) -> tuple[str, ...]:
+        """Names the scheduled ends that a rotation carries out if it begins now.
+
+        After a long outage several may have passed. One rotation stands for them all, since the
+        seasons between them would have been empty.
+        """
+        now, end = self._env.clock.wall, self._seasons.end
+        if end is None or end.at > now + 1:
+            return ()
+        schedule = season_schedule(self._env.settings.config.season)
+        latest = schedule.between(max(end.at, now - _TWO_DAYS), now)
+        return (end.name, *(date.name for date in latest))
+
+    def _step(self) -> None:
+        env, matches, rotation = self._env, self._matches, self._seasons.shared.rotation
+        if rotation is None or self._is_finishing or not env.store.is_up:
+            return
+        claims = [claim for claim in self._claims.by_match.values() if claim.record.terms.rated]
+        rated = {key for key, match in matches.open.items() if match.record.terms.rated}
+        overdue = env.clock.wall - rotation.began_at - env.settings.config.season.drain_seconds
+        uptime = env.clock.now - env.clock.started_at
+        if overdue < 0 and (claims or rated - matches.unfinished.keys()):
+            self.wake(max(_RETRY_SECONDS, -overdue))
+        elif rated and uptime < RESYNC_SECONDS:
+            self.wake(max(_RETRY_SECONDS, RESYNC_SECONDS - uptime))
+        else:
+            for claim in claims:
+                self._cancelling.cancel(claim, "rotation")
+            # Time in which this daemon was down gave no match a chance to close.
+            patience = _STRAGGLER_SECONDS - min(overdue, uptime)
+            if rated - matches.closing.keys() if patience <= 0 else rated:
+                self.wake(max(_RETRY_SECONDS, patience))
+                env.clock.for_each(sorted(rated), self._resolve)
+            else:
+                self._finish(rotation, force=patience <= 0)
+
+    def _resolve(self, match_id: str) -> None:
+        if match := self._matches.live(match_id):
+            self._suspending.resolve(match)
+
+    def _finish(self, earlier: Rotation, force: bool) -> None:
+        def answered(shared: Shared | None) -> None:
+            self._is_finishing = False
+            if shared:
+                self._following.adopt(shared)
+            rotation = self._seasons.shared.rotation
+            if rotation and rotation.carried not in (None, earlier.carried):
+                self._finish(rotation, force)
+            else:
+                # The store failed, or another realm still has a match, of which no event tells.
+                self.wake(_RETRY_SECONDS)
+
+        self._is_finishing = True
+        op = FinishRotation(self._seasons.number, self._env.clock.wall, force)
+        self._env.store.ask(op, answered, failed=partial(answered, None))

@@ -9,15 +9,18 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from daemon.config import Settings
+from daemon.core.features.season.prizes import prizes_of
 from daemon.core.model.phrases import say_plain
 from daemon.core.model.records import Occurrence, Prize, RealmRules, SeasonRules
-from daemon.core.rating.prizes import prizes_of
+from daemon.core.state.settings import LiveSettings
 
 _ENDS_REMEMBERED = 8
 """A change of zone moves a date by 26 hours at most, so only the latest ends could come again."""
 
 
-def realm_rules(settings: Settings, season: int, end: Occurrence | None = None) -> RealmRules:
+def realm_rules(
+    settings: Settings | LiveSettings, season: int, end: Occurrence | None = None
+) -> RealmRules:
     """Returns what one realm's files say about a season."""
     config, kits = settings.config, settings.config.kits.values()
     is_total = config.elo.global_formula == "total"
@@ -36,6 +39,8 @@ def realm_rules(settings: Settings, season: int, end: Occurrence | None = None) 
 
 def with_realm(rules: SeasonRules, realm: str, own: RealmRules) -> SeasonRules:
     """Returns the season's rules once this realm has saved its own."""
+    if rules.realms.get(realm) == own:
+        return rules
     return replace(
         _with_kits_of(rules, rules.realms | {realm: own}),
         total_from=own.total_from,

@@ -1,0 +1,1 @@
+"""Rewards: giving players what they have won, exactly once, for a season or anything else."""

@@ -1,0 +1,39 @@
+"""Follows the season and the locks in the store, whichever realm changed them."""
+
+from dataclasses import dataclass
+
+from daemon.core.model.events import LockChanged, RotationBegan, SeasonBegan
+from daemon.core.model.records import Shared
+from daemon.core.model.signals import LocksChanged
+from daemon.core.model.storage import LoadShared
+from daemon.core.state.env import Env
+from daemon.core.state.seasons import Seasons
+
+
+@dataclass(frozen=True, slots=True)
+class Following:
+    env: Env
+    seasons: Seasons
+
+    def refresh(self) -> None:
+        self.env.store.ask(LoadShared(), self.adopt, failed=self.env.store.later(self.refresh))
+
+    def adopt(self, shared: Shared) -> None:
+        """Takes over what the store answered, and announces each difference."""
+        earlier, self.seasons.shared = self.seasons.shared, shared
+        emit, now, season = self.env.events.emit, self.env.clock.now, shared.season.number
+        if shared.locked != earlier.locked:
+            emit(LockChanged(now, None, shared.locked))
+        for kit in sorted(shared.locked_kits ^ earlier.locked_kits):
+            emit(LockChanged(now, kit, kit in shared.locked_kits))
+        is_new_season = season != earlier.season.number
+        if is_new_season:
+            emit(SeasonBegan(now, season))
+        if shared.rotation and (is_new_season or not earlier.rotation):
+            emit(RotationBegan(now, season))
+        if _locks(shared) != _locks(earlier):
+            emit(LocksChanged())
+
+
+def _locks(shared: Shared) -> tuple[object, ...]:
+    return shared.locked, shared.locked_kits, shared.rotation is not None

@@ -1,0 +1,54 @@
+"""Finds a season's winners on its leaderboards, to reward them or to show who would win."""
+
+from collections.abc import AsyncIterator, Sequence
+
+from daemon.core.features.rewards import texts
+from daemon.core.features.rewards.requests import Grant, GrantRewards
+from daemon.core.features.season.prizes import Judge, named
+from daemon.core.features.season.requests import ReadAwards
+from daemon.core.features.season.rules import all_prizes
+from daemon.core.model.records import Award, Prize, SeasonRules
+from daemon.core.model.storage import ReadLeaderboard
+from daemon.store.ops.boards import names_of, read_leaderboard, rules_by_season
+from daemon.store.ops.rewards import grant_rewards, unrivalled_names
+from daemon.store.reads import MAX_PAGE
+from daemon.store.transaction import Transaction
+
+
+async def _winners(
+    db: Transaction, season: int, rules: SeasonRules, prizes: Sequence[Prize]
+) -> AsyncIterator[tuple[Prize, tuple[Grant, ...]]]:
+    """Yields each prize's winners, a page of its leaderboard at a time."""
+    for name, prize in named(prizes):
+        judge, offset = Judge(season, name, prize, rules.placement_matches), 0
+        while not judge.is_done:
+            page = await read_leaderboard(db, ReadLeaderboard(season, prize.kit, offset, MAX_PAGE))
+            if grants := tuple(filter(None, map(judge.judge, page.rows))):
+                yield prize, grants
+            offset += MAX_PAGE
+            if offset >= page.total:
+                break
+
+
+async def give_prizes(
+    db: Transaction, season: int, rules: SeasonRules, prizes: Sequence[Prize], at: float
+) -> None:
+    async for _, grants in _winners(db, season, rules, prizes):
+        await grant_rewards(db, GrantRewards(grants, at))
+
+
+async def read_awards(db: Transaction, op: ReadAwards) -> tuple[Award, ...]:
+    rules = (await rules_by_season(db)).get(op.season, SeasonRules())
+    awards = []
+    async for prize, grants in _winners(db, op.season, rules, all_prizes(rules, op.prizes)):
+        players = [grant.player for grant in grants]
+        names, safe_names = await names_of(db, players), await unrivalled_names(db, players)
+        for grant in grants:
+            player, message = grant.player, texts.message_of(grant)
+            lines = tuple(
+                texts.addressed(line, player, safe_names.get(player))
+                for line in texts.commands_of(grant)
+            )
+            name = names.get(player) or player
+            awards.append(Award(player, name, prize.kit, grant.place, grant.coins, message, lines))
+    return tuple(awards)
