@@ -9,6 +9,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.stream.Collectors;
 import kitqueue.client.Fight;
 import kitqueue.client.Match;
+import kitqueue.paper.adapters.PracticePlugins;
 import kitqueue.paper.api.FightProvider;
 import kitqueue.paper.arena.ArenaPool;
 import kitqueue.venue.Venue;
@@ -20,7 +21,7 @@ final class Hosts {
   private final ArenaPool pool;
   private final Map<Plugin, FightProvider> providers = new LinkedHashMap<>();
 
-  /** Weak, because a match that never starts has no end to be heard of. */
+  /** The plugin that runs each match. The keys are weak, as a match may never start or end. */
   private final Map<Match, Plugin> provided = new WeakHashMap<>();
 
   Hosts(Venue venue, ArenaPool pool) {
@@ -29,7 +30,7 @@ final class Hosts {
   }
 
   boolean canHost(String kit) {
-    return providerOf(kit).isPresent() || venue.canHost(kit);
+    return providerOf(kit).isPresent() || venue.canHost(kit) && !PracticePlugins.stopOtherFights();
   }
 
   CompletionStage<Fight> host(Match match) {

@@ -39,13 +39,13 @@ final class PresenceListener implements Listener {
     this.hosts = hosts;
   }
 
-  /** First, so that other plugins find the player's own things, even after a crash. */
+  /** This runs first, so that other plugins find the player's own things, even after a crash. */
   @EventHandler(priority = EventPriority.LOWEST)
   public void beforeJoin(PlayerJoinEvent event) {
     recover(event.getPlayer());
   }
 
-  /** Last, so that other plugins have given their permissions and made their claims. */
+  /** This runs last, so that other plugins have given their permissions and made their claims. */
   @EventHandler(priority = EventPriority.MONITOR)
   public void afterJoin(PlayerJoinEvent event) {
     if (event.getPlayer().isOnline()) {
@@ -53,7 +53,7 @@ final class PresenceListener implements Listener {
     }
   }
 
-  /** First, so that whoever saves the inventory next saves the player's own. */
+  /** This runs first, so that whoever saves the inventory next saves the player's own. */
   @EventHandler(priority = EventPriority.LOWEST)
   public void beforeQuit(PlayerQuitEvent event) {
     Player player = event.getPlayer();

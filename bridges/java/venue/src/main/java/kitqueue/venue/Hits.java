@@ -45,7 +45,7 @@ public final class Hits {
     return byVictim.containsKey(victim) && now - byVictim.get(victim).lastAt < ticks;
   }
 
-  /** Whoever hit them last, if that was recent; otherwise null. */
+  /** Returns who hit the victim last, or null if that was not recent. */
   public UUID killerOf(UUID victim, long now) {
     return wasHitWithin(victim, CREDIT_TICKS, now) ? byVictim.get(victim).lastFrom : null;
   }

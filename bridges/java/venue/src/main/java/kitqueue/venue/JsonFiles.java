@@ -25,14 +25,14 @@ public final class JsonFiles implements AutoCloseable {
   private final Logger log;
   private final ExecutorService disk = Executors.newSingleThreadExecutor();
 
-  /** What the disk does not have yet. Empty is a file that is to be deleted. */
+  /** The writes that are still waiting. An empty one deletes its file. */
   private final Map<Path, Optional<byte[]>> unwritten = new ConcurrentHashMap<>();
 
   public JsonFiles(Logger log) {
     this.log = log;
   }
 
-  /** Empty if there is no such file. The {@code check} throws if something is missing. */
+  /** Reads a file, if it exists. The {@code check} throws if something in it is missing. */
   <T> Optional<T> read(Path file, Class<T> type, Consumer<T> check) throws IOException {
     Optional<byte[]> bytes = unwritten.get(file);
     if (bytes == null) {
@@ -50,7 +50,7 @@ public final class JsonFiles implements AutoCloseable {
     }
   }
 
-  /** Null deletes the file. */
+  /** Saves the value, or deletes the file if it is null. */
   void write(Path file, Object value) {
     Optional<byte[]> bytes =
         Optional.ofNullable(value).map(it -> JSON.toJson(it).getBytes(StandardCharsets.UTF_8));

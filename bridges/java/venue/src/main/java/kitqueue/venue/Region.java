@@ -69,7 +69,7 @@ public final class Region {
     return isInOrAbove(at) && block(at.y) <= maxY;
   }
 
-  /** Where a fighter may be: a jump or a pearl can take them over the top. */
+  /** Whether a fighter may be there. A jump or a pearl can take them over the top. */
   public boolean isInOrAbove(Spot at) {
     return at.world.equals(world)
         && block(at.y) >= minY

@@ -60,7 +60,7 @@ public final class ScratchFolder {
     }
   }
 
-  /** All but the marker, with a folder after what is in it. */
+  /** Lists everything but the marker, with each folder after what is in it. */
   private List<Path> contents() throws IOException {
     if (!exists()) {
       return Collections.emptyList();

@@ -84,7 +84,7 @@ public final class Venue {
     return contents.kits.containsKey(key(kit));
   }
 
-  /** What keeps an arena from use, as the end of a sentence that begins with its name. */
+  /** Says what keeps an arena from use, as the end of a sentence that begins with its name. */
   public Optional<String> problemOf(ArenaPlan plan) {
     return plan.problem(isLoaded);
   }
@@ -105,14 +105,14 @@ public final class Venue {
     return kit(kit).isPresent();
   }
 
-  /** Null makes this a server for fights only. */
+  /** Sets the lobby spawn. Null makes this a server for fights only. */
   public void setLobby(Spot spawn) {
     contents.lobby = spawn;
     contents.fightsOnly = spawn == null;
     files.write(file, contents);
   }
 
-  /** Null deletes it. */
+  /** Saves an arena, or deletes it if the plan is null. */
   public void setArena(String name, ArenaPlan plan) {
     contents.arenas.compute(key(name), (same, old) -> plan);
     files.write(file, contents);

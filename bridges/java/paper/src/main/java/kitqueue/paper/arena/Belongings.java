@@ -26,7 +26,7 @@ import org.bukkit.util.Vector;
 
 /** Keeps a player's own things while they hold a kit, and brings them home from an arena. */
 public final class Belongings implements Listener {
-  /** So fast that every click is a blow of full strength, as it was before 1.9. */
+  /** At this attack speed every click is a blow of full strength, as it was before 1.9. */
   private static final double INSTANT_ATTACKS = 1024;
 
   private final Venue venue;

@@ -15,7 +15,7 @@ import org.bukkit.plugin.Plugin;
 final class ChunkHolds {
   private final Plugin plugin;
 
-  /** By world, x and z. */
+  /** How many users each chunk has. A key is the world's name, x and z. */
   private final Map<List<Object>, Integer> users = new HashMap<>();
 
   ChunkHolds(Plugin plugin) {

@@ -31,7 +31,7 @@ public final class CombatListener implements Listener {
     this.bridge = bridge;
   }
 
-  /** Last, so that it sees the damage as other plugins have changed it. */
+  /** This runs last, so that it sees the damage as other plugins have changed it. */
   @EventHandler(priority = EventPriority.HIGHEST, ignoreCancelled = true)
   public void onDamage(EntityDamageEvent event) {
     Fighter victim = Fighter.of(bridge, event.getEntity()).orElse(null);

@@ -20,7 +20,7 @@ public final class Spots {
     return venue.lobby().flatMap(Spots::locate);
   }
 
-  /** Empty if its world is not loaded. */
+  /** Returns the spot as a location, unless its world is not loaded. */
   static Optional<Location> locate(Spot spot) {
     return Optional.ofNullable(Bukkit.getWorld(spot.world)).map(world -> in(world, spot));
   }

@@ -14,7 +14,7 @@ import net.kyori.adventure.util.Ticks;
 import org.bukkit.entity.Player;
 import org.bukkit.plugin.Plugin;
 
-/** Before 1.11. Adventure writes the packets, and on 1.8 draws a boss bar with an unseen wither. */
+/** Draws through Adventure, for servers before 1.11. On 1.8 a boss bar is an unseen wither. */
 class AdventureHud implements Hud {
   private static final Title.Times TIMES =
       Title.Times.times(

@@ -3,7 +3,7 @@ package kitqueue.paper.compat;
 import org.bukkit.entity.Player;
 import org.bukkit.plugin.Plugin;
 
-/** What is drawn over the game. Text has {@code §} codes. */
+/** Draws chat, titles and bars over the game. Text has {@code §} codes. */
 public interface Hud {
   int TITLE_STAY_TICKS = 30;
 

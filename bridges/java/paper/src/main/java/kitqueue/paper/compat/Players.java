@@ -22,7 +22,7 @@ import org.bukkit.inventory.PlayerInventory;
 import org.bukkit.persistence.PersistentDataContainer;
 import org.bukkit.persistence.PersistentDataType;
 
-/** What can be learnt of a player. */
+/** Reads and changes a player in the ways that differ between servers. */
 public final class Players {
   private static final boolean PING = Reflect.has(Player.class, "getPing");
   private static final boolean LOCALE = Reflect.has(Player.class, "getLocale");
@@ -38,7 +38,7 @@ public final class Players {
 
   private Players() {}
 
-  /** Also finds one who is logging out, whom Glowstone has forgotten by then. */
+  /** Finds an online player, even one who is logging out, whom Glowstone has forgotten by then. */
   public static Player byId(UUID id) {
     return quitting != null && quitting.getUniqueId().equals(id) ? quitting : Bukkit.getPlayer(id);
   }
@@ -73,7 +73,7 @@ public final class Players {
     player.setMaximumNoDamageTicks(ticks * IMMUNITY_PER_DELAY);
   }
 
-  /** Full-strength blows a second, with an empty hand. Null before 1.9, which has no such limit. */
+  /** Returns the attack speed attribute, or null before 1.9, which has no attack cooldown. */
   public static Double attackSpeed(Player player) {
     AttributeInstance speed = attackSpeedOf(player);
     return speed == null ? null : speed.getBaseValue();
@@ -96,7 +96,7 @@ public final class Players {
     return null;
   }
 
-  /** In milliseconds; 0 where the server does not say. */
+  /** Returns the ping in milliseconds, or 0 where the server does not say. */
   public static int ping(Player player) {
     if (PING) {
       return player.getPing();
@@ -107,19 +107,19 @@ public final class Players {
             .orElse(0);
   }
 
-  /** Empty where the server does not say. */
+  /** Returns the client's language, or empty text where the server does not say. */
   public static String locale(Player player) {
     return LOCALE
         ? player.getLocale()
         : (String) Reflect.get(Player.Spigot.class, player.spigot(), "getLocale").orElse("");
   }
 
-  /** Negative where the server does not say. */
+  /** Returns the client's protocol number, or -1 where the server does not say. */
   public static int protocol(Player player) {
     return PROTOCOL ? player.getProtocolVersion() : -1;
   }
 
-  /** What is in their hand, or hands. */
+  /** Returns the items in the player's hands. */
   public static Stream<ItemStack> held(Player player) {
     PlayerInventory inventory = player.getInventory();
     return IntStream.of(inventory.getHeldItemSlot(), OFF_HAND_SLOT)

@@ -37,7 +37,9 @@ final class Reflect {
     }
   }
 
-  /** What a public getter gives. Empty if there is none, or the server has not implemented it. */
+  /**
+   * Calls a public getter. The answer is empty if the server lacks it or has not implemented it.
+   */
   static Optional<Object> get(Class<?> type, Object target, String getter) {
     try {
       return Optional.ofNullable(type.getMethod(getter).invoke(target));
@@ -46,7 +48,7 @@ final class Reflect {
     }
   }
 
-  /** Empty if {@code type} declares no such field. */
+  /** Reads a field, even a private one, if {@code type} declares it. */
   static Optional<Object> field(Class<?> type, Object target, String name) {
     try {
       Field field = type.getDeclaredField(name);

@@ -13,7 +13,7 @@ import org.bukkit.boss.BarStyle;
 import org.bukkit.boss.BossBar;
 import org.bukkit.entity.Player;
 
-/** From 1.11, Spigot's API has it all. */
+/** Draws through Spigot's own API, which has all that we need from 1.11. */
 final class SpigotHud implements Hud {
   private final Map<UUID, BossBar> bars = new HashMap<>();
 

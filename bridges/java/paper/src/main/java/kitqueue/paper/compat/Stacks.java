@@ -76,7 +76,7 @@ public final class Stacks {
     return stack.filter(it -> it.getType() != Material.AIR);
   }
 
-  /** Empty if this server has no such enchantment. */
+  /** Finds an enchantment by its modern name, if this server has it. */
   public static Optional<Enchantment> enchantment(String name) {
     return XEnchantment.of(name).map(XEnchantment::get);
   }
@@ -129,7 +129,7 @@ public final class Stacks {
         : meta.hasDisplayName() && meta.getDisplayName().endsWith(MARK);
   }
 
-  /** Without the copy of a chest that Paper would otherwise make. */
+  /** Returns the inventory's holder, without the copy of a chest that Paper would make. */
   public static InventoryHolder holderOf(Inventory inventory) {
     return LIVE_HOLDERS ? inventory.getHolder(false) : inventory.getHolder();
   }
@@ -184,14 +184,14 @@ public final class Stacks {
     };
   }
 
-  /** An effect's modern key, whatever this server calls it. */
+  /** Returns an effect's modern key, whatever this server calls it. */
   public static String keyOf(PotionEffectType type) {
     return Reflect.has(PotionEffectType.class, "getKey")
         ? type.getKey().toString()
         : "minecraft:" + XPotion.of(type).name().toLowerCase(Locale.ROOT);
   }
 
-  /** Empty if this server has no such effect. */
+  /** Finds an effect by its modern key, if this server has it. */
   public static Optional<PotionEffectType> effect(String key) {
     if (Reflect.hasClass("org.bukkit.Registry")
         && Reflect.field(Registry.class, null, "EFFECT").isPresent()) {

@@ -30,7 +30,7 @@ import org.bukkit.plugin.Plugin;
 
 /** Worlds and their blocks. */
 public final class Worlds {
-  /** From 1.13. Before it, a block is a number and four bits. */
+  /** Whether blocks have block data, as from 1.13. Before that, one is a number and four bits. */
   static final boolean BLOCK_DATA = Reflect.has(Block.class, "getBlockData");
 
   private static final Method SET_NUMBERS =

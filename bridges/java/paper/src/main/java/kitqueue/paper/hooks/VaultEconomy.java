@@ -15,7 +15,7 @@ public final class VaultEconomy implements Economy {
     this.vault = vault;
   }
 
-  /** Only while Vault is enabled, or its classes are missing. */
+  /** Call this only while Vault is enabled, since its classes are missing otherwise. */
   public static Optional<Economy> find(Server server) {
     return Optional.ofNullable(
             server.getServicesManager().load(net.milkbowl.vault.economy.Economy.class))

@@ -4,7 +4,7 @@ import kitqueue.client.Bridge;
 import org.bukkit.entity.Player;
 import org.bukkit.plugin.Plugin;
 
-/** What a teleport does during a login or a respawn is undefined, so it waits a tick. */
+/** Puts work off for a tick, since a teleport during a login or a respawn is undefined. */
 public final class Arrivals {
   private Arrivals() {}
 

@@ -41,7 +41,7 @@ public final class Commands implements Listener {
   private final String nothingToForfeit;
   private final Completions completions;
 
-  /** By every label that reaches one. Tab completion reads it off the main thread. */
+  /** Our commands, by every label that reaches one. Tab completion reads it off the main thread. */
   private final Map<String, Ours> registered = new ConcurrentHashMap<>();
 
   private Set<String> taken = Collections.emptySet();
@@ -59,7 +59,7 @@ public final class Commands implements Listener {
     return line.split(" ", 2)[0].replaceFirst("^/", "").toLowerCase(Locale.ROOT);
   }
 
-  /** False for a name that another plugin has taken since. */
+  /** Whether the line runs a command of ours, and not one that another plugin has taken since. */
   public boolean owns(String line) {
     Command ours = registered.get(label(line));
     return ours != null && ours == Servers.commandMap(server).getCommand(label(line));
@@ -93,14 +93,14 @@ public final class Commands implements Listener {
     registered.clear();
   }
 
-  /** Empty unless the line has one of our commands and the start of an argument. */
+  /** Completes a line, if it has one of our commands and the start of an argument. */
   public Optional<List<String>> complete(Player player, String line) {
     return Optional.ofNullable(registered.get(label(line)))
         .filter(command -> line.contains(" "))
         .map(command -> command.complete(player, line.substring(line.indexOf(' ') + 1)));
   }
 
-  /** Paper's own look-up minds letter case. */
+  /** Puts our commands' names in lower case, since Paper's own look-up minds letter case. */
   @EventHandler(ignoreCancelled = true)
   public void onTyped(PlayerCommandPreprocessEvent event) {
     String line = event.getMessage();
@@ -147,7 +147,7 @@ public final class Commands implements Listener {
         });
   }
 
-  /** Null for a command block or the like, which must not get the console's permissions. */
+  /** Returns null for a command block or the like, which must not get the console's rights. */
   private static UUID idOf(CommandSender sender) {
     if (sender instanceof Player) {
       return ((Player) sender).getUniqueId();

@@ -21,7 +21,7 @@ final class MenuHolder implements InventoryHolder {
     this.inventory = Bukkit.createInventory(this, menu.rows * ROW, Stacks.fitTitle(menu.title));
   }
 
-  /** Null unless {@code top}, the upper half of a screen, is a menu. */
+  /** Returns the menu in {@code top}, the upper half of a screen, or null if it is no menu. */
   static MenuHolder of(Inventory top) {
     InventoryHolder holder = top == null ? null : Stacks.holderOf(top);
     return holder instanceof MenuHolder ? (MenuHolder) holder : null;

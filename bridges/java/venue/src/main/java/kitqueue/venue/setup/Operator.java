@@ -15,7 +15,7 @@ public interface Operator {
   /** Puts their own things aside, and gives them the kit as it was saved, if it ever was. */
   void beginEditing(String kit, Optional<Loadout> saved);
 
-  /** What they carry now. */
+  /** Returns what they carry now. */
   Loadout loadout();
 
   /** Gives them their own things back. */

@@ -59,7 +59,7 @@ public final class Steps {
         : status() + "\nApart from nolobby, the rest of /kqsetup is typed in the game.";
   }
 
-  /** What the last word could become. */
+  /** Returns the Tab completions of the last word. */
   public List<String> complete(String... args) {
     List<String> typed = keys(args);
     int last = typed.size() - 1;
