@@ -1,4 +1,4 @@
-"""The commit policy: which requests go to the store together, and what follows each outcome.
+"""Decides which requests go to the store together, and what follows each outcome.
 
 It does no I/O. Whoever owns the store takes `next_batch`, applies it, and reports to `finish`.
 While the store is down the same batch is tried again. A batch that the store refuses is halved
@@ -17,9 +17,11 @@ from daemon.store import StoreUnavailable
 
 log = logging.getLogger(__name__)
 
-_BUSY_REQUESTS = 8
+_BUSY_REQUESTS = 3
 _GATHER_SECONDS = 0.05
-"""A pause after a busy commit. Much of a commit's cost is fixed, so fewer leave more CPU."""
+"""After a commit of `_BUSY_REQUESTS` or more, the next waits this long, which is one game tick.
+
+A commit for one match costs about ten times what the match costs in a large batch."""
 
 
 class CommitQueue:
@@ -37,7 +39,7 @@ class CommitQueue:
             self.uncommitted += 1
 
     def next_batch(self) -> list[Request]:
-        """While anything is `uncommitted`."""
+        """Returns the batch to apply next. Call it only while something is `uncommitted`."""
         if not self._batches:
             size = min(self._batch_size, len(self._waiting))
             self._batches.append([self._waiting.popleft() for _ in range(size)])

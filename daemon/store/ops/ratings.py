@@ -1,6 +1,6 @@
 """The rating journal and its sums. Every change to a rating goes through a `RatingBook`."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
@@ -18,6 +18,7 @@ from daemon.store.reads import Cause, RatingPoint, ReadRatingHistory
 from daemon.store.tables import ALL_KITS, CountedRow, OnErase, Table
 from daemon.store.transaction import Query, Transaction
 
+_UNPLAYED = RatingRow("", "", 0)
 _counts_of = attrgetter(*COUNTS)
 
 
@@ -152,13 +153,13 @@ class RatingBook:
         db.announce([row.player for row in self._journal])
 
 
-def standing_of(seasons: Collection[RatingRow], current: int) -> Standing:
+def standing_of(seasons: Iterable[RatingRow], current: int) -> Standing:
     """Sums up a player's rows in one kit."""
-    counts = dict(zip(COUNTS, map(sum, zip(*map(_counts_of, seasons), strict=True)), strict=False))
+    now, counts = _UNPLAYED, dict[str, int]()
     for row in seasons:
-        if row.season == current:
-            return Standing(row.rating, row.rated_matches, row.seeded, **counts)
-    return Standing(None, 0, False, **counts)
+        now = row if row.season == current else now
+        counts = {c: counts[c] + getattr(row, c) for c in COUNTS} if counts else row.counts()
+    return Standing(now.rating, now.rated_matches, now.seeded, **counts)
 
 
 def _note_activity(row: RatingRow, cause: Cause, at: float) -> None:

@@ -245,13 +245,11 @@ async def test_overwriting_corrects_ratings_without_doubling_counts(tmp_path, ta
 
 
 async def test_an_import_that_is_interrupted_stores_nothing(tmp_path, url, monkeypatch):
-    monkeypatch.setattr(importing, "_ROWS_AT_ONCE", 2000)
-
     def fail_halfway(step, done, _total):
         if step == "Importing" and done:
             raise RuntimeError("interrupted")
 
-    monkeypatch.setattr(importing, "CHUNK", 1)
+    monkeypatch.setattr(importing, "_ROWS_AT_ONCE", 1)
     with pytest.raises(RuntimeError):
         await run(url, write(Path(tmp_path, "in.csv"), CLEAN), fail_halfway)
     assert await standings(url, ANN) == (None, {})
