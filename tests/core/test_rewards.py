@@ -6,8 +6,9 @@ import pytest
 
 from daemon.config.doubts import doubts
 from daemon.core import api
-from daemon.core.features.rewards.requests import ConfirmRewards, ReadRewards
+from daemon.core.features.rewards.requests import ConfirmRewards, Grant, GrantRewards, ReadRewards
 from daemon.core.model.events import Alert
+from daemon.core.model.storage import LoadShared
 from daemon.core.reports import status
 from tests.core.networks import NO_REMATCH_WAIT, coins, config, fight, network, said
 
@@ -93,6 +94,21 @@ def test_more_winners_than_one_page_are_all_paid_once_although_the_store_fails()
     net.advance(10)
     assert sorted(lobby.console.values()) == sorted(f"crown {name}" for name in names)
     assert (ran(arena), net.store.query(ReadRewards(0, 1, state="paid")).total) == ([[]], 70)
+
+
+def test_a_grant_by_any_feature_reaches_its_winners_with_no_rotation():
+    net, _, lobby = rewarding()
+    ann, bob = net.join("Ann", "lobby"), net.add_player("Bob")
+    net.advance(3)
+    prize = {"source": "season", "occasion": "cup", "prize": "top", "board": "sumo", "place": 1}
+    gift = {"title": "Sumo", "coins": 5, "message": "Won {kit}", "commands": ("crown {player}",)}
+    write = GrantRewards(tuple(Grant(player=it.id, **prize, **gift) for it in (ann, bob)), net.now)
+    for _ in range(2):
+        with net.at_once():
+            net.core.env.store.ask(LoadShared(), lambda _: None, failed=pytest.fail, also=(write,))
+        net.advance(4)
+    assert (ann.read_chat()[0], coins(net, ann)) == ("Won Sumo", 5)
+    assert ran(lobby) == [["crown Ann", "crown Bob"]]
 
 
 def test_a_name_stays_one_argument():

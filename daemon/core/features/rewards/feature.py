@@ -6,7 +6,7 @@ from functools import partial
 from daemon.core.features.host import FeatureHost
 from daemon.core.features.rewards.collector import Collector
 from daemon.core.features.rewards.courier import Courier, ServerIdle
-from daemon.core.features.rewards.requests import RewardsChanged
+from daemon.core.features.rewards.requests import GrantRewards, RewardsChanged
 from daemon.core.model import signals
 from daemon.core.model.events import ClaimCancelled, MatchClosed, MatchSuspended
 from daemon.core.state.servers import Servers
@@ -46,6 +46,9 @@ def install(host: FeatureHost) -> None:
         env.clock.for_each(players.online(event.players), lambda it: courier.deliver([it.id]))
         collector.review()
 
+    def granted(write: GrantRewards) -> None:
+        rewards_changed(RewardsChanged(tuple({it.player: None for it in write.grants})))
+
     def server_reported(event: signals.ServerReported) -> None:
         server = lobby.servers.connected.get(event.server)
         if server and courier.note_server(server):
@@ -60,6 +63,7 @@ def install(host: FeatureHost) -> None:
     lobby.alerts.add_check(collector.alerts)
     lobby.alerts.add_check(partial(_without_a_server, env.settings, lobby.servers))
     on = env.events.on
+    on(GrantRewards, granted)
     on(RewardsChanged, rewards_changed)
     on(ServerIdle, lambda _: collector.carry_on())
     # Another realm may have granted some. Online winners hear of that through their profiles.

@@ -62,14 +62,17 @@ class Reward(Struct, frozen=True, kw_only=True):
 
 
 class GrantRewards(Op[None], frozen=True):
-    """Stores the rewards that are not stored yet, and pays their coins unless they are held."""
+    """Stores the rewards that are not stored yet, and pays their coins unless they are held.
+
+    Ask for it in `also`, with the write that decides the winners. Delivery then follows by itself.
+    """
 
     grants: tuple[Grant, ...]
     at: float
 
 
 class RewardsChanged(Struct, frozen=True):
-    """The event to announce after a commit that granted, released or resent rewards."""
+    """The event to announce after a commit that changed rewards, other than by `also`."""
 
     players: tuple[str, ...] = ()
     """The winners. Those whose profiles are being loaded again anyway may be left out."""
