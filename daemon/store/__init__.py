@@ -5,7 +5,7 @@ supplies the connections, and `Store`, `Reader` and `SyncStore` put the two toge
 """
 
 from daemon.store.errors import Deposed, StoreUnavailable
-from daemon.store.store import Reader, Store, open_reader, open_store, store_url
+from daemon.store.store import Reader, Store, open_reader, open_store, store_url, stored_settings
 from daemon.store.sync import SyncStore
 
 __all__ = [
@@ -17,4 +17,5 @@ __all__ = [
     "open_reader",
     "open_store",
     "store_url",
+    "stored_settings",
 ]

@@ -10,6 +10,7 @@ from daemon.core.model.records import Stored
 from daemon.core.model.storage import Answer, Request
 from daemon.store import ops
 from daemon.store.errors import Deposed
+from daemon.store.ops.ladders import load_ladders
 from daemon.store.ops.matches import open_matches
 from daemon.store.ops.restrictions import load_cooldowns, load_drains
 from daemon.store.ops.seasons import ensure_first_season, load_shared
@@ -44,6 +45,7 @@ class Fence:
             tuple(await open_matches(db, self.realm)),
             await load_cooldowns(db, now),
             await load_drains(db, self.realm),
+            ladders=await load_ladders(db),
         )
 
     async def confirm(self, db: Transaction) -> None:

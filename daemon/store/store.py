@@ -11,10 +11,11 @@ from daemon.core.api import Refresh
 from daemon.core.model.records import Stored
 from daemon.core.model.storage import Answer, Op, Request
 from daemon.store import ops
-from daemon.store.drivers import connect
+from daemon.store.drivers import connect, read_once
 from daemon.store.drivers.base import Database
-from daemon.store.errors import Deposed, StoreUnavailable
+from daemon.store.errors import Deposed, NoDatabaseError, StoreUnavailable
 from daemon.store.fence import Fence
+from daemon.store.ops.ladders import load_ladders
 
 A = TypeVar("A")
 
@@ -101,6 +102,14 @@ def store_url(settings: Settings) -> str:
     """The configured store, with a file's path resolved."""
     url = settings.config.store.url
     return url if "://" in url else str(settings.resolve(url))
+
+
+async def stored_settings(url: str, settings: Settings) -> Settings:
+    """Returns the settings with the queue ids that the store at `url` uses, for a command."""
+    try:
+        return settings.with_ladders(await read_once(url, load_ladders))
+    except NoDatabaseError:
+        return settings
 
 
 async def open_store(url: str, realm: str) -> Store:

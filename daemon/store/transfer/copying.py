@@ -13,6 +13,7 @@ from daemon.store.drivers.base import Database
 from daemon.store.errors import NoDatabaseError
 from daemon.store.ops import boards
 from daemon.store.ops.boards import RATINGS
+from daemon.store.ops.ladders import LADDERS
 from daemon.store.ops.seasons import SEASONS
 from daemon.store.ops.verify import verify
 from daemon.store.progress import Progress, no_progress
@@ -84,8 +85,10 @@ async def _require_stopped(database: Database) -> None:
 
 
 async def _require_empty(db: Transaction, where: str) -> None:
-    """A daemon that has merely been started leaves a first season, which does not count."""
+    """A daemon that has merely started leaves a first season and ladders, which do not count."""
     for table in archive.ARCHIVED.values():
+        if table is LADDERS:
+            continue
         offset = int(table is SEASONS)
         if await db.rows(tuple[int], f"SELECT 1 FROM {table.name} LIMIT 1 OFFSET $1", offset):
             raise KitqueueError(
@@ -96,6 +99,7 @@ async def _require_empty(db: Transaction, where: str) -> None:
 
 async def _load(db: Transaction, path: Path, total: int, progress: Progress) -> None:
     await db.execute("DELETE FROM seasons")
+    await db.execute("DELETE FROM ladders")
     done = 0
     for table, rows in archive.in_chunks(archive.read_archive(path)):
         progress("Importing", done, total)

@@ -7,6 +7,8 @@ from itertools import chain
 from pathlib import Path
 
 from daemon.config import Settings
+from daemon.config.settings import ladders_of
+from daemon.core.features.queue.requests import RememberLadders
 from daemon.core.features.season.requests import SaveRules
 from daemon.core.features.season.rules import realm_rules
 from daemon.core.model.records import COUNTS, Entry, SeasonRules, Standing
@@ -14,6 +16,7 @@ from daemon.core.model.storage import SaveAudit
 from daemon.errors import KitqueueError
 from daemon.store.drivers import connected
 from daemon.store.errors import NoDatabaseError
+from daemon.store.ops import ladders
 from daemon.store.ops.audit import save_audit
 from daemon.store.ops.erased import erased_among
 from daemon.store.ops.paging import CHUNK
@@ -21,6 +24,7 @@ from daemon.store.ops.players import introduce
 from daemon.store.ops.ratings import Posting, RatingBook
 from daemon.store.ops.seasons import ensure_first_season, load_shared, save_rules
 from daemon.store.progress import Progress, no_progress
+from daemon.store.store import stored_settings
 from daemon.store.transaction import Transaction
 from daemon.store.transfer.found import Found
 from daemon.store.transfer.kit_map import Choices, KitMap, KitMove
@@ -53,6 +57,7 @@ async def import_ratings(
     choices: Choices,
     progress: Progress = no_progress,
 ) -> Imported:
+    settings = await stored_settings(url, settings)
     problems, kit_map = Problems(), KitMap(settings.config.kits, choices)
     source = Source(choices.start, problems, progress)
     source.read(path)
@@ -95,8 +100,9 @@ async def import_ratings(
 
 
 async def _prepare_season(db: Transaction, settings: Settings, now: float) -> None:
-    """Saves the config's rules if no daemon has, or its first start would redo every rating."""
+    """Stores what a daemon's first start would, so that the ratings stay where they land."""
     await ensure_first_season(db, now)
+    await ladders.remember(db, RememberLadders(ladders_of(settings.config, {})))
     shared = await load_shared(db)
     if shared.rules == SeasonRules():
         rules = realm_rules(settings, shared.season.number)

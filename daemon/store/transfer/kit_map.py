@@ -58,7 +58,10 @@ class KitMap:
     def __init__(self, kits: Mapping[str, Kit], choices: Choices) -> None:
         self._kits, self._choices = kits, choices
         self._known = {_plain(kit.name or ""): kit for kit in kits.values()}
-        self._known |= {_plain(it.loadout_name): it for it in kits.values() if it.id == it.loadout}
+        # A kit alone stands for its main ladder, else its first rated type, else its first type.
+        by_rank = sorted(kits.values(), key=lambda it: (it.id != it.loadout, not it.rated))
+        for it in reversed(by_rank):
+            self._known |= {_plain(it.loadout_name): it, _plain(it.loadout): it}
         self._known |= {_plain(kit.address): kit for kit in kits.values()}
         self._known |= {_plain(key): kit for key, kit in kits.items()} | dict(kits)
         self._chosen = {_plain(old): self._target(new) for old, new in choices.kits.items()}

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daemon.config import settings_from
+from daemon.core.features.queue.requests import RememberLadders
 from daemon.core.model.storage import LoadProfile, ReadLeaderboard, SaveRating
 from daemon.errors import KitqueueError
 from daemon.store import SyncStore
@@ -148,3 +149,12 @@ async def test_csv_has_no_formulas_and_reads_back(tmp_path, daemons):
 @given(st.floats(-1e5, 1e5) | st.integers(-(10**8), 10**8).map(lambda n: n / 1000))
 def test_an_exported_rating_is_never_ambiguous(rating):
     assert parse_number(_unambiguous(rating), None) == rating
+
+
+async def test_a_database_on_which_a_daemon_has_only_started_counts_as_empty(
+    network, tmp_path, daemons
+):
+    started = await daemons(target := tmp_path / "target.db")
+    await started.do(RememberLadders({"sumo": "ranked"}))
+    await started.store.close()
+    assert not (await copying.copy(network, str(target))).already_there

@@ -376,3 +376,24 @@ async def test_an_import_before_the_first_start_follows_the_configs_rules(tmp_pa
     async with await open_reader(url) as reader:
         overall, _ = await reader.query(ReadStats(ANN, 1))
     assert overall.rating == pytest.approx(1000 + 600 / rated)
+
+
+def with_types(*types):
+    offered = {"ranked": {}, "cup": {}, "casual": {"rated": False}, "fun": {"rated": False}}
+    return settings_from({"queue-types": offered, "kits": {"sumo": {"types": list(types)}}})
+
+
+async def test_a_kit_lands_on_its_first_ladder_after_its_types_are_reordered(
+    tmp_path, url, daemons
+):
+    for player, types in (ANN, ("ranked", "cup")), (BOB, ("cup", "ranked")):
+        path = write(tmp_path / "old.csv", f"uuid,kit,rating\n{player},sumo:ranked,1200\n")
+        await importing.import_ratings(url, path, with_types(*types), Choices())
+        assert list((await standings(url, player))[1]) == ["sumo"]
+    assert (await (await daemons(url, boot=False)).boot()).ladders == {"sumo": "ranked"}
+
+
+async def test_a_kit_with_no_rated_type_lands_on_its_first(tmp_path, url):
+    path = write(tmp_path / "old.csv", f"uuid,kit,rating\n{ANN},Sumo,1200\n")
+    await importing.import_ratings(url, path, with_types("fun", "casual"), Choices())
+    assert list((await standings(url, ANN))[1]) == ["sumo:fun"]
