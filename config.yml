@@ -299,6 +299,25 @@ season:
   # Seconds that running matches get to finish. Those still running are then resolved by chance.
   drain-seconds: 600
 
+# Knockout tournaments. Staff open one with /tournament host, or it opens on a schedule.
+tournament:
+  # Seconds for which sign-up stays open, unless the host starts the tournament sooner.
+  sign-up-seconds: 120
+  # Seconds of rest that entrants get before each match.
+  break-seconds: 10
+  # An entrant who is not free to play for this many seconds forfeits the match.
+  no-show-seconds: 60
+  # A match that lasts longer than this many minutes goes to the side that is more likely to win.
+  match-minutes: 30
+  # The rounds that a side needs to win the final. Empty: as in the kit.
+  final-rounds-to-win:
+  # Prizes by place. The semi-finals' losers share place 3, and the quarter-finals' share place 5.
+  #   - {places: 1, coins: 500, message: "&6You won the {kit} tournament!"}
+  rewards: []
+  # Tournaments that open by themselves. `at` is when sign-up opens, in `season.time-zone`.
+  #   - {kit: sumo, at: "2027-03-06 18:00", every-days: 7}
+  schedule: []
+
 # Where game servers connect. Changing an address, here or below, needs a restart.
 bridge:
   # The address to listen on. 0.0.0.0 lets other machines in: set up TLS first.

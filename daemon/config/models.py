@@ -64,6 +64,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "party": ("party",),
     "duel": ("duel",),
     "rematch": ("rematch",),
+    "tournament": ("tournament",),
     "block": ("block",),
     "unblock": ("unblock",),
     "resume": ("resume",),
@@ -288,7 +289,24 @@ class UnfinishedConfig(Section):
     info_url: WebAddress | None
 
 
-class Reward(Section):
+class BaseReward(Section):
+    """What a winner gets. Seasons and tournaments each add who wins, and their placeholders."""
+
+    coins: Annotated[int, whole(0, 1_000_000_000)] = Field(
+        default=0, description="Coins for each winner."
+    )
+    message: str | None = None
+    commands: tuple[str, ...] = ()
+    wait_for_login: Flag = Field(
+        default=False,
+        description="Run the commands only while the winner is online, as `give` needs.",
+    )
+
+
+_COMMANDS_HELP = "Commands for a server's console. They may also use {player} and {uuid}."
+
+
+class Reward(BaseReward):
     places: Places | None = Field(default=None, description="A place, or a range such as 1-3.")
     rank: Shown | None = Field(
         default=None, validate_default=True, description="Or everyone who ends in this rank."
@@ -296,18 +314,13 @@ class Reward(Section):
     kits: Keys = Field(
         default=("global",), description="The leaderboards: global, each, or kits and types."
     )
-    coins: Annotated[int, whole(0, 1_000_000_000)] = Field(default=0, description="For each.")
     message: Annotated[str, template(256, "place", "kit", "season")] | None = Field(
-        default=None, description="Told to each. It may use {place}, {kit} and {season}."
+        default=None, description="Told to each winner. It may use {place}, {kit} and {season}."
     )
     commands: Annotated[
         tuple[Annotated[str, template(256, "player", "uuid", "place", "kit", "season")], ...],
         list_of(10),
-    ] = Field(default=(), description="For a console. They may also use {player} and {uuid}.")
-    wait_for_login: Flag = Field(
-        default=False,
-        description="Run the commands only while the winner is online, as `give` needs.",
-    )
+    ] = Field(default=(), description=_COMMANDS_HELP)
 
     @field_validator("rank")
     @classmethod
@@ -318,11 +331,25 @@ class Reward(Section):
         return rank
 
 
+def _in_zone(moment: datetime, zone: ZoneInfo) -> datetime:
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _as_the_only_period(months: int | None, info: ValidationInfo) -> int | None:
+    if months is not None and info.data.get("every_days") is not None:
+        raise BadValueError("every-days is set too", "Keep one of the two.", "every-days")
+    return months
+
+
+EveryDays = Annotated[float, number(1, 3650)]
+EveryMonths = Annotated[int, whole(1, 120)]
+
+
 class SeasonConfig(Section):
     time_zone: TimeZone
     rotate_at: Moment | None
-    every_days: Annotated[float, number(1, 3650)] | None
-    every_months: Annotated[int, whole(1, 120)] | None
+    every_days: EveryDays | None
+    every_months: EveryMonths | None
     placement_matches: Annotated[int, whole(1, 100)]
     inactive_days: Annotated[float, number(1, 3650)] | None
     rewards: Annotated[tuple[Reward, ...], list_of(50)]
@@ -333,8 +360,7 @@ class SeasonConfig(Section):
     @field_validator("rotate_at")
     @classmethod
     def _in_its_zone(cls, moment: datetime | None, info: ValidationInfo) -> datetime | None:
-        zone = info.data.get("time_zone", ZoneInfo("UTC"))
-        return moment.replace(tzinfo=zone) if moment and not moment.tzinfo else moment
+        return moment and _in_zone(moment, info.data.get("time_zone", ZoneInfo("UTC")))
 
     @field_validator("every_days")
     @classmethod
@@ -343,12 +369,45 @@ class SeasonConfig(Section):
             raise BadValueError("it counts from rotate-at, which is empty", "Set rotate-at too.")
         return days
 
-    @field_validator("every_months")
-    @classmethod
-    def _is_the_only_period(cls, months: int | None, info: ValidationInfo) -> int | None:
-        if months is not None and info.data.get("every_days") is not None:
-            raise BadValueError("every-days is set too", "Keep one of the two.", "every-days")
-        return months
+    _one_period = field_validator("every_months")(_as_the_only_period)
+
+
+class TournamentReward(BaseReward):
+    places: Places = Field(description="A place, or a range such as 1-3.")
+    message: Annotated[str, template(256, "place", "kit", "tournament")] | None = Field(
+        default=None, description="Told to each winner. It may use {place}, {kit} and {tournament}."
+    )
+    commands: Annotated[
+        tuple[Annotated[str, template(256, "player", "uuid", "place", "kit", "tournament")], ...],
+        list_of(10),
+    ] = Field(default=(), description=_COMMANDS_HELP)
+
+
+TournamentRewards = Annotated[tuple[TournamentReward, ...], list_of(20)]
+SignUpSeconds = Annotated[float, number(5, 86_400)]
+
+
+class ScheduledTournament(Section):
+    kit: Annotated[str, text(65, str.lower)] = Field(description="A kit's key, or kit:type.")
+    at: Moment = Field(description="When sign-up first opens, in `season.time-zone`.")
+    every_days: EveryDays | None = Field(default=None, description="Days between tournaments.")
+    every_months: EveryMonths | None = Field(default=None, description="Or months between them.")
+    sign_up_seconds: SignUpSeconds | None = Field(
+        default=None, description="Empty: as in `tournament`."
+    )
+    rewards: TournamentRewards = Field(default=(), description="Empty: those in `tournament`.")
+
+    _one_period = field_validator("every_months")(_as_the_only_period)
+
+
+class TournamentConfig(Section):
+    sign_up_seconds: SignUpSeconds
+    break_seconds: Seconds
+    no_show_seconds: Annotated[float, number(1, 86_400)]
+    match_minutes: Annotated[float, number(1, 1440)]
+    final_rounds_to_win: Annotated[int, whole(1, 100)] | None
+    rewards: TournamentRewards
+    schedule: Annotated[tuple[ScheduledTournament, ...], list_of(20)]
 
 
 class BridgeServer(Section):
@@ -444,11 +503,22 @@ class Config(Section):
     ranks: Annotated[tuple[Rank, ...], list_of(100, 1)]
     unfinished: UnfinishedConfig
     season: SeasonConfig
+    tournament: TournamentConfig
     bridge: Bridge
     http: Http
     store: StoreConfig
     webhooks: Annotated[tuple[Webhook, ...], list_of(20)]
     log: Log
+
+    @property
+    def all_rewards(self) -> tuple[BaseReward, ...]:
+        """The rewards of seasons and of tournaments, scheduled ones included."""
+        scheduled = (reward for it in self.tournament.schedule for reward in it.rewards)
+        return (*self.season.rewards, *self.tournament.rewards, *scheduled)
+
+    @property
+    def has_reward_commands(self) -> bool:
+        return any(reward.commands for reward in self.all_rewards)
 
     def names_of(self, command: str) -> tuple[str, ...]:
         """What players type for it. Nothing if it is switched off."""
@@ -457,6 +527,17 @@ class Config(Section):
     def queues_named(self, key: str) -> list[Kit]:
         """By a kit's key, a type's key, or both as in `sumo:ranked`."""
         return [it for it in self.kits.values() if key in (it.loadout, it.queue_type, it.address)]
+
+    @field_validator("tournament")
+    @classmethod
+    def _in_the_seasons_zone(
+        cls, section: TournamentConfig, info: ValidationInfo
+    ) -> TournamentConfig:
+        if "season" not in info.data:
+            return section
+        zone = info.data["season"].time_zone
+        dated = (it.model_copy(update={"at": _in_zone(it.at, zone)}) for it in section.schedule)
+        return section.model_copy(update={"schedule": tuple(dated)})
 
     @field_validator("ranks")
     @classmethod

@@ -98,6 +98,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     by_skill: bool = False
     placement_matches: int = 1
     queue_type: str | None = None
+    resumable: bool = True
+    """If not, an interruption voids the match, and whoever asked for it decides what follows."""
 
 
 class Belief(Struct, frozen=True, array_like=True, gc=False):
