@@ -98,7 +98,7 @@ def test_more_winners_than_one_page_are_all_paid_once_although_the_store_fails()
 
 def test_a_grant_by_any_feature_reaches_its_winners_with_no_rotation():
     net, _, lobby = rewarding()
-    ann, bob = net.join("Ann", "lobby"), net.add_player("Bob")
+    ann, bob = net.join("Ann", "lobby"), net.add_player("Bob", rating=1000)
     net.advance(3)
     prize = {"source": "season", "occasion": "cup", "prize": "top", "board": "sumo", "place": 1}
     gift = {"title": "Sumo", "coins": 5, "message": "Won {kit}", "commands": ("crown {player}",)}
