@@ -2,6 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "../../conformance/src/client.js";
 import { Daemon } from "./daemon.js";
+import { Duo } from "./duo.js";
 import { HOST, Server } from "./server.js";
 
 /** The kits of the practice preset, each of which the plugin must be ready to host. */
@@ -57,9 +58,9 @@ class Trial {
   #server;
   #began = performance.now();
   #played = 0;
-  /** @type {Client[]} */
-  #players = [];
-  #daemon = new Daemon(NaN, "");
+  // The first two steps set these.
+  #daemon = /** @type {Daemon} */ ({});
+  #players = /** @type {Duo} */ ({});
 
   /**
    * @param {Plan} plan
@@ -94,34 +95,35 @@ class Trial {
 
   async #logIn() {
     const { version, timeoutMs } = this.#plan;
+    const clients = [];
     for (const [index, name] of ["Ann", "Bob"].entries()) {
-      // Servers make a second login from one address wait. Only Linux has spare ones ready.
+      // Servers make a second login from one address wait. macOS has no spare address.
       const from = process.platform === "darwin" ? undefined : `127.0.0.${index + 2}`;
       const login = { host: HOST, port: this.#server.port, name, version, timeoutMs, from };
-      this.#players.push(await Client.join(login));
+      clients.push(await Client.join(login));
     }
-    await this.#allInLobby();
-    return `Minecraft ${this.#players[0].bot.version}`;
+    this.#players = new Duo(clients[0], clients[1]);
+    await this.#players.inLobby();
+    return `Minecraft ${clients[0].bot.version}`;
   }
 
   /** @param {string} kit */
   async #play(kit) {
-    await this.#meet(kit);
-    const met = performance.now();
-    const first = this.#played === 0 ? `, ${seconds(met - this.#began)} after the install` : "";
-    await this.#fight();
-    return `a fight of ${seconds(performance.now() - met)}${first}`;
+    await this.#players.meet(kit);
+    const sinceInstall = seconds(performance.now() - this.#began);
+    const first = this.#played === 0 ? `in the arena ${sinceInstall} after the install; ` : "";
+    return first + (await this.#finish(kit));
   }
 
   /** @param {string} kit */
   async #killDaemon(kit) {
-    await this.#meet(kit);
+    await this.#players.meet(kit);
     const from = this.#server.lines.length;
     this.#daemon.kill();
     const killed = performance.now();
     this.#daemon = await Daemon.of(this.#server, from);
     const back = performance.now();
-    await this.#fight();
+    await this.#finish(kit);
     return `connected again after ${seconds(back - killed)}`;
   }
 
@@ -135,7 +137,7 @@ class Trial {
   }
 
   async #stop() {
-    await Promise.all(this.#players.map((player) => player.leave()));
+    await this.#players.leave();
     await this.#server.stop();
     await this.#daemon.gone();
     this.#requireNoErrors();
@@ -154,31 +156,20 @@ class Trial {
   }
 
   /** @param {string} kit */
-  async #meet(kit) {
-    const [ann, bob] = this.#players;
-    for (const player of this.#players) player.say(`/queue ${kit}`);
-    await Promise.all([ann.inArenaWith(bob), bob.inArenaWith(ann)]);
-  }
-
-  /** Ann hits Bob, who does nothing, until the kit's rules end the match. */
-  async #fight() {
-    const [ann, bob] = this.#players;
-    ann.bot.setQuickBarSlot(0);
-    await ann.defeat([bob]);
-    await this.#allInLobby();
+  async #finish(kit) {
+    const began = performance.now();
+    const swings = await this.#players.fight(kit);
+    const remark = `${swings} swings in ${seconds(performance.now() - began)}`;
     this.#played += 1;
     await this.#requireResults();
-  }
-
-  #allInLobby() {
-    return Promise.all(this.#players.map((player) => player.inLobby()));
+    return remark;
   }
 
   async #requireResults() {
     // The players may be back in the lobby before the daemon has stored their result.
     for (let tries = 1; ; tries++) {
       const output = await this.#server.kqdaemon("matches --state closed --limit 100 --json");
-      const stored = output.match(/"state": ?"closed"/g)?.length ?? 0;
+      const stored = output.match(/"state": "finished"/g)?.length ?? 0;
       if (stored === this.#played) return;
       if (tries === RESULT_TRIES)
         throw new Error(`${stored} of ${this.#played} results are stored.`);
