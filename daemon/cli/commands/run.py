@@ -59,5 +59,5 @@ def dashboard(config: ConfigOption = None) -> None:
     source = "KITQUEUE_TOKEN" if isinstance(remote.token, str) else remote.token
     print(f"Log in with the text of {source}")
     if is_loopback(URL(remote.url).host or ""):
-        print("That address works only on this machine. From another, use an SSH tunnel, or set")
-        print("http.host and http.port and put an HTTPS proxy in front.")
+        print("From another machine, use an SSH tunnel. Or, with http.host set to 0.0.0.0 and an")
+        print("HTTPS proxy in front, use this machine's public address.")

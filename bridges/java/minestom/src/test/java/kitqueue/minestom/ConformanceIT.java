@@ -55,6 +55,8 @@ class ConformanceIT {
     type("kqdaemon matches --state closed");
     awaitOutput("kqdaemon matches is done");
     assertTrue(output("server").contains("Winner_"), output("server"));
+    type("kitqueue lock");
+    awaitOutput("locked");
 
     ProcessHandle daemon = server.children().findFirst().orElseThrow();
     server.toHandle().destroyForcibly();

@@ -1,9 +1,10 @@
 package kitqueue.paper;
 
+import com.google.common.io.ByteStreams;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.StandardCharsets;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import kitqueue.client.Arena;
 import kitqueue.client.BridgeConfig;
+import kitqueue.client.DurableFiles;
 import kitqueue.client.Match;
 import kitqueue.client.Referee;
 import kitqueue.paper.adapters.PracticeSettings;
@@ -19,9 +21,11 @@ import kitqueue.paper.lobby.Commands;
 import net.kyori.adventure.text.Component;
 import net.kyori.adventure.text.serializer.legacy.LegacyComponentSerializer;
 import org.bukkit.Server;
+import org.bukkit.configuration.ConfigurationSection;
 import org.bukkit.configuration.InvalidConfigurationException;
 import org.bukkit.configuration.file.YamlConfiguration;
 import org.bukkit.plugin.java.JavaPlugin;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** The plugin's config.yml. */
 final class Settings {
@@ -69,21 +73,43 @@ final class Settings {
   static Settings load(JavaPlugin plugin) throws IOException {
     Path folder = plugin.getDataFolder().toPath();
     Path file = folder.resolve("config.yml");
-    if (!Files.exists(file)) {
-      plugin.saveDefaultConfig();
+    byte[] shipped;
+    try (InputStream in = plugin.getResource("config.yml")) {
+      shipped = ByteStreams.toByteArray(in);
     }
-    YamlConfiguration yaml = new YamlConfiguration();
-    try (Reader shipped =
-        new InputStreamReader(plugin.getResource("config.yml"), StandardCharsets.UTF_8)) {
-      // Given a file, an old server would read it in the system's encoding.
-      yaml.loadFromString(new String(Files.readAllBytes(file), StandardCharsets.UTF_8));
-      yaml.setDefaults(YamlConfiguration.loadConfiguration(shipped));
+    if (!Files.exists(file)) {
+      create(file, shipped);
+    }
+    try {
+      YamlConfiguration yaml = parse(Files.readAllBytes(file));
+      yaml.setDefaults(parse(shipped));
       check(yaml);
       return new Settings(plugin, yaml, folder);
+    } catch (CharacterCodingException e) {
+      throw new IOException(file + " is not UTF-8. Save it as that, and restart the server.", e);
     } catch (InvalidConfigurationException | IllegalArgumentException e) {
-      String fix = "Correct that, or delete the file to get the defaults. Then restart the server.";
-      throw new IOException(file + ": " + e.getMessage().trim() + "\n" + fix, e);
+      String problem = file + ": " + e.getMessage().trim();
+      throw new IOException(problem + "\nCorrect that, and restart the server.", e);
     }
+  }
+
+  /** Bukkit's own way would leave half a file on a full disk. */
+  private static void create(Path file, byte[] content) throws IOException {
+    try {
+      Files.createDirectories(file.getParent());
+      DurableFiles.write(file, content);
+    } catch (IOException e) {
+      String fix = "See that the disk has room and the server may write there, and restart it.";
+      throw new IOException("cannot write " + file + ": " + e.getMessage() + ". " + fix, e);
+    }
+  }
+
+  /** Given a file, an old server would read it in the system's encoding. */
+  private static YamlConfiguration parse(byte[] content)
+      throws IOException, InvalidConfigurationException {
+    YamlConfiguration yaml = new YamlConfiguration();
+    yaml.load(new UnicodeReader(new ByteArrayInputStream(content)));
+    return yaml;
   }
 
   /** One of {@code messages}, with {@code §} codes. */
@@ -111,8 +137,7 @@ final class Settings {
             key + " is not one of " + yaml.getDefaults().getKeys(true));
       }
       if (!shipped.getClass().isInstance(yaml.get(key))) {
-        Object example = shipped instanceof String ? "\"text in quotes\"" : shipped;
-        throw new IllegalArgumentException(key + " needs a value such as " + example);
+        throw new IllegalArgumentException(key + " needs " + kindOf(shipped));
       }
     }
     if (yaml.getInt("max-matches") < 0) {
@@ -121,6 +146,16 @@ final class Settings {
     if (yaml.getInt("time-limit-minutes") < 1) {
       throw new IllegalArgumentException("time-limit-minutes cannot be under 1");
     }
+  }
+
+  private static String kindOf(Object shipped) {
+    if (shipped instanceof List) {
+      return "a list in square brackets, such as [\"one\", \"two\"]";
+    }
+    if (shipped instanceof ConfigurationSection) {
+      return "the keys " + ((ConfigurationSection) shipped).getKeys(false) + " below it";
+    }
+    return "a value such as " + (shipped instanceof String ? "\"text in quotes\"" : shipped);
   }
 
   private BridgeConfig bridgeConfig(JavaPlugin plugin, Path folder, Path secretFile) {
