@@ -1,13 +1,15 @@
 """Who has joined a queue lately, and so how choosy a new ticket can afford to be.
 
-Those who joined in the last few minutes are mostly fighting now, and will soon join again. Where
-many of them are near a ticket's strength, a close opponent is about to come, and the ticket starts
-with a tight radius. Where few are, waiting would not help, and it starts with a wide one.
+Those who joined in the last few minutes and are still online are mostly fighting, and will soon
+join again. Where many of them are near a ticket's strength, a close opponent is about to come, and
+the ticket starts with a tight radius. Where few are, waiting would not help, so it starts wide.
 """
 
 import math
 from bisect import bisect_left, bisect_right, insort
 from typing import NamedTuple
+
+from daemon.core.model.player import Player
 
 WINDOW_SECONDS = 300
 MOST_REMEMBERED = 500
@@ -19,10 +21,13 @@ TIGHTEST = 40
 SHARED_WIDTH = 450
 """A starting radius is `TIGHTEST`, plus this divided among the ticket and those near it."""
 NEAR = 300
-GROWTH, GROWTH_SECONDS = 8, 5
+GROWTH, GROWTH_SECONDS = 5, 5
+MOST_LAG_SECONDS = 60
+"""The configured radius still applies, this much later, in case the traffic stops."""
 
 
 class _Join(NamedTuple):
+    player: Player
     at: float
     strength: float
 
@@ -36,16 +41,20 @@ class Traffic:
         self._strengths: list[float] = []
         """The strengths of the same joins, sorted."""
 
-    def note(self, player: str, strength: float, now: float) -> None:
-        if player in self._joins:
-            self._forget(player)
-        self._joins[player] = _Join(now, strength)
+    def note(self, player: Player, strength: float, now: float) -> None:
+        if player.id in self._joins:
+            self._forget(player.id)
+        elif len(self._joins) == MOST_REMEMBERED:
+            self._forget(next(iter(self._joins)))
+        self._joins[player.id] = _Join(player, now, strength)
         insort(self._strengths, strength)
-        while True:
-            oldest, join = next(iter(self._joins.items()))
-            if len(self._joins) <= MOST_REMEMBERED and now - join.at <= WINDOW_SECONDS:
-                break
-            self._forget(oldest)
+
+    def forget_absent(self, now: float) -> None:
+        """Drops those who have logged out, or have not joined for a while."""
+        for player, at, _ in list(self._joins.values()):
+            is_gone = player.server is None and player.travel_until < now
+            if is_gone or now - at > WINDOW_SECONDS:
+                self._forget(player.id)
 
     def starting_radius(self, player: str, strength: float) -> float:
         """It always reaches the nearest other joiner, since nobody closer can be expected."""

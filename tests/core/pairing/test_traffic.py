@@ -14,8 +14,7 @@ FOLLOW = {"matchmaking-follow-traffic": True}
 def after_a_rush(**kit):
     """A queue in which forty players from 900 to 1100 have just found their matches."""
     queue = Queue(elo=FOLLOW, **kit)
-    for number in range(40):
-        queue.join(rating=900 + 5 * number)
+    queue.crowd = [queue.join(rating=900 + 5 * number).members[0] for number in range(40)]
     queue.run(1)
     assert not queue.waiting
     return queue
@@ -52,12 +51,34 @@ def test_a_busy_queue_is_not_choosy_for_a_champion_who_has_no_equal():
     assert queue.run(2) == [(2, "A B")]
 
 
-def test_a_rush_is_forgotten():
+@pytest.mark.parametrize(
+    ("seconds", "are_online", "matches"),
+    [(0, True, 0), (0, False, 1), (traffic.WINDOW_SECONDS, True, 1)],
+)
+def test_a_rush_is_forgotten_once_it_is_old_or_has_logged_out(seconds, are_online, matches):
     queue = after_a_rush()
-    queue.now += traffic.WINDOW_SECONDS
-    queue.join("A")
-    queue.join("B", rating=1400)
-    assert len(queue.tick()) == 1
+    queue.now += seconds
+    for player in () if are_online else queue.crowd:
+        player.server = None
+    queue.join("A", rating=900)
+    queue.join("B", rating=1100)
+    assert len(queue.tick()) == matches
+
+
+def test_those_who_are_on_their_way_to_an_arena_still_count():
+    queue = after_a_rush()
+    for player in queue.crowd:
+        player.server, player.travel_until = None, queue.now + 10
+    queue.join("A", rating=900)
+    queue.join("B", rating=1100)
+    assert not queue.tick()
+
+
+def test_if_the_traffic_stops_the_configured_radius_applies_a_minute_late():
+    queue = after_a_rush()
+    queue.join("A", rating=850)
+    queue.join("B", rating=1150)
+    assert queue.run(300) == [(1 + 60 + 45, "A B")]
 
 
 def test_a_match_of_more_players_may_span_more():
@@ -85,9 +106,9 @@ def test_the_band_says_exactly_who_is_matched(seed):
 
 
 def test_the_traffic_that_is_remembered_is_bounded():
-    seen = traffic.Traffic()
-    for number in range(3 * traffic.MOST_REMEMBERED):
-        seen.note(str(number), 1000, 0)
+    seen, queue = traffic.Traffic(), Queue()
+    for _ in range(3 * traffic.MOST_REMEMBERED):
+        seen.note(queue.player(), 1000, 0)
     width = traffic.SHARED_WIDTH / (1 + traffic.MOST_REMEMBERED)
     assert seen.starting_radius("new", 1000) == traffic.TIGHTEST + width
 
