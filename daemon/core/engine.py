@@ -20,6 +20,7 @@ from daemon.core.features.rewards import feature as rewards
 from daemon.core.features.season import feature as season
 from daemon.core.features.staff import feature as staff
 from daemon.core.features.standings import feature as standings
+from daemon.core.features.tournament import feature as tournament
 from daemon.core.lobby.admin import Caller
 from daemon.core.lobby.lobby import Lobby
 from daemon.core.match.lifecycle import Lifecycle
@@ -50,6 +51,7 @@ class Core:
         self.parties = party.install(host)
         self.queue = queue.install(host, self.parties)
         challenge.install(host, self.parties)
+        self.tournaments = tournament.install(host, self.parties, self.queue.menus)
         block.install(host)
         resume.install(host)
         staff.install(host, self.cooldowns, self.queue.leaving)

@@ -11,6 +11,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from daemon.core.match.signals import MatchRemoved
 from daemon.core.model.player import Activity, Player
 from daemon.core.model.records import MatchRecord
 from daemon.core.model.storage import SaveMatch
@@ -47,7 +48,7 @@ def _fighters(record: MatchRecord) -> list[str]:
 
 class Matches:
     def __init__(self, env: Env, players: Players, servers: Servers) -> None:
-        self._clock, self._store = env.clock, env.store
+        self._clock, self._store, self._events = env.clock, env.store, env.events
         self._players, self._servers = players, servers
         self._companions: list[Companion] = []
         self.open: dict[str, OpenMatch] = {}
@@ -110,6 +111,7 @@ class Matches:
         """Takes a closed match out, and returns the players whom that frees."""
         self.cancel_timers(match)
         del self.open[match.record.id]
+        self._events.emit(MatchRemoved(match.record.id))
         return self._free(self._unindex(match))
 
     def update(self, match: OpenMatch, record: MatchRecord) -> None:

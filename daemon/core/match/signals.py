@@ -31,3 +31,9 @@ class TimeToGoHome(Struct):
     """
 
     homes: dict[Player, str | None]
+
+
+class MatchRemoved(Struct):
+    """A match that had started is no longer open, however it ended."""
+
+    match: str

@@ -46,6 +46,10 @@ class Suspending:
         failed: Action = nothing,
     ) -> None:
         """Makes a match unfinished at the position in `record`, and frees its players at once."""
+        if not record.terms.resumable:
+            voided = replace(record, state="voided", ended_at=self.env.clock.now)
+            self.settling.close(voided, then, failed)
+            return
         if len(record.position.score) > 2:
             self.settling.close(resolved(record, self.env.clock.now), then, failed)
             return

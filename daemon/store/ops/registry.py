@@ -16,6 +16,7 @@ from daemon.store.ops import (
     rewards,
     seasons,
     settle,
+    tournaments,
     verify,
 )
 
@@ -33,6 +34,7 @@ MODULES = (
     blocks.MODULE,
     duels.MODULE,
     ladders.MODULE,
+    tournaments.MODULE,
     rewards.MODULE,
     boosting.MODULE,
     verify.MODULE,

@@ -132,11 +132,11 @@ class Duels:
         if event.is_correction or len(match.participants) != 2:
             return
         rounds = None if match.is_queued else match.terms.rounds_to_win
-        has_button = config.queue.result_buttons and match.state == "finished"
+        is_their_own = match.state == "finished" and match.origin in ("queue", "challenge")
         for one, other in permutations(match.participants):
             if player := self._players.get(one.player):
                 self._last[player] = _LastDuel(other.player, match.loadout, rounds)
-                if has_button and config.names_of("rematch"):
+                if is_their_own and config.queue.result_buttons and config.names_of("rematch"):
                     text = fixed_text(player.voice, "result.rematch")
                     self._env.out.chat(player, text, command="/rematch")
 

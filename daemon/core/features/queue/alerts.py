@@ -1,12 +1,13 @@
 """Warns the owner of the set-ups in which players could wait for ever."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 from daemon.core.features.queue.state import Queues
-from daemon.core.pairing.boosting import Guard
+from daemon.core.pairing.boosting import Guard, household
 from daemon.core.state.players import Players
 from daemon.core.state.servers import Servers
 from daemon.core.state.settings import LiveSettings
@@ -49,7 +50,8 @@ class QueueAlerts:
         # Staff often come past the proxy, so one on another address proves nothing.
         is_few = len(sample) <= _FEWEST_ON_ONE_ADDRESS
         needed = len(sample) if is_few else math.floor(len(sample) * _NEARLY_ALL)
-        return any(
+        households = Counter(household(it.address) for it in sample if it.address is not None)
+        return max(households.values(), default=0) >= needed and any(
             sum(guard.same_address(one, other) for other in sample) >= needed
             for guard in map(Guard, self.settings.enabled_kits)
             for one in (sample[0], sample[len(sample) // 2], sample[-1])

@@ -124,6 +124,9 @@ class Matching:
         for leader in self.players.online(each.player for each in match.participants):
             if (held := self.queues.held.get(leader)) and held.match == match.id:
                 snapshots |= dict.fromkeys(held.members, tuple(self.queues.choices(held.places)))
+        for player in self.players.online(snapshots):
+            if player.profile and player.profile.snapshot == snapshots[player.id]:
+                del snapshots[player.id]
         return (SaveSnapshots(snapshots),) if snapshots else ()
 
     def _meeting(self, match: MatchRecord) -> Writes:

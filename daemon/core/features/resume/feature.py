@@ -8,7 +8,7 @@ from daemon.core.lobby.commands import Verb
 from daemon.core.lobby.gates import Gates, Refusal
 from daemon.core.match.forming import Forming
 from daemon.core.match.matches import Matches, OpenMatch
-from daemon.core.model.events import MatchClosed
+from daemon.core.match.signals import MatchRemoved
 from daemon.core.model.phrases import listing, phrase
 from daemon.core.model.player import Player
 from daemon.core.model.records import MatchRecord
@@ -74,8 +74,8 @@ class Resuming:
                 return Refusal("too-many-unfinished", {"count": len(unfinished)})
         return None
 
-    def match_closed(self, event: MatchClosed) -> None:
-        self._votes.pop(event.match.id, None)
+    def forget(self, event: MatchRemoved) -> None:
+        self._votes.pop(event.match, None)
 
     def _votes_for(self, match: OpenMatch) -> dict[str, float]:
         return self._votes.get(match.record.id, {})
@@ -138,4 +138,4 @@ def install(host: FeatureHost) -> None:
     )
     lobby.commands.add(Verb("resume", "kitqueue.resume", resuming.ask, resuming.others))
     lobby.gates.add_joining_rule(resuming.against_joining)
-    env.events.on(MatchClosed, resuming.match_closed)
+    env.events.on(MatchRemoved, resuming.forget)

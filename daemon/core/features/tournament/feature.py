@@ -1,0 +1,107 @@
+"""Builds the tournaments' parts, and connects them to the commands, events and screens."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from daemon.core.features.host import FeatureHost
+from daemon.core.features.party.state import Parties
+from daemon.core.features.queue.menus import MenuView
+from daemon.core.features.tournament import actions
+from daemon.core.features.tournament.ending import Ending
+from daemon.core.features.tournament.entering import Entering
+from daemon.core.features.tournament.events import TournamentEnded
+from daemon.core.features.tournament.hosting import Hosting
+from daemon.core.features.tournament.playing import Playing
+from daemon.core.features.tournament.requests import ReadTournament, ReadTournaments
+from daemon.core.features.tournament.schedule import REMEMBERED, Timetable
+from daemon.core.features.tournament.state import Tournaments
+from daemon.core.features.tournament.views import TournamentView
+from daemon.core.lobby.commands import Verb, bare
+from daemon.core.match.signals import PlayersFreed
+from daemon.core.model import signals
+from daemon.core.model.events import ClaimCancelled, MatchClosed
+from daemon.core.model.player import Activity, Player
+
+_PLAY, _HOST = "kitqueue.tournament", "kitqueue.tournament.host"
+
+
+def install(host: FeatureHost, parties: Parties, menus: MenuView) -> Tournaments:
+    env, lobby, lifecycle = host.env, host.lobby, host.lifecycle
+    tournaments = Tournaments(env, lobby.players)
+    ending = Ending(env, lobby.screens, lifecycle, tournaments)
+    playing = Playing(env, lobby.servers, lifecycle, tournaments, ending)
+    entering = Entering(env, lobby.screens, parties, tournaments, playing, ending)
+    hosting = Hosting(env, lobby.gates, tournaments, entering, playing, ending)
+    timetable = Timetable(env, tournaments, entering)
+    view = TournamentView(env, tournaments)
+
+    lobby.admin.add(actions.HostTournament, hosting.host)
+    lobby.admin.add(actions.StartTournament, hosting.start)
+    lobby.admin.add(actions.CancelTournament, hosting.cancel)
+    lobby.admin.add_for_player(actions.Disqualify, hosting.disqualify)
+    lobby.admin.add_for_player(actions.AdvanceEntrant, hosting.advance)
+    lobby.commands.add(_verb(host, entering, view))
+    lobby.gates.add_playing_rule(entering.against_playing)
+    lobby.gates.add_waiting_rule(entering.against_playing)
+    lobby.bars.add_source(Activity.IDLE, view.bar_for)
+    menus.add_shortcut(partial(view.button, entering.join, entering.leave))
+    lifecycle.matches.store_with(playing.writes_for)
+
+    def players_freed(event: PlayersFreed) -> None:
+        for player in event.players:
+            playing.look_after(player)
+
+    on = env.events.on
+    on(MatchClosed, playing.match_closed)
+    on(ClaimCancelled, playing.claim_cancelled)
+    on(PlayersFreed, players_freed)
+    on(signals.PlayerChanged, lambda event: playing.look_after(event.player))
+    on(signals.PlayerGone, lambda event: playing.look_after(event.player))
+    on(signals.ProfileChanged, entering.profile_changed)
+    on(signals.PlayerErased, entering.player_erased)
+    on(TournamentEnded, playing.stop)
+    for kind in TournamentEnded, signals.Reconfigured, signals.CalendarMoved:
+        on(kind, timetable.plan)
+
+    def loaded(answers: list[Any]) -> None:
+        latest, past = answers
+        tournaments.load(latest)
+        timetable.remember(record.occasion for record in reversed(past))
+        timetable.plan()
+        if latest and (tournament := tournaments.current) and tournament.record is latest.record:
+            entering.take_up(tournament)
+
+    def load() -> None:
+        reads = ReadTournament(), ReadTournaments(0, REMEMBERED)
+        env.store.ask_all(reads, loaded, failed=env.store.later(load))
+
+    load()
+    return tournaments
+
+
+def _verb(host: FeatureHost, entering: Entering, view: TournamentView) -> Verb:
+    settings, out, desk = host.env.settings, host.env.out, host.lobby.admin
+    staff, names = partial(Verb, for_staff=True), host.lobby.lookups.names
+
+    def naming(command: Callable[[str], object]) -> Callable[[Player, str], None]:
+        def run(player: Player, rest: str) -> None:
+            if rest:
+                desk.run_for(player, command(rest))
+            else:
+                out.tell(player, "tournament.usage")
+
+        return run
+
+    words = [
+        Verb("join", _PLAY, bare(entering.join)),
+        Verb("leave", _PLAY, bare(entering.leave)),
+        staff(
+            "host", _HOST, naming(actions.HostTournament), settings.kit_keys, settings.other_word
+        ),
+        staff("start", _HOST, lambda who, _: desk.run_for(who, actions.StartTournament())),
+        staff("cancel", _HOST, lambda who, _: desk.run_for(who, actions.CancelTournament())),
+        staff("disqualify", _HOST, naming(actions.Disqualify), names),
+        staff("advance", _HOST, naming(actions.AdvanceEntrant), names),
+    ]
+    return Verb("tournament", _PLAY, bare(view.show), verbs=words)

@@ -1,0 +1,287 @@
+"""Plays a running tournament's bouts, each as soon as its two teams are known, rested and free.
+
+A bout is looked at again whenever one of its players changes, and at its next deadline. Every way
+in which it can stall has such a deadline, so a tournament always ends.
+"""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec.structs import replace
+
+from daemon.core.features.tournament.bracket import FINAL, ancestors
+from daemon.core.features.tournament.ending import Ending
+from daemon.core.features.tournament.requests import NEITHER, Bout, DecideBout, SaveBouts
+from daemon.core.features.tournament.state import Tournament, Tournaments
+from daemon.core.features.tournament.views import round_name
+from daemon.core.match.lifecycle import Lifecycle
+from daemon.core.match.request import MatchRequest, friendly_terms
+from daemon.core.model.events import ClaimCancelled, MatchClosed
+from daemon.core.model.player import Player
+from daemon.core.model.records import MatchRecord
+from daemon.core.state.clock import Timer
+from daemon.core.state.env import Env
+from daemon.core.state.servers import Servers
+from daemon.core.state.store_client import Writes
+
+MAX_TRIES = 5
+"""After this many matches without a winner, the better seed goes on."""
+_MAX_LEAVES = 2
+"""A team forfeits when it has left this many of one bout's matches before they began."""
+_LOOK_AGAIN_SECONDS = 2
+_NO_ARENA_SECONDS = 600
+"""A tournament is cancelled when no server has hosted any of its matches for this long."""
+
+
+@dataclass(slots=True)
+class _Wait:
+    """How a due bout's wait for its match stands. A restart begins it again."""
+
+    rested_at: float
+    looked_at: float = 0.0
+    missing: tuple[bool, ...] = (False, False)
+    """Whether each side was not free at the last look."""
+    missed: list[float] = field(default_factory=lambda: [0.0, 0.0])
+    """The seconds for which each side has not been free, in all."""
+    leaves: list[int] = field(default_factory=lambda: [0, 0])
+    timer: Timer = field(default_factory=Timer)
+
+
+def _winner_of(match: MatchRecord) -> int | None:
+    if match.state == "finished" and match.placings[0] != match.placings[1]:
+        return int(match.placings[1] < match.placings[0])
+    if match.state == "resolved" and match.chance is not None and match.chance != 0.5:
+        return int(match.chance < 0.5)
+    return None
+
+
+class Playing:
+    def __init__(
+        self,
+        env: Env,
+        servers: Servers,
+        lifecycle: Lifecycle,
+        tournaments: Tournaments,
+        ending: Ending,
+    ) -> None:
+        self._env, self._servers, self._lifecycle = env, servers, lifecycle
+        self._tournaments, self._ending = tournaments, ending
+        self._waits: dict[int, _Wait] = {}
+        self._positions: dict[str, int] = {}
+        """The bout that each open match is for."""
+        self._hosted_at = 0.0
+
+    def begin(self, tournament: Tournament) -> None:
+        """Takes up a tournament that has just begun, or that was running before a restart."""
+        self.stop()
+        self._hosted_at = self._env.clock.now
+        tournament.announce(tournament.teams)
+        if tournament.bracket.holder(FINAL) is not None:
+            self._ending.finish(tournament)
+        for position in tournament.bracket.due():
+            bout = tournament.bracket.bout(position)
+            if bout.match in self._lifecycle.matches.open:
+                self._watch(position, bout.match)
+            else:
+                tournament.bracket.put(replace(bout, match=None))
+                self.look(position)
+
+    def stop(self, _: object = None) -> None:
+        for wait in self._waits.values():
+            wait.timer.cancel()
+        self._waits, self._positions = {}, {}
+
+    def look_after(self, player: Player) -> None:
+        tournament = self._tournaments.current
+        if tournament and tournament.is_playing_on(team := tournament.team_of.get(player.id)):
+            self.look(tournament.bracket.reached(team or 0))
+
+    def look(self, position: int) -> None:
+        """Does what a bout needs now: a walkover, a forfeit, a match, or a further wait."""
+        tournament, now = self._tournaments.current, self._env.clock.now
+        if not (tournament and tournament.is_running):
+            return
+        teams, bout = tournament.bracket.pairing(position), tournament.bracket.bout(position)
+        if teams is None or bout.winner is not None:
+            return
+        if any(gone := [tournament.has_left(team) for team in teams]):
+            self._walk_over(tournament, position, gone)
+        elif bout.match is None:
+            rested_at = now + self._env.settings.config.tournament.break_seconds
+            wait = self._waits.setdefault(position, _Wait(rested_at))
+            if now < wait.rested_at:
+                self._look_at(position, wait.rested_at)
+            else:
+                self._call(tournament, position, teams, wait)
+
+    def decide(self, tournament: Tournament, position: int, winner: int) -> None:
+        """Decides a bout without a match. Any later bout that this changes is played again."""
+        bracket = tournament.bracket
+        later = [it for it in ancestors(position) if bracket.bout(it) != Bout(it)]
+        for each in position, *ancestors(position):
+            self._drop_match(bracket.bout(each))
+            self._drop_wait(each)
+        for each in later:
+            for team in bracket.sides(each):
+                tournament.tell(team, "corrected")
+        unsettled = [team for each in later for team in bracket.sides(each)]
+        was_played = bracket.bout(position).winner is not None
+        match = bracket.bout(position).match if was_played else None
+        tournament.put_bouts(Bout(position, match, winner), *map(Bout, later))
+        tournament.announce(unsettled)
+        self._go_on(tournament, position)
+
+    # What becomes of its matches.
+
+    def writes_for(self, before: MatchRecord | None, after: MatchRecord) -> Writes:
+        """Ties a match to its bout at the start, and decides the bout with the result.
+
+        The second needs nothing from memory, so it also works just after a restart.
+        """
+        if before is None or after.origin != "tournament":
+            return ()
+        tournament, position = self._tournaments.current, self._positions.get(after.id)
+        if before.state == "claimed" and tournament and position:
+            return (SaveBouts(tournament.record.id, (tournament.bracket.bout(position),)),)
+        winner = _winner_of(after)
+        return () if winner is None else (DecideBout(after.id, winner),)
+
+    def match_closed(self, event: MatchClosed) -> None:
+        tournament, position = self._take(event.match)
+        if not (tournament and position):
+            return
+        self._hosted_at = self._env.clock.now
+        self._drop_wait(position)
+        bout, teams = tournament.bracket.bout(position), tournament.bracket.pairing(position) or ()
+        if (winner := _winner_of(event.match)) is not None:
+            tournament.put_bouts(replace(bout, winner=winner))
+            self._go_on(tournament, position)
+        elif bout.tries + 1 >= MAX_TRIES:
+            for team in teams:
+                tournament.tell(team, "by-seed", count=MAX_TRIES)
+            better = min(teams, key=tournament.record.seeds.index)
+            self.decide(tournament, position, teams.index(better))
+        else:
+            for team in teams:
+                tournament.tell(team, "again")
+            tournament.put_bouts(Bout(position, tries=bout.tries + 1))
+            self.look(position)
+
+    def claim_cancelled(self, event: ClaimCancelled) -> None:
+        tournament, position = self._take(event.match)
+        if not (tournament and position):
+            return
+        tournament.bracket.put(replace(tournament.bracket.bout(position), match=None))
+        now, rules = self._env.clock.now, self._env.settings.config.tournament
+        wait = self._waits.setdefault(position, _Wait(now))
+        wait.rested_at = now + max(rules.break_seconds, _LOOK_AGAIN_SECONDS)
+        for side in {it.side for it in event.match.participants if it.player in event.leavers}:
+            wait.leaves[side] += 1
+        if any(gone := [count >= _MAX_LEAVES for count in wait.leaves]):
+            self._forfeit(tournament, position, gone)
+        else:
+            self.look(position)
+
+    # A bout's steps.
+
+    def _call(
+        self, tournament: Tournament, position: int, teams: tuple[int, int], wait: _Wait
+    ) -> None:
+        """Starts the match if both teams are free, or else counts the time against who is not."""
+        now, limit = self._env.clock.now, self._env.settings.config.tournament.no_show_seconds
+        sides = [tournament.present(team) for team in teams]
+        for side, was_missing in enumerate(wait.missing):
+            wait.missed[side] += (now - wait.looked_at) * was_missing
+        is_ready = (
+            len(side) == len(tournament.teams[team]) and all(each.is_ready for each in side)
+            for team, side in zip(teams, sides, strict=True)
+        )
+        # While the store is down nobody can log in or finish a match, so no time counts.
+        wait.missing = tuple(self._env.store.is_up and not each for each in is_ready)
+        wait.looked_at = now
+        left = [
+            limit - it for it, missing in zip(wait.missed, wait.missing, strict=True) if missing
+        ]
+        if left and min(left) <= 0:
+            late = zip(wait.missed, wait.missing, strict=True)
+            self._forfeit(tournament, position, [missing and it >= limit for it, missing in late])
+        elif left:
+            self._look_at(position, now + min(left))
+        elif self._env.store.is_up:
+            self._start(tournament, position, sides)
+        else:
+            self._hosted_at = now
+            self._look_at(position, now + _LOOK_AGAIN_SECONDS)
+
+    def _start(self, tournament: Tournament, position: int, sides: list[list[Player]]) -> None:
+        kit, now, matches = tournament.kit, self._env.clock.now, self._lifecycle.matches
+        server = kit and self._servers.cheapest(kit.loadout, [*sides[0], *sides[1]])
+        is_stalled = now > self._hosted_at + _NO_ARENA_SECONDS
+        if kit is None:
+            self._ending.cancel(tournament, "kit-closed")
+        elif is_stalled and not any(match in matches.open for match in self._positions):
+            self._ending.cancel(tournament, "no-arena")
+        elif not server:
+            self._look_at(position, now + _LOOK_AGAIN_SECONDS)
+        else:
+            rules = self._env.settings.config.tournament
+            terms = friendly_terms(kit, rules.final_rounds_to_win if position == FINAL else None)
+            terms = replace(terms, on_quit="forfeit", resumable=False)
+            request = MatchRequest("tournament", kit, sides, terms, server)
+            match = self._lifecycle.forming.request(request)
+            tournament.bracket.put(replace(tournament.bracket.bout(position), match=match.id))
+            self._watch(position, match.id)
+
+    def _watch(self, position: int, match: str) -> None:
+        def call_time() -> None:
+            if running := self._lifecycle.matches.live(match):
+                self._lifecycle.suspending.resolve(running)
+
+        clock, minutes = self._env.clock, self._env.settings.config.tournament.match_minutes
+        self._positions[match] = position
+        wait = self._waits.setdefault(position, _Wait(clock.now))
+        wait.timer.cancel()
+        wait.timer = clock.after(60 * minutes, call_time)
+
+    def _forfeit(self, tournament: Tournament, position: int, gone: list[bool]) -> None:
+        for team, is_gone in zip(tournament.bracket.sides(position), gone, strict=True):
+            if is_gone:
+                tournament.tell(team, "forfeited")
+        self._walk_over(tournament, position, gone)
+
+    def _walk_over(self, tournament: Tournament, position: int, gone: list[bool]) -> None:
+        self.decide(tournament, position, NEITHER if all(gone) else gone.index(False))
+
+    def _go_on(self, tournament: Tournament, position: int) -> None:
+        """Tells a decided bout's teams, and looks at the next bout that is still open."""
+        bracket, self._hosted_at = tournament.bracket, self._env.clock.now
+        onward = next((it for it in ancestors(position) if bracket.holder(it) is None), None)
+        for team in bracket.pairing(position) or ():
+            if team != bracket.holder(position) and not tournament.has_left(team):
+                tournament.tell(team, "knocked-out", place=bracket.place(team))
+            elif onward and tournament.is_playing_on(team):
+                tournament.tell(team, "advanced", round=round_name(onward))
+        if onward is None:
+            self._ending.finish(tournament)
+            return
+        # The bar of whoever awaits the winner of the next bout names both its teams.
+        for each in filter(None, (position, onward, onward // 2)):
+            tournament.announce(bracket.sides(each))
+        self.look(onward)
+
+    def _take(self, match: MatchRecord) -> tuple[Tournament | None, int | None]:
+        tournament, position = self._tournaments.current, self._positions.pop(match.id, None)
+        return (tournament if tournament and tournament.is_running else None), position
+
+    def _drop_match(self, bout: Bout) -> None:
+        if self._positions.pop(bout.match or "", None):
+            self._ending.stop_match(bout.match)
+
+    def _drop_wait(self, position: int) -> None:
+        if wait := self._waits.pop(position, None):
+            wait.timer.cancel()
+
+    def _look_at(self, position: int, when: float) -> None:
+        wait = self._waits[position]
+        wait.timer.cancel()
+        wait.timer = self._env.clock.at(when, partial(self.look, position))
