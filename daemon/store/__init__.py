@@ -1,4 +1,4 @@
-"""What lasts, in SQLite or PostgreSQL.
+"""The store keeps everything that must outlast a restart, in SQLite or PostgreSQL.
 
 `ops` carries out each of the core's requests once, in SQL that both databases run. `drivers`
 supplies the connections, and `Store`, `Reader` and `SyncStore` put the two together.

@@ -1,4 +1,4 @@
-"""The little SQL that differs between the databases: how many rows travel as one JSON value.
+"""The two databases differ mainly in how many rows travel as one JSON value, which is here.
 
 Python's sqlite3 gives up the GIL for each row that it reads or writes, and a busy event loop
 keeps it for milliseconds. So a statement takes all its rows, and returns all its rows, at once.
@@ -32,18 +32,18 @@ class Dialect(ABC):
         return self._rows(parameter, [column.split() for column in columns.split(",")])
 
     def query(self, sql: str, kinds: Sequence[Kind]) -> str:
-        """The query rewritten to give one JSON array of its rows."""
+        """Rewrites the query to give one JSON array of its rows."""
         names = [f"c{index}" for index in range(len(kinds))]
         gathered = self._gather(names, kinds)
         return f"WITH q({', '.join(names)}) AS ({sql}) SELECT {gathered} FROM q"
 
     def documents(self, sql: str) -> str:
-        """The query rewritten to give its one column's values, with commas between them."""
+        """Rewrites the query to give its one column's values, with commas between them."""
         return f"WITH q(c) AS ({sql}) SELECT {self._join}(c, ',') FROM q"
 
     @abstractmethod
     def definition(self, sql: str) -> str:
-        """A migration's statement."""
+        """Rewrites a migration's statement for this database."""
 
     @abstractmethod
     def _texts(self, parameter: str) -> str: ...

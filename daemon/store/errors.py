@@ -1,4 +1,4 @@
-"""The failures that callers tell apart."""
+"""These are the store's failures that callers tell apart."""
 
 from daemon.errors import KitqueueError
 

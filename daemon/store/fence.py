@@ -29,10 +29,10 @@ class Fence:
         self.epoch = 0
         self._batches = 0
         self._recent: list[_Batch] = []
-        """The last batch, whose commit may be in doubt, after any committed part of it."""
+        """This has the last batch, whose commit may be in doubt, after any committed part."""
 
     async def begin(self, db: Transaction, now: float) -> Stored:
-        """Once this commits, no earlier leader can write."""
+        """Takes the realm's next epoch, which shuts earlier leaders out, and loads the state."""
         await db.execute(
             """INSERT INTO realms VALUES ($1, 1, 0)
             ON CONFLICT (realm) DO UPDATE SET epoch = realms.epoch + 1, batch = 0""",
@@ -55,7 +55,7 @@ class Fence:
             raise Deposed(self.realm)
 
     async def apply(self, db: Transaction, requests: Sequence[Request]) -> list[Answer]:
-        """Requests that turn out to be committed already are answered from memory."""
+        """Applies a batch. Requests that an earlier try did commit are answered from memory."""
         db.realm = self.realm
         if all(ops.is_read(request.op) and not request.also for request in requests):
             await self.confirm(db)  # With nothing written, the commit does not wait for the disk.

@@ -1,4 +1,4 @@
-"""Writing files so that a failure is a sentence and leaves nothing half done."""
+"""Writes files so that a failure gives a clear message and leaves nothing half done."""
 
 import os
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ def make_folder(path: Path) -> None:
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """A path to write, which becomes `target` only once it is whole."""
+    """Gives a path to write to, which becomes `target` only once the file is whole."""
     make_folder(target)
     draft = target.parent / f"{target.name}.{os.getpid()}.part"
     try:

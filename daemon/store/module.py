@@ -1,4 +1,4 @@
-"""What a store module declares: its tables, and a handler for each of its requests.
+"""A store module declares its tables, and a handler for each of its requests.
 
 A feature that stores something has one module in `ops`, one migration file, and one line in
 `ops/registry.py`. `ops/blocks.py` is a small example.
@@ -82,18 +82,18 @@ def shared_read(kind: type[Kind], read: Callable[[Transaction, Kind], Awaitable[
 class Erasure(NamedTuple):
     player: str
     alias: str
-    """The anonymous id that takes their place in the rows that stay."""
+    """This anonymous id takes their place in the rows that stay."""
     names: frozenset[str]
-    """Every name that they are known to have had, case-folded."""
+    """These are all the names that they are known to have had, case-folded."""
 
     def pattern(self) -> re.Pattern[str]:
-        """Matches their UUID, or one of their names as a whole word, in any letter case."""
+        """Returns a pattern for their UUID, or one of their names as a whole word, in any case."""
         names = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True))) or "(?!)"
         uuid = re.escape(self.player).replace(r"\-", "-?")
         return re.compile(rf"{uuid}|(?<![^\W_])(?:{names})(?![^\W_])", re.IGNORECASE)
 
     def is_in(self, column: str, parameter: str) -> str:
-        """A SQL condition that holds wherever `pattern` may match. It takes `spellings`."""
+        """Returns a SQL condition, on `spellings`, that holds wherever `pattern` may match."""
         return f"""EXISTS (SELECT 1 FROM each({parameter}: word TEXT) AS words
             WHERE replace(lower({column}), word, '') <> lower({column}))"""
 
@@ -113,5 +113,5 @@ class Module:
     erase: Callable[[Transaction, Erasure], Awaitable[None]] | None = None
     """Removes a player from JSON and free text. It runs before player columns are erased."""
     upgrades: Mapping[int, Work[None]] = field(default_factory=dict)
-    """By format, a step that brings older data up to it. Steps run after all the migration files,
+    """Each step brings older data up to the format that is its key. Steps run after all the files,
     so they see today's tables. A new database runs none."""

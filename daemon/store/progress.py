@@ -1,9 +1,9 @@
-"""How a long job tells what it is doing."""
+"""A long job reports what it is doing through a `Progress`."""
 
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int | None], None]
-"""Is given the step, how much of it is done, and its size if that is known."""
+"""It is called with the step's name, how much of it is done, and its size if that is known."""
 
 
 def no_progress(_step: str, _done: int, _total: int | None) -> None:

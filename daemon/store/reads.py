@@ -1,4 +1,4 @@
-"""Reads for the dashboard and the commands, beyond those that the core makes."""
+"""These are the reads that the dashboard and the commands make, beyond those of the core."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ from daemon.core.model.records import Identity, MatchRecord, Profile
 from daemon.core.model.storage import Op
 
 MAX_PAGE = 1000
-"""Rows in one answer, whatever `limit` says."""
+"""One answer has at most this many rows, whatever `limit` says."""
 
 MAX_RECENT = 10_000
 
@@ -18,7 +18,7 @@ Cause = Literal["match", "reversal", "admin", "import", "season"]
 class RatingPoint(Struct, frozen=True):
     at: float
     rating: float
-    """After the change."""
+    """This is the rating after the change."""
     delta: float
     cause: Cause
     match: str | None
@@ -31,11 +31,11 @@ class AuditEntry(Struct, frozen=True):
     player: str | None
     detail: dict[str, str]
     name: str | None = None
-    """That player's, today."""
+    """This is that player's name today."""
 
 
 class Suspects(Struct, frozen=True):
-    """Two opponents whose matches look traded. The winner is the one who won more of them."""
+    """These two opponents' matches look traded. The winner is the one who won more of them."""
 
     winner: Identity
     loser: Identity
@@ -45,19 +45,19 @@ class Suspects(Struct, frozen=True):
     short: int
     median_seconds: float
     share_of_wins: float
-    """How many of all the winner's wins in that time were against the loser, from 0 to 1."""
+    """This share, from 0 to 1, of all the winner's wins in that time was against the loser."""
     latest_matches: tuple[str, ...]
-    """The ids of up to 20, newest first."""
+    """These are the ids of up to 20 of their matches, newest first."""
 
 
 class ReadProfile(Op[Profile], frozen=True):
-    """As `LoadProfile`, but it writes nothing."""
+    """Reads a profile as `LoadProfile` does, but writes nothing."""
 
     player: str
 
 
 class ReadRatingHistory(Op[tuple[RatingPoint, ...]], frozen=True):
-    """Newest first."""
+    """Reads the changes to a player's rating in one kit and season, newest first."""
 
     player: str
     kit: str
@@ -67,7 +67,7 @@ class ReadRatingHistory(Op[tuple[RatingPoint, ...]], frozen=True):
 
 
 class ReadMatches(Op[tuple[MatchRecord, ...]], frozen=True):
-    """Finished, resolved and voided matches of every realm, newest first."""
+    """Reads the finished, resolved and voided matches of every realm, newest first."""
 
     offset: int
     limit: int
@@ -75,14 +75,14 @@ class ReadMatches(Op[tuple[MatchRecord, ...]], frozen=True):
 
 
 class ReadRecentMatches(Op[tuple[MatchRecord, ...]], frozen=True):
-    """One realm's open matches, and up to `MAX_RECENT` that it has closed since then."""
+    """Reads one realm's open matches, and up to `MAX_RECENT` that it has closed since then."""
 
     realm: str
     since: float
 
 
 class ReadAudit(Op[tuple[AuditEntry, ...]], frozen=True):
-    """Newest first."""
+    """Reads the audit log, or its rows about one player, newest first."""
 
     offset: int
     limit: int
@@ -98,13 +98,13 @@ class SearchPlayers(Op[tuple[Identity, ...]], frozen=True):
 
 
 class ReadKits(Op[tuple[str, ...]], frozen=True):
-    """The kits that have a leaderboard in that season."""
+    """Lists the kits that have a leaderboard in that season."""
 
     season: int
 
 
 class FindBoosting(Op[tuple[Suspects, ...]], frozen=True):
-    """Among rated or staked matches played out since then. The worst come first."""
+    """Finds suspects in the rated or staked matches played out since then, the worst first."""
 
     since: float
     min_matches: int
@@ -113,4 +113,4 @@ class FindBoosting(Op[tuple[Suspects, ...]], frozen=True):
 
 
 class Verify(Op[tuple[str, ...]], frozen=True):
-    """A sentence for each way in which the books do not add up. It reads every row."""
+    """Reads every row, and gives a sentence for each way in which the sums are wrong."""

@@ -1,4 +1,4 @@
-"""The store as the daemon and the commands use it."""
+"""This is the store as the daemon and the commands use it."""
 
 import asyncio
 import logging
@@ -71,7 +71,7 @@ class Store(Reader):
                 return stored
 
     async def apply(self, requests: Sequence[Request]) -> list[Answer]:
-        """Commits them in one transaction. Call it again only when it has returned.
+        """Commits the requests in one transaction. Call it again only when it has returned.
 
         After `StoreUnavailable`, apply the same batch again; more requests may follow it. After
         `Deposed`, drop the core and boot again.
@@ -83,7 +83,7 @@ class Store(Reader):
             raise
 
     async def changes(self) -> AsyncIterator[Refresh]:
-        """What other processes write. Raises `Deposed` when the lead is lost, even if idle."""
+        """Yields other processes' changes. Raises `Deposed` if the lead is lost, even if idle."""
         self._held()
         try:
             async for refresh in self.database.watch():
@@ -99,7 +99,7 @@ class Store(Reader):
 
 
 def store_url(settings: Settings) -> str:
-    """The configured store, with a file's path resolved."""
+    """Returns the configured `store.url`, with a file's path resolved."""
     url = settings.config.store.url
     return url if "://" in url else str(settings.resolve(url))
 

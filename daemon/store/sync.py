@@ -1,4 +1,4 @@
-"""The same store without an event loop, for replays, the lab and tests."""
+"""This is the same store without an event loop, for replays, the lab and tests."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
@@ -25,7 +25,7 @@ A = TypeVar("A")
 
 
 class SyncStore:
-    """In memory, or on a file. To simulate a crash, keep it and `boot` again."""
+    """It runs in memory, or on a file. To simulate a crash, keep it and `boot` again."""
 
     def __init__(self, path: str | PathLike[str] | None = None, realm: str = "main") -> None:
         self._connection = open_memory() if path is None else open_file(Path(path), "serve")

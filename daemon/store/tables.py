@@ -1,4 +1,4 @@
-"""How a store module declares a table. The migration that creates it explains its columns."""
+"""A store module declares its tables with these. A table's migration explains its columns."""
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
@@ -13,19 +13,19 @@ from daemon.store.dialects import Kind
 R = TypeVar("R", bound="Row")
 
 ALL_KITS = ""
-"""In place of a kit: the global board, or the lock on every kit."""
+"""This stands in place of a kit for the global board, and for the lock on every kit."""
 
 _KINDS: dict[object, Kind] = {int: "BIGINT", float: "FLOAT", bool: "BOOLEAN"}
 
 
 def kinds_of(shape: Any) -> list[Kind]:
-    """The SQL type of each column of a tuple type or a `Row`."""
+    """Returns the SQL type of each column of a tuple type or a `Row`."""
     hints = get_args(shape) or [field.type for field in fields(shape)]
     return [_KINDS.get((get_args(hint) or [hint])[0], "TEXT") for hint in hints]
 
 
 class OnErase(Enum):
-    """What erasing a player does to a row that has their UUID in a column."""
+    """This says what erasing a player does to a row that has their UUID in a column."""
 
     DELETE = auto()
     ALIAS = auto()
@@ -33,7 +33,7 @@ class OnErase(Enum):
 
 
 class Table(Generic[R]):
-    """A table, with the statements for its whole rows. Erase, export and copy follow from it.
+    """A table has the statements for its whole rows. Erase, export and copy follow from it.
 
     The first `key_length` fields of `row` are its key. `players` names every column that holds a
     player's UUID, and `documents` gives the type of every column that holds JSON. An archive
@@ -76,4 +76,4 @@ class Row(Struct, array_like=True, gc=False):
 
 
 class CountedRow(Counts, Row, array_like=True):
-    """Its last columns are the counts."""
+    """This is a row whose last columns are the counts of wins, losses and the rest."""

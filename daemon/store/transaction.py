@@ -1,4 +1,4 @@
-"""One transaction, as the ops see it."""
+"""A handler reads and writes through a `Transaction`, which is the same on both databases."""
 
 import re
 from abc import ABC, abstractmethod
@@ -20,14 +20,14 @@ Access = Literal["read", "copy", "write", "serve"]
 create a database that is missing. `copy` reads like `read`, but accepts an older format too."""
 READ_ONLY = ("read", "copy")
 Parameter = str | int | float | None | list[Any]
-"""A list is for `each(...)`."""
+"""A list is a parameter for `each(...)`, which `dialects` explains."""
 
 MAX_NEWS = 100_000
 _LARGEST = 2**63 - 1
 
 
 class News:
-    """The players whose stored data changed. None is everyone, as it is past `MAX_NEWS`."""
+    """This lists the players whose data changed. It is None, for everyone, past `MAX_NEWS`."""
 
     def __init__(self) -> None:
         self.players: set[str] | None = set()
@@ -40,7 +40,7 @@ class News:
 
 
 class Query(NamedTuple, Generic[R]):
-    """A query for `Transaction.rows_of`. `shape` is a tuple type or a `Row` with its columns."""
+    """This is a query for `rows_of`. Its `shape` is a tuple type or a `Row` with its columns."""
 
     shape: type[R]
     sql: str
@@ -54,33 +54,33 @@ class Transaction(ABC):
 
     def __init__(self) -> None:
         self.realm = ""
-        """The realm that it writes for, if a daemon's."""
+        """A daemon's transaction writes for this realm. A command's has none."""
         self.news: News | None = None
         self.has_erased = False
-        """If so, the driver should leave no old copy of what was deleted."""
+        """After an erase, the driver should leave no old copy of what was deleted."""
 
     @abstractmethod
     async def _fetch(self, sql: str, parameters: list[Any]) -> Any:
-        """The one value that the query gives."""
+        """Returns the one value that the query gives."""
 
     @abstractmethod
     async def _execute(self, sql: str, parameters: list[Any]) -> int: ...
 
     async def rows(self, shape: type[R], sql: str, *parameters: Parameter) -> list[R]:
-        """`shape` is a tuple type or a `Row` that has the query's columns."""
+        """Returns the query's rows. `shape` is a tuple type or a `Row` that has its columns."""
         query, decoder = _compile_query(self.dialect, sql, shape)  # type: ignore[arg-type]
         found: list[R] = decoder.decode(await self._fetch(query, [_bind(p) for p in parameters]))
         return found
 
     async def rows_of(self, *queries: Query[Any]) -> list[list[Any]]:
-        """The rows of each query, from one statement, since every trip to the database costs."""
+        """Returns each query's rows from one statement, since every trip to the database costs."""
         outlines: Any = tuple((shape, sql, len(values)) for shape, sql, values in queries)
         sql, decoder = _compile_queries(self.dialect, outlines)
         parameters = [_bind(value) for query in queries for value in query.parameters]
         return list(decoder.decode(await self._fetch(sql, parameters)))
 
     async def documents(self, shape: type[R], sql: str, *parameters: Parameter) -> list[R]:
-        """For a query of one JSON column, which travels as it is stored."""
+        """Runs a query of one JSON column, and decodes each value as a `shape`."""
         query = _compile(self.dialect, self.dialect.documents(sql))
         text = await self._fetch(query, [_bind(p) for p in parameters])
         return msgspec.json.decode(f"[{text or ''}]", type=list[shape])  # type: ignore[valid-type]
@@ -99,17 +99,17 @@ class Transaction(ABC):
             await self.execute(table.upsert, list(rows))
 
     def announce(self, players: Collection[str] | None = ()) -> None:
-        """Has other daemons reload locks, the season and those players (None: all)."""
+        """Tells other daemons to reload the locks, the season and those players (None: all)."""
         self.news = self.news or News()
         self.news.add(players)
 
 
 Work = Callable[[Transaction], Awaitable[R]]
-"""What a driver runs in one transaction."""
+"""A driver runs one piece of work in one transaction."""
 
 
 def document(value: object) -> str:
-    """For a JSON column."""
+    """Encodes a value for a JSON column."""
     return msgspec.json.encode(value).decode()
 
 
@@ -117,7 +117,7 @@ decode_detail = msgspec.json.Decoder(dict[str, str]).decode
 
 
 def _without_nul(text: str) -> str:
-    """Escaped backslashes are stepped over, since the text after one is no escape."""
+    """Replaces the NUL characters in JSON, which PostgreSQL refuses. It skips escaped backslashes."""
     if "\\u0000" not in text:
         return text
     return "\\\\".join(part.replace("\\u0000", "\\ufffd") for part in text.split("\\\\"))

@@ -1,4 +1,4 @@
-"""Moving data in and out. These commands open the store themselves."""
+"""These commands move data in and out. They open the store themselves."""
 
 import sys
 from enum import StrEnum

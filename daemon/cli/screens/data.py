@@ -1,4 +1,4 @@
-"""What the commands that open the store themselves show."""
+"""Shows the results of the commands that open the store themselves."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Finding a player by what someone typed. The game, the commands and the dashboard all use this."""
+"""Finds a player by what someone typed, for the game, the commands and the dashboard alike."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from daemon.config.problems import printable, quoted
 from daemon.core.model.records import Identity
 
 BEDROCK_PREFIXES = (".", "*")
-"""Floodgate's default, and the one that it had before."""
+"""Floodgate puts the first before a Bedrock player's name, and once used the second."""
 MAX_LISTED = 10
 _UUID = re.compile(r"([0-9a-f]{8})-?([0-9a-f]{4})-?([0-9a-f]{4})-?([0-9a-f]{4})-?([0-9a-f]{12})")
 
@@ -19,7 +19,7 @@ def as_uuid(typed: str) -> str | None:
 
 
 def spellings(typed: str) -> list[str]:
-    """The folded names that it may stand for."""
+    """Returns the case-folded names that the typed text may stand for."""
     folded = typed.strip().casefold()
     return [folded, *(prefix + folded for prefix in BEDROCK_PREFIXES)]
 
@@ -35,7 +35,7 @@ class Holder(NamedTuple):
 
 
 def best_fits(typed: str, current: Iterable[Identity]) -> tuple[Identity, ...]:
-    """Of those whose name is among the `spellings`, the ones that fit best.
+    """Returns the best fits among players whose name is one of the `spellings`.
 
     An exact name wins; then one in another letter case, and then a Bedrock name.
     """
@@ -48,7 +48,7 @@ def best_fits(typed: str, current: Iterable[Identity]) -> tuple[Identity, ...]:
 def best_holders(
     typed: str, current: Sequence[Holder], former: Sequence[Holder]
 ) -> tuple[Identity, ...]:
-    """As `best_fits`, among stored players, of whom `former` once had the typed name.
+    """Returns the best fits among stored players, of whom `former` once had the typed name.
 
     A player who has not been back still has a name that another may since have taken, so a name
     goes to its latest holder. A former name comes before a Bedrock name.
@@ -74,7 +74,7 @@ def _latest(holders: Sequence[Holder]) -> tuple[Identity, ...]:
 
 
 def why_not_one(typed: str, fits: Sequence[Identity]) -> str:
-    """For the console and the API, which speak English."""
+    """Says in English, for the terminal and the API, why the text fits no single player."""
     if not fits:
         return f"No player {printable(quoted(typed))} has been seen."
     listed = ", ".join(f"{printable(each.name)} ({each.player})" for each in fits)

@@ -1,4 +1,4 @@
-"""What the core asks of the store. `Op[A]` is answered with an `A`.
+"""These are the requests that the core makes of the store. An `Op[A]` is answered with an `A`.
 
 A request is committed whole or not at all. The store applies a batch of them in one transaction,
 and the core hears the answers after the commit. The store runs a batch in stages, writes first,
@@ -28,9 +28,9 @@ from daemon.core.model.records import (
 A = TypeVar("A")
 
 MAX_NOTICES = 20
-"""Kept for one player; the oldest go first."""
+"""One player has at most this many kept messages, and the oldest go first."""
 MAX_OPPONENTS = 256
-"""In a profile; the latest are loaded."""
+"""A profile holds at most this many recent opponents, the latest ones."""
 
 
 class Op(Struct, Generic[A], frozen=True):
@@ -41,7 +41,7 @@ class Request(Struct, frozen=True):
     id: int
     op: Op[Any]
     also: tuple[Op[None], ...] = ()
-    """Writes that belong with `op`, and have no answer of their own."""
+    """These writes commit together with `op`, and have no answer of their own."""
 
 
 class Answer(Struct, frozen=True):
@@ -50,7 +50,7 @@ class Answer(Struct, frozen=True):
 
 
 class SaveAudit(Op[None], frozen=True):
-    """Players stand only in `player` and `actor_id`, so that erasing one is exact."""
+    """Logs an admin's action. UUIDs go only in `player` and `actor_id`, where erase finds them."""
 
     key: str
     at: float
@@ -66,7 +66,7 @@ class SaveAudit(Op[None], frozen=True):
 
 class Reservation(Struct, frozen=True):
     short: tuple[str, ...]
-    """Those who lack the stake. If there is anyone, nothing was stored."""
+    """These players lack the stake. If there are any, nothing was stored."""
     balances: dict[str, int]
 
 
@@ -87,8 +87,8 @@ class SaveSnapshots(Op[None], frozen=True):
 
 
 class NoteOpponents(Op[None], frozen=True):
-    """Each pair met until `at`, which both profiles remember. Meetings may be forgotten once
-    they are older than `forget_before`."""
+    """Notes that each pair met until `at`, for both profiles. A meeting may be forgotten once
+    it is older than `forget_before`."""
 
     pairs: tuple[tuple[str, str], ...]
     at: float
@@ -97,11 +97,11 @@ class NoteOpponents(Op[None], frozen=True):
 
 class Settlement(Struct, frozen=True):
     changes: tuple[Change, ...]
-    """For each player whose journal was touched; a reversal and its replacement are one."""
+    """There is one for each player whose journal changed, even if a result was replaced."""
     balances: dict[str, int]
-    """For each participant of a staked match."""
+    """A staked match gives each participant's new balance."""
     skills: dict[str, str] = {}
-    """For each player whose skill it changed, as `Profile.skill` has it."""
+    """This has each skill that changed, in the form of `Profile.skill`."""
 
 
 class Settle(Op[Settlement], frozen=True):
@@ -115,7 +115,7 @@ class Settle(Op[Settlement], frozen=True):
     match: MatchRecord
     entries: tuple[Entry, ...]
     payouts: dict[str, int]
-    """They add up to the pot. Stakes are returned this way too."""
+    """The payouts add up to the pot. Stakes are returned this way too."""
 
 
 # Players.
@@ -134,7 +134,7 @@ class SaveRating(Op[Change], frozen=True):
     starting_rating: float
     at: float
     audit: SaveAudit | None = None
-    """Stored with the rating that it replaces."""
+    """This is logged with the rating that was replaced."""
 
 
 class SaveBan(Op[None], frozen=True):
@@ -157,7 +157,7 @@ class DeleteNotices(Op[None], frozen=True):
 
 
 class ErasePlayer(Op[bool], frozen=True):
-    """Removes their UUID and name from everywhere; others' histories and the coins still add up.
+    """Removes a player's UUID and names everywhere. Others' histories and the coins still add up.
 
     Answers False, and erases nothing, while they are in an open match of any realm.
     """
@@ -165,7 +165,7 @@ class ErasePlayer(Op[bool], frozen=True):
     player: str
     at: float
     audit: SaveAudit | None = None
-    """Stored if they are erased."""
+    """This is logged only if the player is erased."""
 
 
 class HideInactive(Op[float], frozen=True):
@@ -193,13 +193,13 @@ class LoadShared(Op[Shared], frozen=True):
 
 
 class LoadProfile(Op[Profile], frozen=True):
-    """Also notes the player's current name."""
+    """Loads a player's profile as they log in, and notes their current name."""
 
     player: str
     name: str
     at: float
     rated_since: float | None = None
-    """From when `Profile.rated_at` is wanted."""
+    """`Profile.rated_at` lists their rated matches from this time on."""
 
 
 class LoadMatch(Op[MatchRecord | None], frozen=True):
@@ -207,20 +207,20 @@ class LoadMatch(Op[MatchRecord | None], frozen=True):
 
 
 class FindPlayer(Op[tuple[Identity, ...]], frozen=True):
-    """Those who fit best, as `names.best_fits` has it. More than one is for the asker to settle."""
+    """Finds the players who fit best, by `names.best_holders`. There may be several."""
 
     query: str
 
 
 class ReadStats(Op[tuple[Placing, ...]], frozen=True):
-    """The kits that they played in that season, rated or not, after their global row if any."""
+    """Reads a player's global row in a season, if any, and then each kit that they played."""
 
     player: str
     season: int
 
 
 class ReadStreak(Op[int], frozen=True):
-    """Their wins since their last loss or draw in that season."""
+    """Counts a player's wins since their last loss or draw in that season."""
 
     player: str
     season: int
@@ -234,7 +234,7 @@ class ReadLeaderboard(Op[Leaderboard], frozen=True):
 
 
 class ReadHistory(Op[tuple[PastMatch, ...]], frozen=True):
-    """Finished, resolved and voided matches, newest first."""
+    """Reads a player's finished, resolved and voided matches, newest first."""
 
     player: str
     offset: int

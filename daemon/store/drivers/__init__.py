@@ -1,4 +1,4 @@
-"""Connections to the two databases, behind one interface."""
+"""Connects to either kind of database, behind one interface."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

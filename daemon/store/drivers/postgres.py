@@ -1,4 +1,4 @@
-"""PostgreSQL, which many daemons may share.
+"""This is the driver for PostgreSQL, which many daemons may share.
 
 Every writing transaction first takes one advisory lock. Writers therefore run one after another,
 as on SQLite: no stake is spent twice and no two can deadlock.

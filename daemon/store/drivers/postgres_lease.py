@@ -1,4 +1,4 @@
-"""Leading a realm on PostgreSQL, and hearing what other processes write.
+"""Elects a realm's leader on PostgreSQL, and listens for what other processes write.
 
 The leader holds an advisory lock on a connection that the server closes after `LEASE_SECONDS`
 of silence. So a frozen leader loses the lock although its socket stays open. The lock only
@@ -23,7 +23,7 @@ from daemon.store.transaction import News, document
 LEASE_SECONDS = 3.0
 BEAT_SECONDS = 0.25
 CUT_OFF_SECONDS = 10.0
-"""A leader that hears nothing from the server for this long steps down, for its standby may."""
+"""A leader steps down after this long without an answer, since its standby may have one."""
 LEASE_NAME = "kitqueue lease"
 
 _CHANNEL = "kitqueue"
@@ -38,7 +38,7 @@ def lock_key(name: str) -> int:
 
 
 async def publish(connection: Connection, sender: str, news: News) -> None:
-    """Tells every listener, when the transaction commits."""
+    """Tells every listening daemon what changed, when the transaction commits."""
     players = list(news.players or ())
     starts = range(0, len(players) or 1, _PLAYERS_PER_NOTICE)
     notices = [document((sender, players[i : i + _PLAYERS_PER_NOTICE])) for i in starts]
@@ -98,7 +98,7 @@ class Lease:
             return connection is self._holder
 
     async def _keep(self, fence: Fence) -> None:
-        """Outlasts a restart of the server, unless another daemon takes the realm meanwhile."""
+        """Keeps the lock across a restart of the server, unless another daemon takes the realm."""
         silent_since = None
         while True:
             await asyncio.sleep(BEAT_SECONDS)

@@ -1,4 +1,4 @@
-"""One PostgreSQL connection, made again whenever it has been lost."""
+"""A link is one PostgreSQL connection, which is made again whenever it has been lost."""
 
 import asyncio
 import ssl
@@ -23,7 +23,7 @@ SCHEMA = "kitqueue"
 OLDEST_POSTGRES = 14
 
 _MISTAKES = ("21", "22", "23", "42")
-"""Classes of SQLSTATE that blame a statement, which no retry would cure."""
+"""These classes of SQLSTATE blame a statement, so no retry would cure them."""
 _NO_PRIVILEGE = "42501"
 _TRUST_ADVICE = (
     "sslmode=verify-full and channel_binding=require both check the server's certificate: name "
@@ -58,7 +58,7 @@ class PostgresLink:
 
     @asynccontextmanager
     async def use(self) -> AsyncIterator[Connection]:
-        """The connection, for one user at a time. Any failure closes it, and so rolls back."""
+        """Lends the connection to one user at a time. A failure closes it, and so rolls back."""
         async with self._turn:
             try:
                 if self._connection is None or self._connection.is_closed():

@@ -1,4 +1,4 @@
-"""A PostgreSQL address as hosts hand it out, in the terms of asyncpg.
+"""Translates a PostgreSQL address, as hosts hand it out, for asyncpg.
 
 Hosts write addresses for libpq. asyncpg reads most of its options, and would send the others to
 the server as settings, which the server refuses.
@@ -30,7 +30,7 @@ class ConnectOptions(NamedTuple):
 
 
 def label_of(url: str) -> str:
-    """The address without its password or options."""
+    """Returns the address without its password or options."""
     try:
         parts = urlsplit(url)
     except ValueError:

@@ -1,4 +1,4 @@
-"""SQLite for the event loop, on aiosqlite. A daemon has one connection to write and one to read."""
+"""This is the SQLite driver, on aiosqlite. A daemon has one connection to write and one to read."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -42,7 +42,7 @@ class _Transaction(BaseTransaction):
 
 
 class _Link:
-    """One connection, which runs one transaction at a time."""
+    """A link is one connection, which runs one transaction at a time."""
 
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
@@ -119,7 +119,7 @@ class SqliteDatabase:
             return await db.pragma("data_version")
 
     async def _empty_log_again(self) -> None:
-        """A reader, such as a backup, kept an erased player's old pages in the log until now."""
+        """Tries again after a reader, such as a backup, kept erased pages in the log."""
         async with self._writer.use() as db:
             with locking():
                 async with self._write_lock:

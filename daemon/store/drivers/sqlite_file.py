@@ -1,4 +1,4 @@
-"""What all use of SQLite shares: opening a file safely, and running a transaction.
+"""Opens a SQLite file safely, and runs a transaction on any kind of connection to it.
 
 It also has the blocking connection, for upgrades, backups and a store without an event loop.
 """
@@ -41,7 +41,7 @@ _BUSY = "Another process is writing to it."
 
 
 def settings(access: Access) -> str:
-    """The script that sets up a new connection."""
+    """Returns the script that sets up a new connection."""
     if access in READ_ONLY:
         return "PRAGMA query_only = ON;"
     # A statement of many rows saves each page that it changes, by default to a file.
@@ -49,7 +49,7 @@ def settings(access: Access) -> str:
 
 
 def write_lock(path: Path, kind: type[Lock], **options: Any) -> Lock:
-    """The lock that every process holds while it writes to the file or checkpoints its log.
+    """Returns the lock that every process holds while it writes or checkpoints the file's log.
 
     SQLite's own lock does not cover the checkpoint that follows a commit. Up to version 3.51.2, a
     checkpoint at the moment of another connection's write can corrupt the file.
@@ -59,7 +59,7 @@ def write_lock(path: Path, kind: type[Lock], **options: Any) -> Lock:
 
 
 class BaseTransaction(Transaction):
-    """A transaction on either kind of SQLite connection."""
+    """This is what a transaction does on either kind of SQLite connection."""
 
     dialect = SQLITE
 
@@ -97,7 +97,7 @@ class BaseTransaction(Transaction):
 
 
 class SqliteTransaction(BaseTransaction):
-    """A transaction on a blocking connection. Its coroutines never suspend."""
+    """This transaction runs on a blocking connection, so its coroutines never suspend."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The numbered steps that bring a database to this version's format.
+"""Migrations are the numbered steps that bring a database to this version's format.
 
 Format N is all the files named `00N_topic.sql`, in name order. They hold statements that both
 databases run, and never change once released. For data that SQL cannot convert, a store module
@@ -18,7 +18,7 @@ from daemon.store.transaction import Access, Transaction
 
 @cache
 def steps() -> tuple[tuple[str, ...], ...]:
-    """The statements of each format, from the first."""
+    """Returns the statements of each format, from the first."""
     formats: defaultdict[str, list[str]] = defaultdict(list)
     for script in sorted(files(__name__).iterdir(), key=lambda file: file.name):
         if script.name.endswith(".sql"):
@@ -32,7 +32,7 @@ def latest() -> int:
 
 
 def due(version: int, where: str, access: Access) -> bool:
-    """Whether to migrate. Refuses a format that cannot be used with this access."""
+    """Returns whether to migrate. Refuses a format that cannot be used with this access."""
     if version > latest():
         raise KitqueueError(
             f"{where} was written by a newer kitqueue (format {version}; this one knows up to "

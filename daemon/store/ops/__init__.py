@@ -21,7 +21,7 @@ TABLES = tuple(table for module in MODULES for table in module.tables)
 HANDLERS = {handler.kind: handler for module in MODULES for handler in module.handlers}
 
 _Asked = tuple[int | None, Op[Any]]
-"""An op with the id of its request, or with None if it has no answer of its own."""
+"""This pairs an op with its request's id, or with None if it has no answer of its own."""
 
 
 def is_write(op: Op[Any]) -> bool:
@@ -45,7 +45,7 @@ async def apply(db: Transaction, requests: Sequence[Request]) -> list[Answer]:
 
 
 def _in_order(requests: Sequence[Request]) -> Iterator[tuple[Handler, list[_Asked]]]:
-    """Each call of a handler with its ops, in the order that `Stage` describes."""
+    """Yields each call of a handler with its ops, in the order that `Stage` describes."""
     calls: dict[object, tuple[Handler, list[_Asked]]] = {}
     for request in requests:
         for asked, op in (request.id, request.op), *((None, op) for op in request.also):

@@ -1,4 +1,4 @@
-"""The log of what admins did."""
+"""Stores and reads the log of what admins did."""
 
 from daemon.core.model.storage import SaveAudit
 from daemon.store.module import Erasure, Module, Stage, singly, together

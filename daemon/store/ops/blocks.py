@@ -1,4 +1,4 @@
-"""Block lists."""
+"""Stores whom each player has blocked."""
 
 from daemon.core.features.block.requests import MAX_BLOCKED, ReadBlocked, SaveBlock
 from daemon.core.model.records import Identity, Profile

@@ -1,4 +1,4 @@
-"""The ratings table, and leaderboards whose cost does not grow with the number of players.
+"""Stores ratings, and reads leaderboards at a cost that does not grow with the players.
 
 A rating that is on its board has a `place`, which is its sort key. The table `tiers` counts the
 players at each shown rating, so a position is a short sum, and a page starts from the tier that
@@ -95,12 +95,12 @@ async def rules_by_season(db: Transaction, since: int | None = 1) -> Rules:
 
 
 def place_of(player: str, rating: float) -> int:
-    """A lower place is a better one."""
+    """Returns the sort key for a rating on a board. A lower one is better."""
     return -shown(rating) * SPREAD + crc32(player.encode()) % SPREAD
 
 
 def earned_place(row: RatingRow, rules: SeasonRules) -> int | None:
-    """The place that the row has on its board, unless its player is banned."""
+    """Returns the row's place on its board, without asking whether its player is banned."""
     if row.rating is None or row.hidden or not row.is_placed(rules):
         return None
     return place_of(row.player, row.rating)
@@ -272,7 +272,7 @@ async def _places(db: Transaction, board: tuple[int, str], first: int) -> list[t
 
 
 def _locate(groups: list[tuple[int, int]], offset: int) -> tuple[int, int]:
-    """The group that holds the row at `offset`, and that row's offset within it."""
+    """Returns the group that holds the row at `offset`, and that row's offset within it."""
     for group, size in groups:
         if offset < size:
             return group, offset

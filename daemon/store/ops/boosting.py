@@ -29,14 +29,14 @@ SHORT_SECONDS = 10.0
 SHORT_SHARE = 0.25
 """A match is also short within this share of its kit's median, as kits differ so much."""
 MAX_MEETINGS = 4_000_000
-"""The latest are surveyed, at 12 bytes each."""
+"""A survey looks at this many of the latest meetings, which take 12 bytes each."""
 _LISTED_MATCHES = 20
 _BUCKETS = 16_777_213
 _FULL_BUCKET = 255
 _MEDIAN_SAMPLE = 20_000
 _CACHED_PLACINGS = 1024
 _FIRST, _SECOND = 1, 2
-"""The low bits of an outcome, by who won. The rest is the match's number."""
+"""An outcome's two low bits say who won, and the rest is the match's number."""
 
 
 class _Terms(msgspec.Struct, gc=False):
@@ -50,7 +50,7 @@ class _Seat(msgspec.Struct, gc=False):
 
 
 class _Match(msgspec.Struct, gc=False):
-    """What is needed of a `MatchRecord`, and takes a third of the time to read."""
+    """This is the part of a `MatchRecord` that a survey needs, and reads in a third of the time."""
 
     id: str
     kit: str
@@ -69,7 +69,7 @@ def _winning_side(placings: tuple[int, ...]) -> int | None:
 
 
 class _Survey:
-    """Players, kits and matches go by numbers, which are given out as they are met."""
+    """A survey gathers meetings. It numbers players, kits and matches as it meets them."""
 
     def __init__(self) -> None:
         self.players: defaultdict[str, int] = defaultdict(count().__next__)
@@ -78,7 +78,7 @@ class _Survey:
         self.kit_of, self.seconds = array("I"), array("f")
         self.winners = array("I")
         self.pairs, self.outcomes = array("Q"), array("I")
-        """For each meeting: its two players, and its match with who won."""
+        """For each meeting, these hold its two players, and its match with who won."""
 
     def add(self, played: list[_Match]) -> None:
         played = [match for match in played if match.terms.rated or match.terms.stake]
@@ -102,7 +102,7 @@ class _Survey:
         self.ids += b"".join(ids)
 
     def frequent(self, least: int) -> dict[int, list[int]]:
-        """The outcomes of each pair that has that many, newest first."""
+        """Returns the outcomes, newest first, of each pair that met at least that often."""
         buckets, enough = bytearray(_BUCKETS), min(least, _FULL_BUCKET)
         full = set()
         for pair in self.pairs:
@@ -121,7 +121,7 @@ class _Survey:
         return max(SHORT_SECONDS, SHORT_SHARE * median(lengths))
 
     def suspects(self, least: int) -> list[Suspects]:
-        """Without their names."""
+        """Returns the pairs that show a sign of trading, without their names."""
         ids, all_wins, found = list(self.players), Counter(self.winners), []
         short_within = cache(self.short_within)
         for pair, outcomes in self.frequent(least).items():

@@ -1,4 +1,4 @@
-"""The coin ledger and its sums. Every move of coins goes through a `CoinBook`."""
+"""Stores the coin ledger and the balances. Every move of coins goes through a `CoinBook`."""
 
 from collections.abc import Iterable
 from typing import Self
@@ -28,7 +28,7 @@ LEDGER = Table("ledger", LedgerRow, 3, players={"player": OnErase.ALIAS})
 
 
 class CoinBook:
-    """Some players' balances and some sources' ledger rows: read at once, written at once."""
+    """A book reads some balances and ledger rows at once, and writes its changes at once."""
 
     def __init__(self, balances: dict[str, int], rows: Iterable[LedgerRow]) -> None:
         self._balances = balances
@@ -111,7 +111,7 @@ def _hashed(key: str) -> str:
 
 
 async def _erase(db: Transaction, erasure: Erasure) -> None:
-    """A key that names the player is replaced by its hash, which still tells a repeat of it."""
+    """Replaces each payment key that names the player by its hash, by which a repeat is known."""
     sql = f"""SELECT source, player FROM ledger WHERE cause = '{TRANSFER}'
         AND source NOT LIKE 'erased:%' AND {erasure.is_in("source", "$1")}"""
     pattern = erasure.pattern()

@@ -18,7 +18,7 @@ from daemon.store.transaction import Transaction
 
 
 def module_for(modules: Sequence[Module]) -> Module:
-    """The module that erases a player from all that `modules` store."""
+    """Returns the module that erases a player from all that `modules` store."""
     handler = singly(ErasePlayer, Stage.ERASE, partial(_erase_player, modules))
     return Module(tables=[ERASED_PLAYERS], handlers=[handler])
 

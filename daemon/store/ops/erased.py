@@ -1,4 +1,4 @@
-"""What is left of erased players: a hash of each UUID, which tells whether an id is theirs."""
+"""Keeps a hash of each erased UUID, which tells whether an id belongs to an erased player."""
 
 from collections.abc import Collection
 from hashlib import sha256
@@ -22,7 +22,7 @@ def digest_of(text: str) -> str:
 
 
 async def erased_among(db: Transaction, players: Collection[str]) -> set[str]:
-    """Those of the players who were erased, and have not logged in since."""
+    """Returns those of the players who were erased, and have not logged in since."""
     sql = """SELECT who FROM each($1: who TEXT, hashed TEXT) AS asked CROSS JOIN erased
         WHERE digest = hashed
             AND NOT EXISTS (SELECT 1 FROM players WHERE player = who AND seen_at > 0)"""

@@ -1,4 +1,4 @@
-"""The global rating, which sums up a player's rated queues in one season.
+"""Works out the global rating, which sums up a player's rated queues in one season.
 
 It is a base plus a share of each queue's distance from its start. So it moves the same way as any
 one rating does, and a queue that a player has not played counts as one at its start. A
@@ -51,7 +51,7 @@ def move(overall: RatingRow, rules: SeasonRules, row: RatingRow, before: float |
 
 
 def summary(season: int, rules: SeasonRules, players: str) -> tuple[str, Parameter]:
-    """A query that sums up the counted queues of the players who meet that SQL condition.
+    """Returns a query that sums up the counted queues of the players who meet a SQL condition.
 
     It gives player, rating, entries, rated_matches, seeded and active_at, and its `$1` is returned.
     """

@@ -1,4 +1,4 @@
-"""Open matches, and reading the closed ones."""
+"""Stores open matches and their stakes, and reads closed ones."""
 
 from collections.abc import AsyncIterator
 
@@ -16,7 +16,7 @@ from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Transaction, document
 
 MAX_SURVEYED = 1_000_000
-"""The latest closed matches that a survey of the history looks at."""
+"""A survey of the history looks at no more than this many of the latest closed matches."""
 
 decode_match = msgspec.json.Decoder(MatchRecord).decode
 
@@ -79,7 +79,7 @@ async def save_matches(db: Transaction, ops: list[SaveMatch]) -> None:
 
 
 async def open_matches(db: Transaction, realm: str | None = None) -> list[MatchRecord]:
-    """Those of one realm or of all, oldest first."""
+    """Returns the open matches of one realm or of all, oldest first."""
     rows = await db.rows(MatchRow, f"{MATCHES.select} WHERE closed_at IS NULL")
     matches = (decode_match(row.record) for row in rows if realm in (None, row.realm))
     return sorted(matches, key=lambda match: (match.claimed_at, match.id))
@@ -124,7 +124,7 @@ async def read_recent_matches(db: Transaction, op: ReadRecentMatches) -> tuple[M
 
 
 async def survey_start(db: Transaction, since: float) -> float:
-    """That time, or a later one if more than `MAX_SURVEYED` have closed since."""
+    """Returns that time, or a later one if more than `MAX_SURVEYED` matches have closed since."""
     oldest = await db.rows(
         tuple[float],
         """SELECT closed_at FROM matches WHERE closed_at IS NOT NULL
@@ -135,7 +135,7 @@ async def survey_start(db: Transaction, since: float) -> float:
 
 
 async def played_matches(db: Transaction) -> AsyncIterator[MatchRecord]:
-    """The matches that were played out, oldest first."""
+    """Yields the matches that were played out, oldest first."""
     since = await survey_start(db, 0.0)
     # The + 0 makes each chunk start from the one before it, rather than from `since`.
     where = f"state = 'finished' AND closed_at + 0 >= {since:f}"
@@ -153,7 +153,7 @@ async def _closed_with(db: Transaction, player: str) -> AsyncIterator[list[Match
 
 
 async def names_in_matches(db: Transaction, player: str) -> set[str]:
-    """The names under which the player has played."""
+    """Returns the names under which the player has played."""
     return {
         each.name
         async for rows in _closed_with(db, player)

@@ -1,4 +1,4 @@
-"""Players' names, present and former, and finding a player by one."""
+"""Stores players' present and former names, and finds a player by one."""
 
 from daemon.core.model.names import MAX_LISTED, Holder, as_uuid, best_holders, spellings
 from daemon.core.model.records import Identity
@@ -34,7 +34,7 @@ async def note_names(db: Transaction, ops: list[LoadProfile]) -> None:
 
 
 async def find_player(db: Transaction, op: FindPlayer) -> tuple[Identity, ...]:
-    """The alias of an erased player has no name and no UUID, so it is never found."""
+    """Finds players by name or UUID. An erased player's alias has neither, so it is never found."""
     if uuid := as_uuid(op.query):
         # One who was given a rating before their first visit has no row in `players`.
         sql = """SELECT max(name) FROM (

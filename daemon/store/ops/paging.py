@@ -1,4 +1,4 @@
-"""Bounds on how much one statement reads."""
+"""Bounds how much one statement reads."""
 
 from collections.abc import AsyncIterator
 from typing import Protocol, TypeVar
@@ -10,7 +10,7 @@ from daemon.store.transaction import Transaction
 R = TypeVar("R", bound=Row)
 
 CHUNK = 2000
-"""Ops or rows handled at once. It bounds memory, and the time between two awaits."""
+"""This many ops or rows are handled at once, which bounds memory and the time between awaits."""
 
 
 class Paged(Protocol):
@@ -22,14 +22,14 @@ class Paged(Protocol):
 
 
 def window(op: Paged) -> tuple[int, int]:
-    """The values for LIMIT and OFFSET."""
+    """Returns the values for LIMIT and OFFSET."""
     return max(0, min(op.limit, MAX_PAGE)), max(0, op.offset)
 
 
 async def scan(
     db: Transaction, table: Table[R], where: str = "TRUE", order: tuple[str, ...] = ()
 ) -> AsyncIterator[list[R]]:
-    """The table's rows in chunks, by its key or by other unique, indexed columns."""
+    """Yields the table's rows in chunks, ordered by its key or by other unique, indexed columns."""
     order = order or table.key
     columns = ", ".join(order)
     marks = ", ".join(f"${number}" for number in range(1, len(order) + 1))

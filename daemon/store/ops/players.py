@@ -1,4 +1,4 @@
-"""Profiles: names, bans, /requeue snapshots, recent opponents and kept messages."""
+"""Stores players, with their bans, skills, /requeue snapshots, opponents and kept messages."""
 
 from itertools import groupby
 from operator import attrgetter
@@ -29,7 +29,7 @@ from daemon.store.transaction import Query, Transaction, decode_detail, document
 R = TypeVar("R")
 
 ERASED = "erased-"
-"""How the id that stands in for an erased player begins."""
+"""The alias that stands in for an erased player begins with this."""
 
 _decode_kits = msgspec.json.Decoder(tuple[str, ...]).decode
 
@@ -201,7 +201,7 @@ async def _notices(db: Transaction, players: list[str]) -> list[NoticeRow]:
 
 
 async def _erase_from_notices(db: Transaction, erasure: Erasure) -> None:
-    """A kept message about a match begins its id with the match's, and names the opponents."""
+    """Removes their name from others' kept messages, whose ids begin with the match's id."""
     theirs = "SELECT match_id FROM appearances WHERE player = $1"
     played = {match for (match,) in await db.rows(tuple[str], theirs, erasure.player)}
     async for notices in scan(db, NOTICES):

@@ -11,7 +11,7 @@ from daemon.store.transaction import Transaction
 
 
 def module_for(modules: Sequence[Module]) -> Module:
-    """The module that reads profiles, with the parts that `modules` add to them."""
+    """Returns the module that reads profiles, with the parts that `modules` add to them."""
 
     async def read(db: Transaction, ops: Sequence[LoadProfile | ReadProfile]) -> list[Profile]:
         profiles = {op.player: Profile() for op in ops}

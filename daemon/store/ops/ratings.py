@@ -1,4 +1,4 @@
-"""The rating journal and its sums. Every change to a rating goes through a `RatingBook`."""
+"""Stores the rating journal and its sums. Every change of rating goes through a `RatingBook`."""
 
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
@@ -38,12 +38,12 @@ JOURNAL = Table("journal", JournalRow, 4, players={"player": OnErase.DELETE})
 
 
 def each_count(sql: str) -> str:
-    """That piece of SQL once for each count, whose column takes the place of `{}`."""
+    """Repeats that piece of SQL for each count, whose column takes the place of `{}`."""
     return ", ".join(map(sql.format, COUNTS))
 
 
 class Totals(CountedRow):
-    """The sums of some rows of one player and kit."""
+    """These are the sums of some rows of one player and kit."""
 
     player: str
     kit: str
@@ -51,19 +51,19 @@ class Totals(CountedRow):
 
 
 class Posting(NamedTuple):
-    """Where entries go in the journal, and why."""
+    """A posting says where entries go in the journal, and why."""
 
     kit: str
     season: int
     start: float
-    """The rating that they are added to, for a player who has none."""
+    """A player who has no rating yet starts from this one."""
     at: float
     cause: Cause
     source: str
 
 
 class RatingBook:
-    """Some players' ratings: read at once, changed in memory, and written at once."""
+    """A book reads some players' ratings at once, changes them in memory, and writes at once."""
 
     def __init__(self, rows: list[RatingRow], seasons: list[tuple[int, str | None]]) -> None:
         """Takes the results of `queries`."""
@@ -93,7 +93,7 @@ class RatingBook:
         return [Query(RatingRow, sql, (list(keys),)), rules_query(since)]
 
     def has(self, player: str, kit: str) -> bool:
-        """Whether they have a row in any season."""
+        """Returns whether the player has a row for the kit in any season."""
         return (player, kit) in self._seasons
 
     def find(self, player: str, kit: str, season: int) -> RatingRow | None:
@@ -163,7 +163,7 @@ def standing_of(seasons: Iterable[RatingRow], current: int) -> Standing:
 
 
 def _note_activity(row: RatingRow, cause: Cause, at: float) -> None:
-    """Keeps up what decides whether the row is on its board."""
+    """Updates the columns that decide whether the row is on its board."""
     if cause == "reversal":
         row.rated_matches -= 1
     elif cause != "season":
@@ -175,7 +175,7 @@ def _note_activity(row: RatingRow, cause: Cause, at: float) -> None:
 async def reversals(
     db: Transaction, players: Sequence[str], kit: str, season: int, match: str
 ) -> list[Entry]:
-    """The entries that undo what stands of a match."""
+    """Returns the entries that undo all that a match has added to these players' journals."""
     rows = await db.rows(
         Totals,
         f"""SELECT player, kit, -sum(delta), {each_count("-sum({})")}

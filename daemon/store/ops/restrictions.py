@@ -1,4 +1,4 @@
-"""Dodge cooldowns and drained servers. A core keeps them in memory, and reads them at its start."""
+"""Stores dodge cooldowns and drained servers. A core reads them once, at its start."""
 
 from daemon.core.model.records import Cooldown
 from daemon.core.model.storage import SaveCooldown, SaveDrain

@@ -1,4 +1,4 @@
-"""Closing matches: the one path by which results move ratings and coins."""
+"""Closes matches. This is the one path by which results move ratings and coins."""
 
 import logging
 from collections import Counter
@@ -25,7 +25,7 @@ async def settle(db: Transaction, ops: list[Settle]) -> list[Settlement]:
 
 
 def _distinct_runs(ops: list[Settle]) -> Iterator[list[Settle]]:
-    """Splits before a match's second op, which must see what the first one stored."""
+    """Splits the ops before a match's second one, which must see what the first stored."""
     run: dict[str, Settle] = {}
     for op in ops:
         if op.match.id in run:

@@ -13,18 +13,18 @@ from daemon.store.transaction import Parameter, Transaction
 
 _EXAMPLES = 5
 _ALL = 2**62
-"""As a limit it keeps an ORDER BY, for which SQLite merges two lists and builds no index."""
+"""This LIMIT keeps an ORDER BY alive, so that SQLite merges two lists and builds no index."""
 _TIER = f"(place & {SPREAD - 1}) - place"  # A shown rating times SPREAD.
 _WEIGHTS = {count: crc32(count.encode()) % 1_000_000 + 1 for count in COUNTS}
 
 
 def _checksum(table: str) -> str:
-    """A row's counts as one number, since each sum in a group costs as much as reading it."""
+    """Folds a row's counts into one number, since every sum in a group is costly."""
     return " + ".join(f"{table}.{count} * {weight}" for count, weight in _WEIGHTS.items())
 
 
 def _miscounted(table: str, counted: str, minus_all: str) -> str:
-    """The boards where a row of that table is wrong, or where they do not add up to all."""
+    """Returns a query for the boards on which that table's counts of players are wrong."""
     return f"""SELECT kit || ', season ' || season FROM {table} AS t WHERE players <> (
             SELECT count(*) FROM ratings AS r
             WHERE r.season = t.season AND r.kit = t.kit AND {counted}

@@ -28,7 +28,7 @@ _RECENT_WINS = """SELECT winner, beaten, (
 
 
 def _pairs(match: MatchRecord, entry: Entry) -> list[tuple[str, str]]:
-    """The entry's player with each player whom they beat, if its win may count."""
+    """Pairs the entry's player with each player whom they beat, if its win may count."""
     if match.state != "finished" or entry.wins <= entry.friendly_wins:
         return []
     side = next((it.side for it in match.participants if it.player == entry.player), None)

@@ -1,1 +1,1 @@
-"""Moving data in and out: other plugins' ratings, CSV, archives, copies and backups."""
+"""This package moves data in and out: other plugins' ratings, CSV, archives and backups."""

@@ -1,4 +1,4 @@
-"""A whole network as JSON Lines: a heading, an object for each row, and an end line.
+"""An archive is a whole network as JSON Lines: a heading, an object per row, and an end line.
 
 The boards' counts and other columns that only speed up reads are left out, and rebuilt.
 """
@@ -40,7 +40,7 @@ ARCHIVED = {table.name: table for table in TABLES if table.archived}
 
 
 def _line_type(table: Table[Any]) -> type[msgspec.Struct]:
-    """A row as an archive spells it: without derived columns, and with JSON as objects."""
+    """Returns the type of a table's lines, which omit derived columns and hold JSON as objects."""
     columns = []
     for field in msgspec.structs.fields(table.row):
         kind = table.documents.get(field.name, field.type)
@@ -53,7 +53,7 @@ def _line_type(table: Table[Any]) -> type[msgspec.Struct]:
 _LINES = {name: _line_type(table) for name, table in ARCHIVED.items()}
 
 Archived = tuple[Table[Any], Any]
-"""A row and its table."""
+"""This pairs a table with one of its rows."""
 
 
 def is_archive(path: Path) -> bool:
@@ -84,7 +84,7 @@ async def stored_rows(db: Transaction) -> AsyncIterator[Archived]:
 
 
 async def write_archive(db: Transaction, file: TextIO, progress: Progress) -> int:
-    """Returns how many rows it wrote."""
+    """Writes the whole network to the file. Returns how many rows it wrote."""
     file.write(document({"kitqueue_archive": VERSION}) + "\n")
     count, encoder = 0, msgspec.json.Encoder()
     for table in ARCHIVED.values():
@@ -101,7 +101,7 @@ async def write_archive(db: Transaction, file: TextIO, progress: Progress) -> in
 
 
 def format_of(path: Path) -> int:
-    """The store format that the archive was written from."""
+    """Returns the store format that the archive was written from."""
     with closing(_objects(path)) as objects:
         for number, heading in objects:
             with at_line(path, number):
@@ -115,7 +115,7 @@ def format_of(path: Path) -> int:
 
 
 def read_archive(path: Path) -> Iterator[Archived]:
-    """The rows of an archive of today's format. Raises at the first bad line."""
+    """Yields the rows of an archive of today's format. Raises at the first bad line."""
     derive = _Derivation()
     for number, line in row_lines(path):
         with at_line(path, number):
@@ -125,7 +125,7 @@ def read_archive(path: Path) -> Iterator[Archived]:
 
 
 def row_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each row's line number and object. Raises at the end if any row is missing."""
+    """Yields each row's line number and object. Raises at the end if any row is missing."""
     count, end = 0, None
     for number, line in islice(_objects(path), 1, None):
         if "table" in line:
@@ -203,7 +203,7 @@ def in_chunks(rows: Iterator[Archived]) -> Iterator[tuple[Table[Any], list[Any]]
 
 
 async def holds_exactly(db: Transaction, path: Path, progress: Progress) -> bool:
-    """Whether the database and the archive agree, row for row."""
+    """Returns whether the database and the archive agree, row for row."""
     archived, count = read_archive(path), 0
     async for table, stored in stored_rows(db):
         _, row = next(archived, (None, None))
@@ -216,7 +216,7 @@ async def holds_exactly(db: Transaction, path: Path, progress: Progress) -> bool
 
 
 def _alike(table: Table[Any], one: Any, other: Any) -> bool:
-    """Some builds of SQLite read a float's last digit differently."""
+    """Compares two rows, allowing for builds of SQLite that read a float's last digit wrongly."""
 
     def same(field: str) -> bool:
         a, b = getattr(one, field), getattr(other, field)

@@ -1,4 +1,4 @@
-"""Whole networks: restoring an archive, copying between databases, and backing up."""
+"""Restores a whole network from an archive, or copies one between databases."""
 
 from collections import Counter
 from contextlib import suppress
@@ -25,7 +25,7 @@ from daemon.store.transfer import archive, snapshots
 class Restored:
     target: str
     rows: dict[str, int]
-    """By table."""
+    """This counts the rows of each table."""
     already_there: bool
     dry_run: bool = False
 

@@ -1,4 +1,4 @@
-"""A column of dates, however a spreadsheet spelt them."""
+"""Reads a column of dates, however a spreadsheet spelt them."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -16,7 +16,7 @@ _MONTHS = 12
 
 
 def date_reader(column: Iterable[str]) -> Callable[[str], float]:
-    """Gives Unix times. The whole column decides whether its days or its months come first."""
+    """Returns a reader of Unix times. The column decides whether days or months come first."""
     heads = [found for text in set(column) if (found := _YEAR_LAST.match(text))]
     day_first = any(int(it[1]) > _MONTHS or it[2] == "." for it in heads)
     month_first = any(int(it[3]) > _MONTHS for it in heads)
@@ -46,7 +46,7 @@ def date_reader(column: Iterable[str]) -> Callable[[str], float]:
 
 
 def _from_number(number: float) -> float:
-    """A spreadsheet's days, or Unix seconds or milliseconds."""
+    """Reads a number as a spreadsheet's days, or as Unix seconds or milliseconds."""
     if number < 10**5:
         return (_SPREADSHEET_EPOCH + timedelta(number)).timestamp()
     return number if number < 10**11 else number / 1000

@@ -1,4 +1,4 @@
-"""What a source says of one player in one kit, checked."""
+"""A `Found` is what a source says of one player in one kit. The checks on its values are here."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ _BLANKS = ("", "-", "–", "—", "null", "none", "n/a", "na", "\\n")
 
 class _StatedCounts(records.Counts, kw_only=True):
     experience: int | None = None  # type: ignore[assignment]
-    """None if the source does not keep it."""
+    """It is None if the source does not keep it."""
 
 
 class Found(_StatedCounts):
@@ -45,7 +45,7 @@ class Found(_StatedCounts):
 
     @property
     def is_blank(self) -> bool:
-        """Plugins write a row for every kit, played or not."""
+        """A row is blank if its kit was never played, since plugins write one for every kit."""
         return self.rating in (None, self.start) and not any(getattr(self, c) for c in COUNTS)
 
 
@@ -95,7 +95,7 @@ def count(value: object, what: str) -> int:
 
 
 def section(document: object, *keys: str) -> Mapping[str, object]:
-    """The mapping under those keys. One that is missing is empty."""
+    """Returns the mapping under those keys. One that is missing is empty."""
     for depth in range(len(keys) + 1):
         if not isinstance(document, dict):
             raise ValueError(f"{'.'.join(keys[:depth]) or 'it'} should hold keys and values")

@@ -43,11 +43,11 @@ class Imported:
     players: int
     kits: list[KitMove]
     notes: list[str]
-    """All that was assumed, left behind or worth a warning."""
+    """These say what was assumed, left behind or worth a warning."""
     added: int = 0
     replaced: int = 0
     kept: int = 0
-    """Left as they were: the player has played that kit this season, or was imported before."""
+    """These were left alone: the player has played that kit this season, or was imported before."""
 
 
 async def import_ratings(
@@ -164,13 +164,13 @@ async def _audit(db: Transaction, report: Imported, now: float) -> None:
 
 
 async def _imported_before(db: Transaction, rows: list[Found]) -> set[tuple[str, str]]:
-    """In any season, so that a repeat after a rotation does not undo the reset."""
+    """Looks in every season, so that a repeat after a rotation does not undo the reset."""
     sql = "SELECT DISTINCT player, kit FROM journal WHERE player IN each($1) AND cause = 'import'"
     return set(await db.rows(tuple[str, str], sql, list({row.player for row in rows})))
 
 
 def _difference(row: Found, standing: Standing) -> Entry:
-    """What overwrites a standing. Counts only rise to the source's, so that none counts twice."""
+    """Returns the entry that overwrites a standing. Counts only rise, so that none counts twice."""
     delta = None
     if row.rating is not None:
         delta = row.rating - ((row.start or 0) if standing.rating is None else standing.rating)

@@ -18,17 +18,17 @@ from daemon.store.transfer.problems import Problems
 
 @dataclass(frozen=True)
 class Choices:
-    """What the owner asked for."""
+    """These are the options that the owner gave to the import."""
 
     kits: Mapping[str, str] = field(default_factory=dict)
-    """From the source's name to a kit, or to "" to leave it out."""
+    """This maps the source's name to a kit, or to "" to leave it out."""
     skip_unknown: bool = False
     offset: float | None = None
     """None moves the source's starting rating onto each kit's."""
     overwrite: bool = False
     dry_run: bool = False
     start: float | None = None
-    """Where the source's ratings start. None looks in its plugin's config."""
+    """The source's ratings start here. With None, its plugin's config is read."""
 
     def __post_init__(self) -> None:
         for flag, number in ("--offset", self.offset), ("--start", self.start):
@@ -38,16 +38,16 @@ class Choices:
 
 @dataclass
 class KitMove:
-    """What becomes of one of the source's kits."""
+    """A move says what becomes of one of the source's kits."""
 
     source: str
     kit: str | None
-    """None if it is left out."""
+    """It is None if the kit is left out."""
     offset: float = 0.0
     rows: int = 0
     lowest: float | None = None
     highest: float | None = None
-    """After the offset, as is `lowest`."""
+    """`lowest` and `highest` are ratings after the offset."""
 
 
 def _plain(name: str) -> str:

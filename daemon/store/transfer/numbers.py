@@ -1,4 +1,4 @@
-"""Numbers as spreadsheets write them, in any country."""
+"""Reads numbers as spreadsheets write them, in any country."""
 
 import math
 import re
@@ -12,13 +12,13 @@ from daemon.config.problems import quoted
 _GAPS = re.compile(r"(?<=\d)[\s'’_](?=\d{3}(?!\d))")
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d?([.,])\d{3}")
-"""A thousand or a fraction. With three digits in front, a thousand would be no rating."""
+"""This may be thousands or a fraction. With three digits in front, it is too large for a rating."""
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
 
 
 @lru_cache(maxsize=8192)
 def parse_number(text: str, decimal_mark: str | None = ".") -> float:
-    """`decimal_mark` settles a number such as 1,016. With None, that is an error."""
+    """Reads a number. `decimal_mark` settles one such as 1,016, which without it is an error."""
     bare = _GAPS.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-")
     if bare.startswith("(") and bare.endswith(")"):
         bare = f"-{bare[1:-1]}"
@@ -42,7 +42,7 @@ def parse_number(text: str, decimal_mark: str | None = ".") -> float:
 
 @lru_cache(maxsize=8192)
 def parse_whole(text: str) -> float:
-    """For a count, in which 1,200 and 1.200 can only be thousands."""
+    """Reads a count, in which 1,200 and 1.200 can only be thousands."""
     if any(pattern.fullmatch(text) for pattern in _GROUPED.values()):
         return float(re.sub("[.,]", "", text))
     return parse_number(text)
@@ -54,7 +54,7 @@ def _decimal_mark_of(text: str) -> str:
 
 
 def decimal_mark(ratings: Iterable[str], delimiter: str) -> str | None:
-    """What a column of ratings shows its decimal mark to be; "" if it has none; None if unsure."""
+    """Returns the decimal mark that a column of ratings uses: "" for none, or None if unsure."""
     marks, sizes = set(), []
     for text in ratings:
         try:

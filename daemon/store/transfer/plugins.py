@@ -1,4 +1,4 @@
-"""Readers for the files of four practice plugins."""
+"""Reads the files of four practice plugins."""
 
 import json
 import re
@@ -64,7 +64,7 @@ def _copy_at_rest(path: Path, copy: Path) -> None:
 def strikepractice_columns(
     db: sqlite3.Connection, start: float | None
 ) -> tuple[dict[str, float], list[str]]:
-    """Each rating column with its start, and the columns that are not read."""
+    """Returns each rating column with its start, and the columns that are not read."""
     columns = dict(db.execute("SELECT lower(name), dflt_value FROM pragma_table_info('stats')"))
     starts = {
         name: _default(text) if start is None else start
@@ -77,7 +77,7 @@ def strikepractice_columns(
 def read_strikepractice(
     db: sqlite3.Connection, path: Path, starts: dict[str, float], problems: Problems
 ) -> Iterator[Found]:
-    """It keeps wins and losses only if it saved fights. Otherwise a kill stands for a win."""
+    """StrikePractice keeps wins only if it saved fights. Otherwise a kill stands for a win."""
     records, rows = _strikepractice_records(db), db.execute("SELECT * FROM stats")
     columns = [column[0].lower() for column in rows.description]
     wins_elsewhere: Counter[str] = Counter()
@@ -125,7 +125,7 @@ def read_neptune(
 
 
 def read_neptune_export(path: Path, start: float, problems: Problems) -> Iterator[Found]:
-    """Its MongoDB collection as JSON: one document after another, or an array of them."""
+    """Reads Neptune's MongoDB collection: one JSON document after another, or an array of them."""
     text, end, number = _text(path), 0, 0
     with problems.at(str(path)), _reading_json(text):
         while (gap := _BETWEEN_DOCUMENTS.match(text, end)) and gap.end() < len(text):
@@ -191,7 +191,7 @@ def as_zonepractice_means(row: Found) -> Found:
 
 
 def cached_names(profiles: Path) -> dict[str, str]:
-    """From the usercache.json of the server whose plugins/ holds that folder, if there is one."""
+    """Reads the usercache.json of the server whose plugins/ holds that folder, if there is one."""
     for folder in profiles.resolve().parents[2:3]:
         with suppress(KitqueueError, ValueError, TypeError, KeyError):
             users = _json(_text(folder / "usercache.json"))

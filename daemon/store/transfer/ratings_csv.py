@@ -1,4 +1,4 @@
-"""Ratings as CSV, in and out."""
+"""Reads and writes ratings as CSV."""
 
 import csv
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ def _is_header(titles: list[str]) -> bool:
 
 
 class RatingsSheet:
-    """A row for each player and kit; or StrikePractice's table, with a column for each kit."""
+    """A sheet has a row for each player and kit or, as StrikePractice's, a column for each kit."""
 
     def __init__(self, path: Path) -> None:
         self._sheet = sheet = Sheet(path, _is_header, "uuid, kit and rating")
@@ -47,7 +47,7 @@ class RatingsSheet:
         self._other_wins: int | None = None
         self._rating = lru_cache(_REMEMBERED)(self._read_rating)
         self.plugin = None
-        """Whose table it is, if its titles tell."""
+        """This is the plugin that the table came from, if its titles tell."""
         if self._kit is None or rating is None:
             self.plugin, self._kit = STRIKEPRACTICE, None
             self._ratings = [i for i, title in enumerate(sheet.titles) if title.startswith("elo_")]
@@ -134,7 +134,7 @@ def _count(text: str, title: str) -> int | None:
 
 
 async def write_csv(db: Transaction, file: TextIO, season: int | None) -> int:
-    """One season's standings; None is the current one. Returns how many rows it wrote."""
+    """Writes a season's standings, by default the current one's. Returns how many rows it wrote."""
     current = (await load_shared(db)).season.number
     if (season or current) > current:
         raise KitqueueError(f"There is no season {season}: the current one is {current}.")
@@ -158,6 +158,6 @@ async def write_csv(db: Transaction, file: TextIO, season: int | None) -> int:
 
 
 def _unambiguous(rating: float | None) -> str:
-    """With exactly three decimals, a small rating could be read back as thousands."""
+    """Formats a rating. With exactly three decimals, a small one could be read as thousands."""
     text = "" if rating is None else repr(rating).removesuffix(".0")
     return f"{text}0" if len(text.partition(".")[2]) == 3 else text

@@ -1,4 +1,4 @@
-"""Scratch copies of a network, in whatever format it has.
+"""Copies a network to a SQLite file, in whatever format the network has.
 
 Older data is put in a SQLite file of its own format, which is then upgraded. So an old archive or
 backup goes through the same migrations as an old database, and the source is never changed.
@@ -29,10 +29,10 @@ _TYPES = {"TEXT": str, "BIGINT": int, "DOUBLE PRECISION": float, "BOOLEAN": bool
 
 
 class _Layout(NamedTuple):
-    """A table as some format has it."""
+    """A layout is a table as some format has it."""
 
     columns: dict[str, Any]
-    """The type of each column, by its name."""
+    """This gives the type of each column, by its name."""
     key: list[str]
 
 

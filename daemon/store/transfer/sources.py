@@ -34,10 +34,10 @@ _NOT_READ = {
 
 
 class Source:
-    """One source's ratings, with a note on all that was assumed or left behind."""
+    """A source gathers its ratings, with a note on all that was assumed or left behind."""
 
     def __init__(self, start: float | None, problems: Problems, progress: Progress) -> None:
-        """`start` is the owner's word on where its ratings start."""
+        """`start` is where the source's ratings start, if the owner has said so."""
         self.kind = "CSV"
         self.rows: list[Found] = []
         self.other_wins: dict[str, Found] = {}
@@ -46,7 +46,7 @@ class Source:
         self._start, self._problems, self._progress = start, problems, progress
 
     def read(self, path: Path) -> None:
-        """`path` is a file, a folder of players' files, or a plugin's own folder."""
+        """Reads a file, a folder of players' files, or a plugin's own folder."""
         with reading(path):
             path = next((path / name for name in _INSIDE_A_PLUGIN if (path / name).exists()), path)
             head = "" if path.is_dir() else _head(path)

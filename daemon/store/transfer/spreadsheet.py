@@ -1,4 +1,4 @@
-"""CSV as spreadsheets really save it, and CSV in which no cell can become a formula."""
+"""Reads CSV as spreadsheets really save it, and writes cells that cannot become formulas."""
 
 import csv
 import io
@@ -23,17 +23,17 @@ _TEXT_FORMULA = re.compile(r'="(.*)"')
 
 
 def as_text(text: str) -> str:
-    """The cell for that text: a leading apostrophe keeps a spreadsheet from running it."""
+    """Returns the cell for that text. A leading apostrophe keeps a spreadsheet from running it."""
     return text if text.isalnum() else _FORMULA_START.sub(r"\1'", text)
 
 
 def title_of(cell: str) -> str:
-    """A column's title, without the letter case and spacing that people vary."""
+    """Returns a column's title, without the letter case and spacing that people vary."""
     return re.sub(r"[\s_-]+", "_", cell.strip("#* :").casefold())
 
 
 class Sheet:
-    """A table under the first row that `is_header` accepts, which may have notes above it."""
+    """A sheet is the table under the first row that `is_header` accepts. Notes may stand above."""
 
     def __init__(self, path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> None:
         content = read_bytes(path)
@@ -55,7 +55,7 @@ class Sheet:
         raise KitqueueError(f"{path} needs a row of titles with {wanted}. {found}")
 
     def column(self, *titles: str) -> int | None:
-        """The column with the first of those titles that there is."""
+        """Returns the column with the first of those titles that the sheet has."""
         for title in titles:
             if self.titles.count(title) > 1:
                 raise KitqueueError(
@@ -69,7 +69,7 @@ class Sheet:
         return f"{self._name}, line {line}"
 
     def rows(self, problems: Problems) -> Iterator[tuple[int, list[str]]]:
-        """Each row's line and its cells, one for each title."""
+        """Yields each row's line number and its cells, one for each title."""
         width, first_word = len(self.titles), self.titles[0].partition("_")[0]
         has_quotes = '"' in self._text
         for line, cells in self._records(problems):
@@ -89,7 +89,7 @@ class Sheet:
                 yield line, cells + [""] * (width - len(cells))
 
     def _records(self, problems: Problems) -> Iterator[tuple[int, list[str]]]:
-        """The rows that have anything in them, without their trailing empty cells."""
+        """Yields the rows that have anything in them, without their trailing empty cells."""
         lines = io.StringIO(self._text, newline="")
         reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
         clean = _clean if "'" in self._text or "=" in self._text else str.strip

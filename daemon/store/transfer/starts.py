@@ -1,4 +1,4 @@
-"""Where each plugin's ratings start. An import moves that rating onto this network's own."""
+"""Finds where a plugin's ratings start. An import moves that rating onto this network's start."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,7 @@ class Plugin(NamedTuple):
     default_start: float
     config_file: str = ""
     start_key: str = ""
-    """Where in that file an owner sets another start."""
+    """An owner sets another start under this key of that file."""
 
 
 STRIKEPRACTICE = Plugin("StrikePractice", 1000)
@@ -24,7 +24,7 @@ ZONEPRACTICE = Plugin("ZonePractice", 1000, "config.yml", "QUEUE.RANKED.DEFAULT-
 
 
 def find_start(plugin: Plugin, folder: Path) -> tuple[float, str]:
-    """The start that the plugin's config in `folder` sets, and a sentence on where it is from."""
+    """Returns the start that the plugin's config sets, and a sentence on where it came from."""
     path, keys = folder / plugin.config_file, tuple(plugin.start_key.split("."))
     if plugin.config_file and path.is_file():
         try:
