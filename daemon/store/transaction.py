@@ -117,7 +117,7 @@ decode_detail = msgspec.json.Decoder(dict[str, str]).decode
 
 
 def _without_nul(text: str) -> str:
-    """Replaces the NUL characters in JSON, which PostgreSQL refuses. It skips escaped backslashes."""
+    """Replaces NUL characters in JSON, which PostgreSQL refuses. It skips escaped backslashes."""
     if "\\u0000" not in text:
         return text
     return "\\\\".join(part.replace("\\u0000", "\\ufffd") for part in text.split("\\\\"))
