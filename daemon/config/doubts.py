@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from daemon.config.colours import owner_plain
-from daemon.config.models import Config, Reward
+from daemon.config.models import Config, SeasonReward
 from daemon.config.problems import printable, quoted
 from daemon.config.reward_slots import slots_in
 
@@ -37,7 +37,7 @@ def _about_kits(config: Config) -> Iterator[str]:
             )
 
 
-def _about_commands(reward: Reward) -> Iterator[str]:
+def _about_commands(reward: SeasonReward) -> Iterator[str]:
     for line in reward.commands:
         command, words = f"The reward's command {printable(quoted(line))}", line.lower().split()
         slots = slots_in(line)

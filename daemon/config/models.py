@@ -306,7 +306,7 @@ class BaseReward(Section):
 _COMMANDS_HELP = "Commands for a server's console. They may also use {player} and {uuid}."
 
 
-class Reward(BaseReward):
+class SeasonReward(BaseReward):
     places: Places | None = Field(default=None, description="A place, or a range such as 1-3.")
     rank: Shown | None = Field(
         default=None, validate_default=True, description="Or everyone who ends in this rank."
@@ -352,7 +352,7 @@ class SeasonConfig(Section):
     every_months: EveryMonths | None
     placement_matches: Annotated[int, whole(1, 100)]
     inactive_days: Annotated[float, number(1, 3650)] | None
-    rewards: Annotated[tuple[Reward, ...], list_of(50)]
+    rewards: Annotated[tuple[SeasonReward, ...], list_of(50)]
     keep: Annotated[float, number(0, 1)]
     notice_minutes: Annotated[tuple[Minutes, ...], list_of(100)]
     drain_seconds: Seconds
