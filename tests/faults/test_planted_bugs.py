@@ -25,6 +25,7 @@ from daemon.core.state.store_client import StoreClient, nothing
 from daemon.service.clock import SteadyClock
 from daemon.service.supervisor import Supervisor
 from daemon.store.ops import coins, settle
+from tests.faults import weather
 from tests.faults.shell import PlantedError
 from tests.faults.simulation import run_seeds
 
@@ -130,6 +131,8 @@ def pass_over_a_failed_start(patch):
 
 
 def pass_over_a_failed_reservation(patch):
+    # A crash would clear the evidence, so among all the faults this takes hundreds of seeds.
+    patch(weather, "CHANCES", {"refused request": 0.3, "ambush": 0})
     _on_asking(patch, ReserveStakes, _pass_over_a_failure)
 
 

@@ -11,7 +11,13 @@ MILESTONES = {
     *("matches finished", "matches resolved", "matches voided", "matches resumed"),
     *("matches in mmr", "matches in groups", "matches in priority-score"),
     *("late results", "seasons begun", "reloads", "waits restored", "starts undone"),
-    *("challenges", "rewards' commands", "periods checked", "voids across seasons"),
+    *(
+        "challenges",
+        "rewards' commands",
+        "periods checked",
+        "voids across seasons",
+        "seasons ended again",
+    ),
 }
 
 

@@ -21,6 +21,8 @@ CHANCES = {
     "long outage": 0.02,
     "clock jump": 0.02,
     "change of time zone": 0.02,
+    "rename": 0.15,
+    "backup to restore": 0.1,
     # For each pause in the driver's work.
     "crash mid-tick": 0.02,
     "input mid-tick": 0.3,

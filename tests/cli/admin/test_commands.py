@@ -95,7 +95,8 @@ async def test_a_season_is_rotated_and_looked_back_at(site, kitqueue):
     ]
     shown = (await kitqueue("season", "show", "--json")).json
     assert (shown["season"]["number"], shown["leaderboard"]["items"]) == (2, [])
-    assert (await kitqueue("stats", "Ann", "--json")).json["standings"][0]["rating"] == 1200
+    standings = (await kitqueue("stats", "Ann", "--json")).json["standings"]
+    assert [each["rating"] for each in standings if each["kit"] == "sumo"] == [1200]
 
 
 async def test_coins(site, kitqueue):
