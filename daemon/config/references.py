@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from daemon.config.colours import owner_plain
 from daemon.config.markup_check import markup_faults
-from daemon.config.models import COMMANDS, Config
+from daemon.config.models import COMMANDS, BaseReward, Config
 from daemon.config.problems import Problem, suggest
 from daemon.config.tree import Node
 
@@ -14,6 +14,7 @@ GLOBAL, EACH_KIT = "global", "each"
 
 def broken_references(config: Config, tree: Node) -> Iterator[Problem]:
     yield from _in_rewards(config, tree)
+    yield from _in_tournaments(config, tree.find(["tournament"]))
     for index, hook in enumerate(config.webhooks):
         yield from _unknown_kits(config, hook.kits, tree.find(("webhooks", index, "kits")))
     owners: dict[str, str] = {}
@@ -30,16 +31,33 @@ def _in_rewards(config: Config, tree: Node) -> Iterator[Problem]:
         node = tree.find(("season", "rewards", index))
         if reward.rank and owner_plain(reward.rank).casefold() not in ranks:
             yield node.find(["rank"]).problem("there is no such rank", suggest(reward.rank, ranks))
-        if not (reward.coins or reward.message or reward.commands):
-            yield node.problem("this reward gives nothing", "Add coins, a message or commands.")
-        for fault in markup_faults(reward.message or ""):
-            yield node.find(["message"]).problem(fault.message, fault.fix)
+        yield from _in_reward(reward, node)
         kits = tuple(key for key in reward.kits if key not in (GLOBAL, EACH_KIT))
         yield from _unknown_kits(config, kits, node.find(["kits"]))
         for key in kits:
             if (queues := config.queues_named(key)) and not any(it.rated for it in queues):
                 message = f"{key} is not rated, so it has no leaderboard"
                 yield node.find(["kits"]).problem(message, "Name a rated kit.")
+
+
+def _in_tournaments(config: Config, section: Node) -> Iterator[Problem]:
+    for index, reward in enumerate(config.tournament.rewards):
+        yield from _in_reward(reward, section.find(("rewards", index)))
+    known = {name: None for kit in config.kits.values() for name in (kit.loadout, kit.address)}
+    for number, planned in enumerate(config.tournament.schedule):
+        node = section.find(("schedule", number))
+        if planned.kit not in known:
+            message = f"there is no kit called {planned.kit}"
+            yield node.find(["kit"]).problem(message, suggest(planned.kit, known))
+        for index, reward in enumerate(planned.rewards):
+            yield from _in_reward(reward, node.find(("rewards", index)))
+
+
+def _in_reward(reward: BaseReward, node: Node) -> Iterator[Problem]:
+    if not (reward.coins or reward.message or reward.commands):
+        yield node.problem("this reward gives nothing", "Add coins, a message or commands.")
+    for fault in markup_faults(reward.message or ""):
+        yield node.find(["message"]).problem(fault.message, fault.fix)
 
 
 def _unknown_kits(config: Config, keys: tuple[str, ...], node: Node) -> Iterator[Problem]:

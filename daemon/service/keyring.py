@@ -24,7 +24,7 @@ class Keyring:
         bridge = settings.config.bridge
         shared = None
         if bridge.secret_file is not None:
-            has_commands = any(reward.commands for reward in settings.config.season.rewards)
+            has_commands = settings.config.has_reward_commands
             scopes = _SHARED_SCOPES | {"rewards"} if has_commands else _SHARED_SCOPES
             shared = Credential(ensure_secret(settings.resolve(bridge.secret_file)), scopes)
         by_server = {
