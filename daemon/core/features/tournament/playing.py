@@ -4,7 +4,6 @@ A bout is looked at again whenever one of its players changes, and at its next d
 in which it can stall has such a deadline, so a tournament always ends.
 """
 
-from dataclasses import dataclass, field
 from functools import partial
 
 from msgspec.structs import replace
@@ -14,37 +13,21 @@ from daemon.core.features.tournament.ending import Ending
 from daemon.core.features.tournament.requests import NEITHER, Bout, DecideBout, SaveBouts
 from daemon.core.features.tournament.state import Tournament, Tournaments
 from daemon.core.features.tournament.views import round_name
+from daemon.core.features.tournament.waiting import BoutWait
 from daemon.core.match.lifecycle import Lifecycle
 from daemon.core.match.request import MatchRequest, friendly_terms
 from daemon.core.model.events import ClaimCancelled, MatchClosed
 from daemon.core.model.player import Player
 from daemon.core.model.records import MatchRecord
-from daemon.core.state.clock import Timer
 from daemon.core.state.env import Env
 from daemon.core.state.servers import Servers
 from daemon.core.state.store_client import Writes
 
 MAX_TRIES = 5
 """After this many matches without a winner, the better seed goes on."""
-_MAX_LEAVES = 2
-"""A team forfeits when it has left this many of one bout's matches before they began."""
 _LOOK_AGAIN_SECONDS = 2
 _NO_ARENA_SECONDS = 600
 """A tournament is cancelled when no server has hosted any of its matches for this long."""
-
-
-@dataclass(slots=True)
-class _Wait:
-    """How a due bout's wait for its match stands. A restart begins it again."""
-
-    rested_at: float
-    looked_at: float = 0.0
-    missing: tuple[bool, ...] = (False, False)
-    """Whether each side was not free at the last look."""
-    missed: list[float] = field(default_factory=lambda: [0.0, 0.0])
-    """The seconds for which each side has not been free, in all."""
-    leaves: list[int] = field(default_factory=lambda: [0, 0])
-    timer: Timer = field(default_factory=Timer)
 
 
 def _winner_of(match: MatchRecord) -> int | None:
@@ -66,7 +49,7 @@ class Playing:
     ) -> None:
         self._env, self._servers, self._lifecycle = env, servers, lifecycle
         self._tournaments, self._ending = tournaments, ending
-        self._waits: dict[int, _Wait] = {}
+        self._waits: dict[int, BoutWait] = {}
         self._positions: dict[str, int] = {}
         """The bout that each open match is for."""
         self._hosted_at = 0.0
@@ -88,7 +71,7 @@ class Playing:
 
     def stop(self, _: object = None) -> None:
         for wait in self._waits.values():
-            wait.timer.cancel()
+            wait.cancel()
         self._waits, self._positions = {}, {}
 
     def look_after(self, player: Player) -> None:
@@ -107,8 +90,7 @@ class Playing:
         if any(gone := [tournament.has_left(team) for team in teams]):
             self._walk_over(tournament, position, gone)
         elif bout.match is None:
-            rested_at = now + self._env.settings.config.tournament.break_seconds
-            wait = self._waits.setdefault(position, _Wait(rested_at))
+            wait = self._wait(position)
             if now < wait.rested_at:
                 self._look_at(position, wait.rested_at)
             else:
@@ -172,12 +154,10 @@ class Playing:
         if not (tournament and position):
             return
         tournament.bracket.put(replace(tournament.bracket.bout(position), match=None))
-        now, rules = self._env.clock.now, self._env.settings.config.tournament
-        wait = self._waits.setdefault(position, _Wait(now))
-        wait.rested_at = now + max(rules.break_seconds, _LOOK_AGAIN_SECONDS)
-        for side in {it.side for it in event.match.participants if it.player in event.leavers}:
-            wait.leaves[side] += 1
-        if any(gone := [count >= _MAX_LEAVES for count in wait.leaves]):
+        wait = self._wait(position)
+        wait.rest(max(self._env.settings.config.tournament.break_seconds, _LOOK_AGAIN_SECONDS))
+        sides = {it.side for it in event.match.participants if it.player in event.leavers}
+        if any(gone := wait.note_leavers(sides)):
             self._forfeit(tournament, position, gone)
         else:
             self.look(position)
@@ -185,26 +165,20 @@ class Playing:
     # A bout's steps.
 
     def _call(
-        self, tournament: Tournament, position: int, teams: tuple[int, int], wait: _Wait
+        self, tournament: Tournament, position: int, teams: tuple[int, int], wait: BoutWait
     ) -> None:
         """Starts the match if both teams are free, or else counts the time against who is not."""
         now, limit = self._env.clock.now, self._env.settings.config.tournament.no_show_seconds
         sides = [tournament.present(team) for team in teams]
-        for side, was_missing in enumerate(wait.missing):
-            wait.missed[side] += (now - wait.looked_at) * was_missing
         is_ready = (
             len(side) == len(tournament.teams[team]) and all(each.is_ready for each in side)
             for team, side in zip(teams, sides, strict=True)
         )
         # While the store is down nobody can log in or finish a match, so no time counts.
-        wait.missing = tuple(self._env.store.is_up and not each for each in is_ready)
-        wait.looked_at = now
-        left = [
-            limit - it for it, missing in zip(wait.missed, wait.missing, strict=True) if missing
-        ]
+        missed = wait.note_missing([self._env.store.is_up and not each for each in is_ready])
+        left = [limit - seconds for seconds in missed if seconds is not None]
         if left and min(left) <= 0:
-            late = zip(wait.missed, wait.missing, strict=True)
-            self._forfeit(tournament, position, [missing and it >= limit for it, missing in late])
+            self._forfeit(tournament, position, [(seconds or 0) >= limit for seconds in missed])
         elif left:
             self._look_at(position, now + min(left))
         elif self._env.store.is_up:
@@ -239,9 +213,7 @@ class Playing:
 
         clock, minutes = self._env.clock, self._env.settings.config.tournament.match_minutes
         self._positions[match] = position
-        wait = self._waits.setdefault(position, _Wait(clock.now))
-        wait.timer.cancel()
-        wait.timer = clock.after(60 * minutes, call_time)
+        self._wait(position).wake_at(clock.now + 60 * minutes, call_time)
 
     def _forfeit(self, tournament: Tournament, position: int, gone: list[bool]) -> None:
         for team, is_gone in zip(tournament.bracket.sides(position), gone, strict=True):
@@ -279,9 +251,13 @@ class Playing:
 
     def _drop_wait(self, position: int) -> None:
         if wait := self._waits.pop(position, None):
-            wait.timer.cancel()
+            wait.cancel()
+
+    def _wait(self, position: int) -> BoutWait:
+        if position not in self._waits:
+            self._waits[position] = BoutWait(self._env.clock)
+            self._waits[position].rest(self._env.settings.config.tournament.break_seconds)
+        return self._waits[position]
 
     def _look_at(self, position: int, when: float) -> None:
-        wait = self._waits[position]
-        wait.timer.cancel()
-        wait.timer = self._env.clock.at(when, partial(self.look, position))
+        self._wait(position).wake_at(when, partial(self.look, position))
