@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from daemon.config.colours import owner_plain
-from daemon.config.models import Config, SeasonReward
+from daemon.config.models import BaseReward, Config, TournamentReward
 from daemon.config.problems import printable, quoted
 from daemon.config.reward_slots import slots_in
 
-_FILLED = {"player", "uuid", "place", "kit", "season"}
+_FILLED = {"player", "uuid", "place", "kit"}
 _NEED_THE_PLAYER = {"give", "xp", "experience", "effect", "enchant", "advancement", "item", "loot"}
 """Minecraft's own commands that do nothing for a player who is offline."""
 
@@ -18,7 +18,7 @@ def doubts(config: Config, now: float) -> Iterator[str]:
     is_once = not (season.every_days or season.every_months)
     if season.rotate_at and is_once and season.rotate_at.timestamp() < now:
         yield "season.rotate-at is in the past, so it ends no further season."
-    for reward in season.rewards:
+    for reward in config.all_rewards:
         yield from _about_commands(reward)
 
 
@@ -37,11 +37,12 @@ def _about_kits(config: Config) -> Iterator[str]:
             )
 
 
-def _about_commands(reward: SeasonReward) -> Iterator[str]:
+def _about_commands(reward: BaseReward) -> Iterator[str]:
+    known = {*_FILLED, "tournament" if isinstance(reward, TournamentReward) else "season"}
     for line in reward.commands:
         command, words = f"The reward's command {printable(quoted(line))}", line.lower().split()
         slots = slots_in(line)
-        unknown = [slot for slot, meaning in slots.items() if meaning not in _FILLED]
+        unknown = [slot for slot, meaning in slots.items() if meaning not in known]
         stand_ins = [word for word in words if word in ("@p", "@s", "$player", "[player]")]
         if stand_ins or unknown:
             yield (

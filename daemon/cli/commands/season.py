@@ -1,5 +1,6 @@
 """The terminal's commands for ending a season and looking at past ones."""
 
+import math
 import sys
 import time
 from typing import TYPE_CHECKING, Annotated
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from daemon.core.model.records import Award
 
 POLL_SECONDS = 0.25
+_AWARDS_PER_PAGE = 200
+_AWARDS_SHOWN = 1000
+"""The daemon goes through every winner for each page, so a table of thousands would be slow."""
 
 app = typer.Typer()
 seasons = typer.Typer(no_args_is_help=True)
@@ -60,7 +64,10 @@ def rotate(
 
     remote = connect(config)
     if dry_run:
-        show(_awards(remote), as_json, stored.awards)
+        awards, total = _awards(remote, math.inf if as_json else _AWARDS_SHOWN)
+        show(awards, as_json, stored.awards)
+        if total > len(awards):
+            print(f"Those are {len(awards):,} of {total:,}. --json lists them all.")
         return
     ending = season or remote.get(Status, "status").season
     confirm(f"End season {ending} and reset everyone's ratings? This cannot be undone.", yes)
@@ -71,14 +78,17 @@ def rotate(
     show(outcome, as_json, lambda done: lines(done.message))
 
 
-def _awards(remote: "Remote") -> "list[Award]":
+def _awards(remote: "Remote", most: float) -> "tuple[list[Award], int]":
+    """Returns the first awards, and how many there are in all."""
     from daemon.core.model.records import Award
     from daemon.web.views import Page
 
-    pages = [remote.get(Page[Award], "rewards", limit=200)]
-    while offset := pages[-1].next_offset:
-        pages.append(remote.get(Page[Award], "rewards", limit=200, offset=offset))
-    return [award for page in pages for award in page.items]
+    awards: list[Award] = []
+    while True:
+        page = remote.get(Page[Award], "rewards", limit=_AWARDS_PER_PAGE, offset=len(awards))
+        awards += page.items
+        if not page.next_offset or len(awards) >= most:
+            return awards, page.total or len(awards)
 
 
 def _time_zone(remote: "Remote") -> ZoneInfo:

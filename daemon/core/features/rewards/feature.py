@@ -15,8 +15,8 @@ from plugin_protocol.messages import CommandDone
 
 
 def _without_a_server(settings: LiveSettings, servers: Servers) -> Iterator[tuple[str, str]]:
-    """Warns before the season ends that no server could run its commands."""
-    rewards = [reward for reward in settings.config.season.rewards if reward.commands]
+    """Warns ahead of time that no server could run the commands in the config."""
+    rewards = [reward for reward in settings.config.all_rewards if reward.commands]
     synced = servers.synced_servers() if rewards else []
     able = [server for server in synced if server.runs_commands]
     if synced and not able:
