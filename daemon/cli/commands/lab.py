@@ -115,7 +115,6 @@ def simulate(
     """
     from rich.console import Console
 
-    from daemon.config import load_settings
     from daemon.lab.simulation import pages, setup, terminal
     from daemon.lab.simulation import simulate as lab
     from daemon.lab.simulation.history import History
@@ -125,7 +124,7 @@ def simulate(
     if online and len(set(online)) > MAX_LOADS:
         raise KitqueueError(f"--online: give at most {MAX_LOADS} numbers.")
     _check_folder(html)
-    settings = setup.with_assignments(load_settings(config), assignments or ())
+    settings = _settings(config, assignments or (), history)
     chosen = setup.open_kits(settings, kits or ())
     if learn:
         if history or html or len(set(online or ())) > 1:
@@ -195,7 +194,6 @@ def tune(
     """
     from rich.console import Console
 
-    from daemon.config import load_settings
     from daemon.lab.simulation import pages, setup, terminal
     from daemon.lab.simulation.history import History
     from daemon.lab.simulation.knobs import TARGETS
@@ -206,7 +204,7 @@ def tune(
         raise KitqueueError("--seconds-per-point: give a number from 0 to 1000.")
     _check_folder(html)
     target = TARGETS[what]
-    settings = setup.with_assignments(load_settings(config), assignments or ())
+    settings = _settings(config, assignments or (), history)
     chosen = target.choose_kits(setup.open_kits(settings, kits or ()), all_named=bool(kits))
     population = _population(settings, chosen, history, fight_seconds)
     usual = population.busiest_hour if isinstance(population, History) else target.usual_online
@@ -236,6 +234,15 @@ def _learn(course: "Course", jobs: int | None, as_json: bool) -> None:
         _print_json({run.pair_by: run for run in runs})
     else:
         terminal.show_learning(Console(), course, runs)
+
+
+def _settings(config: Path | None, assignments: Sequence[str], history: bool) -> "Settings":
+    from daemon.config import load_settings
+    from daemon.lab.simulation.history import as_stored
+    from daemon.lab.simulation.setup import with_assignments
+
+    settings = with_assignments(load_settings(config), assignments)
+    return as_stored(settings) if history else settings
 
 
 def _population(

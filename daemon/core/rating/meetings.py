@@ -1,7 +1,7 @@
 """How often two players have met lately, and so how much their next match counts.
 
 A match against a stranger counts in full. Each further one against the same opponent counts for
-less: a half, a fifth, a tenth, and so on. These weights have a finite sum, which bounds what one
+less: a half, a ninth, a 28th, and so on. These weights have a finite sum, which bounds what one
 friend or spare account can teach the skill or pay into a rating.
 
 Each player remembers their last eight opponents, each with a count. A count fades as other
@@ -16,8 +16,8 @@ from zlib import crc32
 
 REMEMBERED = 8
 """The opponents that a player remembers. A match against more than that is not counted."""
-REGULARS_WEIGHT = 0.75
-"""Two sides whose match counts for this much or less are regulars, as after one recent meeting."""
+REGULARS_WEIGHT = 0.3
+"""Two sides whose match counts for this much or less are regulars, as after two recent meetings."""
 _HALF_LIFE_DAYS = 14
 _TAG_MASK = (1 << 20) - 1
 
@@ -61,7 +61,7 @@ def rematches(sides: Sequence[dict[str, Meetings]]) -> Rematches:
     for one, other in combinations(range(len(sides)), 2):
         met = [max(counts[a][b], counts[b][a]) for a, b in product(sides[one], sides[other])]
         if any(met):
-            found.append((one, other, round(fmean([1 / (1 + n * n) for n in met]), 6)))
+            found.append((one, other, round(fmean([1 / (1 + n**3) for n in met]), 9)))
     return tuple(found)
 
 

@@ -22,7 +22,7 @@ from daemon.lab.simulation.population import (
     cohort_of,
     level_after,
 )
-from daemon.store import Reader, open_reader, store_url
+from daemon.store import Reader, open_reader, store_url, stored_settings
 from daemon.store.reads import MAX_PAGE, ReadMatches, ReadProfile
 
 MIN_MATCHES = 20
@@ -59,6 +59,11 @@ class History:
         return person._replace(kits=abilities)
 
 
+def as_stored(settings: Settings) -> Settings:
+    """Gives the queues the ids under which the owner's store has their matches."""
+    return asyncio.run(stored_settings(store_url(settings), settings))
+
+
 def load_history(settings: Settings, kits: Sequence[Kit]) -> History:
     """Only reads, so the daemon may be running."""
 
@@ -86,7 +91,7 @@ async def _read(reader: Reader, kits: dict[str, Kit]) -> History:
         order = [each.kit, *(kit for kit, _ in played[each.player].most_common())]
         games = sum([past.wins + past.losses + past.draws for past in profile.standings.values()])
         person = Person(
-            {kit: _ability(each, profile, kits[kit], lead) for kit in order},
+            {kits[kit].address: _ability(each, profile, kits[kit], lead) for kit in order},
             0 if each.is_new else level_after(games),
             cohort_of(each.is_new, lead, cuts[0], cuts[-1]),
         )

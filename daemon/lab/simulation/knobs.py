@@ -76,7 +76,9 @@ class Target:
     def applied(self, settings: Settings, kits: Sequence[str], values: Values) -> Settings:
         values = self._in_force(settings, kits, values)
         keys = {key: {self.section: values} for key in _as_written(settings, kits)}
-        return with_keys(settings, {"kits": keys})
+        # The queues keep their ids, which may have come from the owner's store.
+        ladders = {it.id: it.queue_type for it in settings.config.kits.values() if it.queue_type}
+        return with_keys(settings, {"kits": keys}).with_ladders(ladders)
 
     def config_lines(self, settings: Settings, kits: Sequence[str], values: Values) -> str:
         """The global section if that changes just these kits, or else a section in each."""

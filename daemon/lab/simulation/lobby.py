@@ -33,6 +33,7 @@ class Game(NamedTuple):
     """A match, as one player had it. The chances are true ones; see `Odds`."""
 
     kit: str
+    """The queue's `Kit.address`."""
     gap: float
     players: int
     favourite: float
@@ -158,7 +159,7 @@ class Lobby:
         guest.waiting_since = self._network.now
         guest.visitor.player.chat.clear()
         for kit in guest.visitor.person.kits:
-            guest.visitor.player.type(f"/queue {self._kits[kit].address}")
+            guest.visitor.player.type(f"/queue {kit}")
         self._after(PATIENCE_SECONDS, partial(self._give_up, guest, guest.waiting_since))
 
     def _give_up(self, guest: _Guest, since: float) -> None:
@@ -188,16 +189,16 @@ class Lobby:
         self._network.events.clear()
 
     def _found(self, event: MatchFound) -> None:
-        match, guests = event.match, self._guests
+        match, guests, kit = event.match, self._guests, self._kits[event.match.kit]
         self.matches += 1
         skills = [
-            fmean([guests[each.player].visitor.person.kits[match.kit].skill for each in side])
+            fmean([guests[each.player].visitor.person.kits[kit.address].skill for each in side])
             for side in sides_of(match)
         ]
-        odds = self._odds[match.id] = Odds(self._kits[match.kit], skills)
+        odds = self._odds[match.id] = Odds(kit, skills)
         crosses = len({guests[each.player].home for each in match.participants}) > 1
         size = len(match.participants)
-        shared = (match.kit, gap_of(match), size, odds.favourite, odds.outright, crosses)
+        shared = (kit.address, gap_of(match), size, odds.favourite, odds.outright, crosses)
         for each, wait in zip(match.participants, match.waits, strict=True):
             self._note(guests[each.player], wait, Game(*shared, odds.chance_of(each.side)))
 

@@ -39,7 +39,7 @@ class Ability(NamedTuple):
 
 class Person(NamedTuple):
     kits: dict[str, Ability]
-    """The kits that they queue for, all at once."""
+    """The queues that they join, all at once, by `Kit.address`."""
     level: int
     cohort: Cohort
 
@@ -69,7 +69,7 @@ class MadeUp:
         for kit in rng.sample(kits, min(kits_each, len(kits))):
             lead = leads.setdefault(kit.loadout, draw_lead(rng, talent))
             past = _past(rng, kit, lead, math.ceil(games / 3))
-            abilities[kit.id] = Ability(true_skill(kit, lead), past)
+            abilities[kit.address] = Ability(true_skill(kit, lead), past)
         cohort = cohort_of(is_new, talent, -EXTREME_TALENT, EXTREME_TALENT)
         return Person(abilities, level_after(games), cohort)
 

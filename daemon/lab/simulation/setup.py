@@ -70,4 +70,5 @@ def for_trial(settings: Settings, kits: Sequence[str]) -> Settings:
         "queue": config.queue.model_copy(update=no_stops),
         "season": config.season.model_copy(update={"rotate_at": None, "every_months": None}),
     }
-    return replace(settings, config=config.model_copy(update=changes))
+    # A run has a new store, in which a queue may have another id than in the owner's.
+    return replace(settings, config=config.model_copy(update=changes)).with_ladders({})

@@ -51,14 +51,14 @@ def simulate(plan: Plan, loads: Sequence[int], run: Run) -> Simulation:
 
 
 def _load(plan: Plan, outcome: Outcome) -> Load:
-    joins = outcome.joins
+    joins, kits = outcome.joins, [plan.settings.config.kits[kit] for kit in plan.kits]
     waits = sorted(join.wait for join in joins if join.game)
     return Load(
         online=plan.online,
         joins_per_minute=round(60 * len(joins) / outcome.seconds, 1),
         everyone=summarise(joins),
         cohorts=by_cohort(joins),
-        kits={kit: summarise([j for j in joins if _counts_for(j, kit)]) for kit in plan.kits},
+        kits={kit.id: summarise([j for j in joins if _counts_for(j, kit.address)]) for kit in kits},
         matched_within={mark: round(bisect_right(waits, mark) / len(joins), 4) for mark in _MARKS},
     )
 

@@ -62,7 +62,7 @@ class Town:
         abilities = {}
         for loadout, lead in resident.leads.items():
             kit = seat.choice(self._types[loadout])
-            abilities[kit.id] = Ability(true_skill(kit, lead), Standing())
+            abilities[kit.address] = Ability(true_skill(kit, lead), Standing())
         cohort = cohort_of(not resident.played, resident.talent, -EXTREME_TALENT, EXTREME_TALENT)
         left = resident.career - resident.played
         return Visitor(resident.player, Person(abilities, 0, cohort), left, resident.throws_unrated)

@@ -54,10 +54,11 @@ class _Strangers:
     def __init__(self, plan: Plan, network: Network) -> None:
         self._plan, self._accounts = plan, Accounts(network)
         self._kits = list(network.settings.config.kits.values())
+        self._ids = {kit.address: kit.id for kit in self._kits}
 
     def arrive(self, seat: Random) -> Visitor:
         person = self._plan.population.draw(seat, self._kits, self._plan.kits_at_once)
-        standings = {kit: ability.standing for kit, ability in person.kits.items()}
+        standings = {self._ids[kit]: ability.standing for kit, ability in person.kits.items()}
         return Visitor(self._accounts.open(seat, person.level, standings), person)
 
     def leave(self, visitor: Visitor, matches: int) -> None:

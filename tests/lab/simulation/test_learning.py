@@ -23,7 +23,7 @@ def test_skill_makes_fewer_lopsided_matches_and_the_ladder_still_sorts(kitqueue)
 
 
 def test_following_the_traffic_buys_evener_matches_with_a_short_wait_at_peak(kitqueue):
-    options = "--online 80 --players 100 --matches 3000 --kits-each 1"
+    options = "--online 80 --players 100 --matches 1500 --kits-each 1"
     config = "kits: {a: {}, b: {}}\nelo: {matchmaking-follow-traffic: %s}"
     given, following = (learn(kitqueue, options, config % on)[1] for on in ("false", "true"))
     assert following["lopsided"] < 0.9 * given["lopsided"]

@@ -74,6 +74,12 @@ def test_regions_are_crossed_at_night_and_hardly_at_peak(kitqueue):
     assert "Across regions" in kitqueue("simulate --kit sumo --online 6 --joins 50 --regions 2")
 
 
+def test_a_kit_s_second_rated_type_can_be_simulated_alone(kitqueue):
+    config = "queue-types: {ranked: {}, elite: {}}\nkits: {sumo: {types: [ranked, elite]}}"
+    [load] = loads(kitqueue, "--kit elite --online 10 --joins 50", config=config)
+    assert load["kits"]["sumo:elite"]["gap"]["mean"] > 50
+
+
 def test_a_kit_that_never_fills_is_reported_and_drawn(kitqueue):
     printed = kitqueue("simulate --kit doubles --online 3 --joins 50 --html page.html")
     assert re.search(r"180\.0 s .* 100\.0% +– +– +–", printed)
