@@ -2,10 +2,10 @@
 
 from zlib import crc32
 
-from daemon.core.model.records import COUNTS, SeasonRules
+from daemon.core.model.records import COUNTS
 from daemon.store.module import Module, Stage, singly
 from daemon.store.ops import global_board
-from daemon.store.ops.boards import SPREAD, rules_by_season
+from daemon.store.ops.boards import SPREAD, Rules, rules_by_season
 from daemon.store.ops.matches import open_matches
 from daemon.store.progress import Progress, no_progress
 from daemon.store.reads import Verify
@@ -95,28 +95,29 @@ _Check = tuple[str, str, list[Parameter]]
 """A check is a problem, and a query with its parameters that lists examples of it."""
 
 
-def _season_checks(season: int, rules: SeasonRules) -> list[_Check]:
-    misplaced = f"""SELECT player || ' in ' || kit || ', season ' || season FROM ratings
-        WHERE season + 0 = $1 AND (
+def _board_checks(seasons: Rules) -> list[_Check]:
+    misplaced = f"""SELECT player || ' in ' || kit || ', season ' || season
+        FROM ratings CROSS JOIN each($1: number BIGINT, needed BIGINT) AS rules
+        WHERE season + 0 = number AND (
             (place IS NOT NULL) <> (
-                rating IS NOT NULL AND NOT hidden AND (seeded OR rated_matches >= $2)
+                rating IS NOT NULL AND NOT hidden AND (seeded OR rated_matches >= needed)
                 AND player NOT IN (SELECT player FROM players WHERE banned)
             ) OR abs(rating - ({_TIER}) / {SPREAD}) > 0.500001
         )"""
-    sums, kits = global_board.summary(season, rules, "TRUE")
-    unequal = f"""SELECT player || ', season {season}' FROM (
-            SELECT player, rating, entries, 0 AS counts FROM ({sums}) AS sums
-            UNION ALL SELECT player, -rating, -entries, 0 FROM ratings
-            WHERE kit = '' AND season + 0 = $2
-            UNION ALL SELECT player, 0, 0,
-                sum(CASE WHEN kit = '' THEN 1 ELSE -1 END * ({_checksum("ratings")}))
-            FROM ratings WHERE season + 0 = $2 GROUP BY player
-        ) AS t GROUP BY player
-        HAVING sum(counts) <> 0 OR sum(entries) <> 0 OR abs(sum(rating)) > 1e-5"""
-    return [
-        ("A rating is out of place on its board", misplaced, [season, rules.placement_matches]),
-        ("A global rating differs from its kits", unequal, [kits, season]),
-    ]
+    needed = [(season, rules.placement_matches) for season, rules in seasons.items()]
+    checks: list[_Check] = [("A rating is out of place on its board", misplaced, [needed])]
+    for season, rules in seasons.items():
+        sums, kits = global_board.summary(season, rules, "TRUE")
+        unequal = f"""SELECT player || ', season {season}' FROM (
+                SELECT player, rating, entries, 0 AS counts FROM ({sums}) AS sums
+                UNION ALL SELECT player, -sum(CASE WHEN kit = '' THEN rating END),
+                    -sum(CASE WHEN kit = '' THEN entries ELSE 0 END),
+                    sum(CASE WHEN kit = '' THEN 1 ELSE -1 END * ({_checksum("ratings")}))
+                FROM ratings WHERE season + 0 = $2 GROUP BY player
+            ) AS t GROUP BY player
+            HAVING sum(counts) <> 0 OR sum(entries) <> 0 OR abs(sum(rating)) > 1e-5"""
+        checks.append(("A global rating differs from its kits", unequal, [kits, season]))
+    return checks
 
 
 async def verify(
@@ -126,8 +127,7 @@ async def verify(
     checks: list[_Check] = [
         (problem, sql, [pots] if "$1" in sql else []) for problem, sql in _CHECKS.items()
     ]
-    for season, rules in (await rules_by_season(db)).items():
-        checks += _season_checks(season, rules)
+    checks += _board_checks(await rules_by_season(db))
     problems = []
     for done, (problem, sql, parameters) in enumerate(checks):
         progress("Checking the books", done, len(checks))
