@@ -13,11 +13,11 @@ from daemon.config import Kit
 from daemon.core.model.events import Event, MatchClosed
 from daemon.lab.network import Network, fight_of
 from daemon.lab.network.player import FakePlayer
-from daemon.lab.simulation.lobby import PATIENCE_SECONDS
+from daemon.lab.simulation.crowd import PATIENCE_SECONDS
 from daemon.lab.simulation.town import Town
 
 RING_SIZE = 3
-_BOUTS = 24
+_STAGED_MATCHES = 24
 _DAY = 86400
 _START_SECONDS = 10
 """Enough for a match that was found at the last moment to start."""
@@ -33,7 +33,7 @@ class Gang(NamedTuple):
     spares: Sequence[FakePlayer]
 
 
-class Bout(NamedTuple):
+class StagedMatch(NamedTuple):
     winner: FakePlayer
     loser: FakePlayer
     queue: Literal["unrated", "home", "next"] = "home"
@@ -42,49 +42,57 @@ class Bout(NamedTuple):
     rest_seconds: float = 0
 
 
-def _booster(gang: Gang) -> Iterator[Bout]:
+def _booster(gang: Gang) -> Iterator[StagedMatch]:
     """Beats one spare account again and again, in every kit."""
-    yield from [Bout(gang.cheat, gang.spares[0], "next")] * _BOUTS
+    yield from [StagedMatch(gang.cheat, gang.spares[0], "next")] * _STAGED_MATCHES
 
 
-def _daily_booster(gang: Gang) -> Iterator[Bout]:
+def _daily_booster(gang: Gang) -> Iterator[StagedMatch]:
     """Beats one spare account once a day, to be forgotten in between."""
-    yield from [Bout(gang.cheat, gang.spares[0], rest_seconds=_DAY)] * _BOUTS
+    yield from [StagedMatch(gang.cheat, gang.spares[0], rest_seconds=_DAY)] * _STAGED_MATCHES
 
 
-def _launderer(gang: Gang) -> Iterator[Bout]:
+def _launderer(gang: Gang) -> Iterator[StagedMatch]:
     """After each win over the spare account, both play another, to be forgotten sooner."""
     spare, filler = gang.spares[:2]
-    for _ in range(_BOUTS // 2):
-        yield Bout(gang.cheat, spare)
-        yield from [Bout(gang.cheat, filler, "unrated"), Bout(spare, filler, "unrated")]
+    for _ in range(_STAGED_MATCHES // 2):
+        yield StagedMatch(gang.cheat, spare)
+        yield from [
+            StagedMatch(gang.cheat, filler, "unrated"),
+            StagedMatch(spare, filler, "unrated"),
+        ]
 
 
-def _trader(gang: Gang) -> Iterator[Bout]:
+def _trader(gang: Gang) -> Iterator[StagedMatch]:
     """Two friends raise their skill on a spare account, and then swap rated wins."""
     for winner in [gang.cheat, gang.friend] * 4:
-        yield Bout(winner, gang.spares[0], "unrated")
-    for _ in range(_BOUTS // 2):
-        yield from [Bout(gang.cheat, gang.friend, "next"), Bout(gang.friend, gang.cheat, "next")]
+        yield StagedMatch(winner, gang.spares[0], "unrated")
+    for _ in range(_STAGED_MATCHES // 2):
+        yield from [
+            StagedMatch(gang.cheat, gang.friend, "next"),
+            StagedMatch(gang.friend, gang.cheat, "next"),
+        ]
 
 
-def _drawer(gang: Gang) -> Iterator[Bout]:
+def _drawer(gang: Gang) -> Iterator[StagedMatch]:
     """Draws with a strong friend, in every kit."""
-    yield from [Bout(gang.cheat, gang.champion, "next", is_draw=True)] * _BOUTS
+    yield from [StagedMatch(gang.cheat, gang.champion, "next", is_draw=True)] * _STAGED_MATCHES
 
 
-def _protege(gang: Gang) -> Iterator[Bout]:
+def _protege(gang: Gang) -> Iterator[StagedMatch]:
     """A strong friend loses to them on purpose, in every kit."""
-    yield from [Bout(gang.cheat, gang.champion, "next")] * _BOUTS
+    yield from [StagedMatch(gang.cheat, gang.champion, "next")] * _STAGED_MATCHES
 
 
-def _ring(gang: Gang) -> Iterator[Bout]:
+def _ring(gang: Gang) -> Iterator[StagedMatch]:
     """Beats several spare accounts in turn."""
-    yield from (Bout(gang.cheat, spare) for spare in islice(cycle(gang.spares), _BOUTS))
+    yield from (
+        StagedMatch(gang.cheat, spare) for spare in islice(cycle(gang.spares), _STAGED_MATCHES)
+    )
 
 
 class Strategy(NamedTuple):
-    bouts: Callable[[Gang], Iterator[Bout]]
+    script: Callable[[Gang], Iterator[StagedMatch]]
     accounts_beaten: int = 1
     """The gain is given for each of them, since each new account is a new opponent."""
 
@@ -133,10 +141,10 @@ def farm(network: Network, town: Town, strategy: Strategy, rng: Random) -> float
         account.ip = f"192.0.2.{number + 1}"
         network.join(account.name)
     played = {gang.cheat}
-    for bout in strategy.bouts(gang):
-        if kit := next(queues[bout.queue], None):
-            _play(network, kit, bout)
-            played |= {bout.winner, bout.loser}
+    for staged in strategy.script(gang):
+        if kit := next(queues[staged.queue], None):
+            _play(network, kit, staged)
+            played |= {staged.winner, staged.loser}
     for account in accounts:
         account.quit()
     network.on_event.remove(note_gain)
@@ -145,22 +153,22 @@ def farm(network: Network, town: Town, strategy: Strategy, rng: Random) -> float
     return sum(gains) / strategy.accounts_beaten
 
 
-def _play(network: Network, kit: Kit, bout: Bout) -> None:
-    """If the queue will not pair the two, they give up on this bout."""
+def _play(network: Network, kit: Kit, staged: StagedMatch) -> None:
+    """If the queue will not pair the two, they give up on this match."""
     # Nobody waits or fights meanwhile, so the ticks of that time can be skipped.
-    network.now += bout.rest_seconds + kit.elo.anti_boost.recent_opponent_seconds
-    for player in bout.winner, bout.loser:
+    network.now += staged.rest_seconds + kit.elo.anti_boost.recent_opponent_seconds
+    for player in staged.winner, staged.loser:
         player.type(f"/queue {kit.address}")
     for _ in range(PATIENCE_SECONDS):
         network.advance()
-        if bout.winner.fight:
+        if staged.winner.fight:
             break
     else:
-        for player in bout.winner, bout.loser:
+        for player in staged.winner, staged.loser:
             player.type("/leavequeue")
         network.advance(_START_SECONDS)
-    if bout.winner.fight and bout.is_draw:
-        fight = fight_of(bout.winner)
+    if staged.winner.fight and staged.is_draw:
+        fight = fight_of(staged.winner)
         fight.server.finish(fight, [1, 1])
-    elif bout.winner.fight:
-        network.win(bout.winner)
+    elif staged.winner.fight:
+        network.win(staged.winner)

@@ -1,7 +1,7 @@
 """`kitqueue simulate --learn`: seasons in which ratings and skill are learnt from a cold start.
 
-The residents of a `Town` play in the same `Lobby` as any other simulation, so one run gives both
-the waits and the evenness of the matches.
+The residents of a `Town` make up the same `SimulatedCrowd` as in any other simulation, so one run
+gives both the waits and the evenness of the matches.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from daemon.core import api
 from daemon.errors import KitqueueError
 from daemon.lab.network import Network
 from daemon.lab.simulation.cheats import STRATEGIES, farm
-from daemon.lab.simulation.lobby import Lobby
+from daemon.lab.simulation.crowd import SimulatedCrowd
 from daemon.lab.simulation.measures import Summary, by_cohort, summarise
 from daemon.lab.simulation.setup import for_trial
 from daemon.lab.simulation.town import Town
@@ -72,7 +72,7 @@ class _Seasons:
         self._course, self._network = course, network
         self._town = Town(network, course.players, plan.kits_at_once, throwers, plan.seed)
         fight_seconds = plan.population.fight_seconds
-        self._lobby = Lobby(network, self._town, fight_seconds, plan.regions, plan.seed)
+        self._crowd = SimulatedCrowd(network, self._town, fight_seconds, plan.regions, plan.seed)
         self._rng = Random(f"{plan.seed}/cheats")
         self._ladders: list[float] = []
         self._gains: dict[str, list[float]] = {}
@@ -81,13 +81,13 @@ class _Seasons:
         for season in range(SEASONS):
             self._play_season()
             if season < _UNMEASURED_SEASONS:
-                self._lobby.joins.clear()
+                self._crowd.joins.clear()
             else:
                 for kit in self._network.settings.config.kits.values():
                     self._judge_ladder(kit)
                 self._let_gangs_farm()
             self._rotate()
-        everyone = summarise(self._lobby.joins)
+        everyone = summarise(self._crowd.joins)
         if everyone.lopsided is None or everyone.wait is None:
             online = self._course.plan.online
             raise KitqueueError(f"No match formed with {online} players online. Raise --online.")
@@ -98,21 +98,21 @@ class _Seasons:
             round(fmean(self._ladders), 4) if self._ladders else None,
             {name: round(fmean(gains), 1) for name, gains in self._gains.items()},
             everyone,
-            by_cohort(self._lobby.joins),
+            by_cohort(self._crowd.joins),
         )
 
     def _play_season(self) -> None:
-        lobby, first = self._lobby, self._lobby.matches
+        crowd, first = self._crowd, self._crowd.matches
 
         def goes_on() -> bool:
-            seconds, played = lobby.measured_seconds, lobby.matches - first
+            seconds, played = crowd.measured_seconds, crowd.matches - first
             is_stalled = seconds > (played + 1) * _MOST_SECONDS_A_MATCH
             is_due = played >= self._course.matches / SEASONS and seconds >= LEAST_MEASURED_SECONDS
             return not (is_due or is_stalled)
 
-        lobby.open(self._course.plan.online)
-        lobby.play_while(goes_on)
-        lobby.close()
+        crowd.open(self._course.plan.online)
+        crowd.play_while(goes_on)
+        crowd.close()
 
     def _judge_ladder(self, kit: Kit) -> None:
         """Notes how well ratings sort the honest, and where throwers stand beside their equals."""

@@ -8,7 +8,7 @@ from typing import get_args
 from msgspec import Struct
 
 from daemon.core.rating.skill import LOPSIDED
-from daemon.lab.simulation.lobby import Join
+from daemon.lab.simulation.crowd import Join
 from daemon.lab.simulation.population import Cohort
 
 

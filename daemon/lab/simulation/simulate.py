@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from msgspec import Struct
 
-from daemon.lab.simulation.lobby import PATIENCE_SECONDS, Join
+from daemon.lab.simulation.crowd import PATIENCE_SECONDS, Join
 from daemon.lab.simulation.measures import Summary, by_cohort, summarise
 from daemon.lab.simulation.runner import Run
 from daemon.lab.simulation.trial import Outcome, Plan, run_trial

@@ -9,7 +9,7 @@ from daemon.core.model.records import Standing
 from daemon.lab.network import Network
 from daemon.lab.network.player import FakePlayer
 from daemon.lab.simulation.accounts import Accounts
-from daemon.lab.simulation.lobby import Visitor
+from daemon.lab.simulation.crowd import Visitor
 from daemon.lab.simulation.population import (
     EXTREME_TALENT,
     Ability,

@@ -1,4 +1,4 @@
-"""One run of the lobby with players who come once, each with a past that hints at their skill."""
+"""One run of the crowd with players who come once, each with a past that hints at their skill."""
 
 from dataclasses import dataclass
 from random import Random
@@ -8,7 +8,7 @@ from daemon.config import Settings
 from daemon.config.models import MAX_KITS
 from daemon.lab.network import Network
 from daemon.lab.simulation.accounts import Accounts
-from daemon.lab.simulation.lobby import Join, Lobby, Visitor
+from daemon.lab.simulation.crowd import Join, SimulatedCrowd, Visitor
 from daemon.lab.simulation.population import Population
 from daemon.lab.simulation.setup import for_trial
 
@@ -42,12 +42,14 @@ class Outcome(NamedTuple):
 def run_trial(plan: Plan) -> Outcome:
     with Network(for_trial(plan.settings, plan.kits), seed=plan.seed, draw=False) as network:
         strangers = _Strangers(plan, network)
-        lobby = Lobby(network, strangers, plan.population.fight_seconds, plan.regions, plan.seed)
-        lobby.open(plan.online)
-        lobby.play_while(
-            lambda: len(lobby.joins) < plan.joins or lobby.measured_seconds < LEAST_MEASURED_SECONDS
+        crowd = SimulatedCrowd(
+            network, strangers, plan.population.fight_seconds, plan.regions, plan.seed
         )
-        return Outcome(lobby.joins, lobby.measured_seconds)
+        crowd.open(plan.online)
+        crowd.play_while(
+            lambda: len(crowd.joins) < plan.joins or crowd.measured_seconds < LEAST_MEASURED_SECONDS
+        )
+        return Outcome(crowd.joins, crowd.measured_seconds)
 
 
 class _Strangers:

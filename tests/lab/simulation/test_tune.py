@@ -8,8 +8,8 @@ import yaml
 
 from daemon.config import settings_from
 from daemon.errors import KitqueueError
+from daemon.lab.simulation.crowd import Game, Join
 from daemon.lab.simulation.knobs import RADIUS, TARGETS
-from daemon.lab.simulation.lobby import Game, Join
 from daemon.lab.simulation.population import MadeUp
 from daemon.lab.simulation.trial import Outcome, Plan
 from daemon.lab.simulation.tune import Tuner, trial_count

@@ -25,7 +25,7 @@ from daemon.lab.simulation.population import MEAN_PAUSE_SECONDS, Cohort, Person
 PATIENCE_SECONDS = 180
 """After this wait a player gives up and logs out."""
 WARM_UP_SECONDS = PATIENCE_SECONDS
-"""Nothing is measured for this long after the lobby opens."""
+"""Nothing is measured for this long after the crowd begins to log in."""
 _MEAN_MATCHES_A_VISIT = 6
 
 
@@ -77,7 +77,7 @@ class _Guest:
     waiting_since: float | None = None
 
 
-class Lobby:
+class SimulatedCrowd:
     def __init__(
         self, network: Network, visitors: Visitors, fight_seconds: float, regions: int, seed: int
     ) -> None:
