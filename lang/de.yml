@@ -371,6 +371,15 @@ admin:
   disqualified: "&a{player} ist disqualifiziert."
   advanced: "&a{player} kommt weiter. Spätere Matches, die sich dadurch ändern, werden wiederholt."
   nothing-to-advance: "&c{player} hat noch keinen Gegner und kein Match verloren."
+  already-locked: "&7Alle Warteschlangen waren schon gesperrt, daher hat sich nichts geändert."
+  already-locked-kit: "&7{kit} war schon gesperrt, daher hat sich nichts geändert."
+  not-locked: "&7Keine Warteschlange war gesperrt, daher hat sich nichts geändert."
+  not-locked-kit: "&7{kit} war nicht gesperrt, daher hat sich nichts geändert."
+  locked-by-another: "&cNichts wurde entsperrt. {kit} ist durch die Sperre auf {locks} geschlossen, hebe also diese auf."
+  locked-by-all: "&cNichts wurde entsperrt. {kit} ist geschlossen, weil alle Warteschlangen gesperrt sind."
+  locked-by-rotation: "&cNichts wurde entsperrt. Die Warteschlangen öffnen nach dem Saisonwechsel."
+  waits-ended: "&eDadurch haben diese Spieler die Warteschlange für {kit} verlassen: {players}."
+  and-more: "{players} und {count} weitere"
 
 tournament:
   opened: "&6In {time} beginnt ein Turnier in &f{kit}&6! &aKlicke hier oder gib /tournament join ein."

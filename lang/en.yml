@@ -372,6 +372,15 @@ admin:
   disqualified: "&a{player} is disqualified."
   advanced: "&a{player} goes on. Later matches that this changes are played again."
   nothing-to-advance: "&c{player} has no opponent yet, and has lost no match."
+  already-locked: "&7All queues were locked already, so nothing changed."
+  already-locked-kit: "&7{kit} was locked already, so nothing changed."
+  not-locked: "&7No queue was locked, so nothing changed."
+  not-locked-kit: "&7{kit} was not locked, so nothing changed."
+  locked-by-another: "&cNothing was unlocked. {kit} is closed by the lock on {locks}, so unlock that."
+  locked-by-all: "&cNothing was unlocked. {kit} is closed because all queues are locked."
+  locked-by-rotation: "&cNothing was unlocked. The queues open when the season has rotated."
+  waits-ended: "&eThat took these players out of the queue for {kit}: {players}."
+  and-more: "{players} and {count} more"
 
 tournament:
   opened: "&6A &f{kit} &6tournament begins in {time}! &aClick here or type /tournament join."

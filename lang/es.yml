@@ -371,6 +371,15 @@ admin:
   disqualified: "&aSe descalificó a {player}."
   advanced: "&a{player} pasa de fase. Se repiten las partidas posteriores que esto cambia."
   nothing-to-advance: "&c{player} aún no tiene rival y no ha perdido ninguna partida."
+  already-locked: "&7Todas las colas ya estaban bloqueadas, así que nada cambió."
+  already-locked-kit: "&7{kit} ya estaba bloqueado, así que nada cambió."
+  not-locked: "&7Ninguna cola estaba bloqueada, así que nada cambió."
+  not-locked-kit: "&7{kit} no estaba bloqueado, así que nada cambió."
+  locked-by-another: "&cNo se desbloqueó nada. {kit} está cerrado por el bloqueo de {locks}, así que quita ese bloqueo."
+  locked-by-all: "&cNo se desbloqueó nada. {kit} está cerrado porque todas las colas están bloqueadas."
+  locked-by-rotation: "&cNo se desbloqueó nada. Las colas se abren cuando cambie la temporada."
+  waits-ended: "&eEso sacó a estos jugadores de la cola de {kit}: {players}."
+  and-more: "{players} y {count} más"
 
 tournament:
   opened: "&6¡Un torneo de &f{kit} &6empieza en {time}! &aHaz clic aquí o escribe /tournament join."

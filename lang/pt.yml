@@ -371,6 +371,15 @@ admin:
   disqualified: "&aA desclassificação de {player} foi feita."
   advanced: "&a{player} avança. As partidas seguintes que isso altera serão jogadas de novo."
   nothing-to-advance: "&c{player} ainda não tem adversário e não perdeu nenhuma partida."
+  already-locked: "&7Todas as filas já estavam bloqueadas, então nada mudou."
+  already-locked-kit: "&7{kit} já estava bloqueado, então nada mudou."
+  not-locked: "&7Nenhuma fila estava bloqueada, então nada mudou."
+  not-locked-kit: "&7{kit} não estava bloqueado, então nada mudou."
+  locked-by-another: "&cNada foi desbloqueado. {kit} está fechado pelo bloqueio de {locks}, então remova esse bloqueio."
+  locked-by-all: "&cNada foi desbloqueado. {kit} está fechado porque todas as filas estão bloqueadas."
+  locked-by-rotation: "&cNada foi desbloqueado. As filas abrem quando a temporada mudar."
+  waits-ended: "&eIsso tirou estes jogadores da fila de {kit}: {players}."
+  and-more: "{players} e mais {count}"
 
 tournament:
   opened: "&6Um torneio de &f{kit} &6começa em {time}! &aClique aqui ou digite /tournament join."
