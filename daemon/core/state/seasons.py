@@ -4,7 +4,7 @@ Any part may read it. Only the season feature changes it.
 """
 
 from daemon.config import Kit
-from daemon.core.model.records import Occurrence, Stored
+from daemon.core.model.records import Occurrence, Shared, Stored
 from daemon.core.state.clock import Clock
 from daemon.core.state.settings import LiveSettings
 
@@ -37,3 +37,9 @@ class Seasons:
 
     def seconds_left(self) -> float | None:
         return self.end.at - self._clock.wall if self.end else None
+
+    def adopt(self, shared: Shared) -> None:
+        self.shared = shared
+
+    def await_end(self, end: Occurrence | None) -> None:
+        self.end = end

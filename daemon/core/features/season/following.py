@@ -20,7 +20,8 @@ class Following:
 
     def adopt(self, shared: Shared) -> None:
         """Takes over what the store answered, and announces each difference."""
-        earlier, self.seasons.shared = self.seasons.shared, shared
+        earlier = self.seasons.shared
+        self.seasons.adopt(shared)
         emit, now, season = self.env.events.emit, self.env.clock.now, shared.season.number
         if shared.locked != earlier.locked:
             emit(LockChanged(now, None, shared.locked))

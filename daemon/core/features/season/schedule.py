@@ -31,7 +31,7 @@ class Scheduling:
         self._following, self._rotating = following, rotating
         self._timer = Timer()
         self._is_beginning = False
-        seasons.end = self._stored_end()
+        seasons.await_end(self._stored_end())
 
     def plan(self) -> None:
         """Finds the next end again, after a change of the config, the season or the clock."""
@@ -41,7 +41,7 @@ class Scheduling:
         if awaited and awaited.at <= began <= now and schedule.find(awaited):
             # That was an earlier season's end, so the schedule has held since this one began.
             awaited = schedule.after(began, done)
-        seasons.end = schedule.next_due(awaited, now, done)
+        seasons.await_end(schedule.next_due(awaited, now, done))
         self._save_rules()
         self._set_timer()
 
