@@ -11,7 +11,7 @@ from uv import find_uv_bin
 
 from bundle import conda
 from bundle.conda import Package
-from bundle.platforms import PYTHON, ROOT, BuildError, Platform
+from bundle.platforms import HERE, PYTHON, ROOT, BuildError, Platform
 
 _UNUSED = shutil.ignore_patterns(
     *("__pycache__", "site-packages", "config-3*", "*.orig", "*.ico", "instrumented"),
@@ -48,6 +48,7 @@ def assemble(platform: Platform, wheel: Path, runtime: Path) -> None:
         shutil.copytree(python / folder, runtime / folder, ignore=_UNUSED, dirs_exist_ok=True)
     _copy(python / platform.python, runtime / platform.python)
     _copy(next(packages["ca-certificates"].folder.rglob("cacert.pem")), runtime / "cacert.pem")
+    _copy(HERE / "kqdaemon", runtime / "kqdaemon")
     _install(wheel, platform, site)
 
     programs = [runtime / platform.python, *runtime.rglob("*.so"), *runtime.rglob("*.pyd")]

@@ -96,7 +96,8 @@ final class CommandLine {
 
   private void show(String line, int number) {
     if (number <= MAX_LINES) {
-      log.info(Children.shortened(line));
+      // Many consoles would show a table's rules as question marks.
+      log.info(Children.shortened(line).replace('─', '-'));
     } else if (number == MAX_LINES + 1) {
       log.info("What follows the first " + MAX_LINES + " lines is left out.");
     }

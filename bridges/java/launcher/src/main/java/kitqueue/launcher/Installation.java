@@ -88,8 +88,8 @@ final class Installation {
   /** Starts {@code kitqueue} in the server's own folder, with both of its outputs in one stream. */
   Process execute(List<String> arguments) throws LaunchException {
     // With -I, a Python that the machine has, or its settings, cannot affect ours.
-    ProcessBuilder builder =
-        new ProcessBuilder(python.toString(), "-I", "-u", "-X", "utf8", "-m", "daemon.cli");
+    ProcessBuilder builder = new ProcessBuilder(python.toString(), "-I", "-u", "-X", "utf8");
+    builder.command().add(runtime.resolve("kqdaemon").toString());
     builder.command().addAll(arguments);
     Map<String, String> environment = builder.environment();
     environment.keySet().removeIf(name -> name.startsWith("KITQUEUE_"));

@@ -85,6 +85,7 @@ class LauncherTest {
     }
     assertTrue(command(launcher, "stats Ann").matches("(?s).*1,?432.*"), log::toString);
     assertTrue(command(launcher, "dashboard").contains("http://127.0.0.1:"), log::toString);
+    assertTrue(command(launcher, "nonsense").contains("Usage: kqdaemon"), log::toString);
     assertTrue(Files.isDirectory(home.resolve("server/daemon/backups")));
     String token = Files.readString(home.resolve("server/daemon/data/admin.token")).strip();
     assertFalse(log.toString().contains(token));
