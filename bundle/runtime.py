@@ -63,7 +63,8 @@ def _install(wheel: Path, platform: Platform, site: Path) -> None:
     _run(
         *(find_uv_bin(), "pip", "install", "--quiet", "--link-mode=copy", "--only-binary=:all:"),
         *("--python-version", PYTHON, "--python-platform", platform.wheels),
-        *("--constraints", ROOT / ".ci/constraints.txt", "--target", site, wheel),
+        *("--constraints", ROOT / ".ci/constraints.txt", "--excludes", HERE / "left-out.txt"),
+        *("--target", site, wheel),
     )
     shutil.rmtree(site / "bin", ignore_errors=True)
     for pattern in (*_BUILD_LEFTOVERS, *_PRIVATE_NOTES):

@@ -8,7 +8,7 @@ server-name: ""
 region: ""
 
 # Empty: this server runs the daemon that the jar carries. To use one that runs elsewhere, list it
-# and its standbys, each as host:port or tls://host:port. For example: [127.0.0.1:7477]
+# and its standbys, each as host:port or tls://host:port. For example: ["127.0.0.1:7477"]
 daemons: []
 
 # For a daemon that runs elsewhere, a copy of its data/bridge.secret. While this file exists, the

@@ -1,5 +1,6 @@
 package kitqueue.launcher;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -104,6 +105,28 @@ class LauncherTest {
     await("^WARNING top needs a terminal", 1);
     launcher.command("import \"old");
     await("^WARNING A quotation mark is not closed", 1);
+  }
+
+  /** The build leaves much of Python out, and a command imports what it needs only when it runs. */
+  @Test
+  void everyModuleFindsItsImportsButThoseOfTheDemoAndPostgres() throws Exception {
+    String importAll =
+        """
+        import daemon, importlib, pkgutil
+        for module in pkgutil.walk_packages(daemon.__path__, 'daemon.'):
+            try:
+                if not module.name.endswith('__main__'):
+                    importlib.import_module(module.name)
+            except ImportError as error:
+                if error.name not in ('asyncpg', 'prompt_toolkit'):
+                    raise
+        """;
+    start("server");
+    String python = daemon(1).info().command().orElseThrow();
+    Process run =
+        new ProcessBuilder(python, "-I", "-c", importAll).redirectErrorStream(true).start();
+    assertEquals("", new String(run.getInputStream().readAllBytes(), UTF_8));
+    assertEquals(0, run.waitFor());
   }
 
   @Test
