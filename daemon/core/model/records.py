@@ -56,6 +56,19 @@ class Identity(Struct, frozen=True):
     name: str
 
 
+class BanRecord(Struct, frozen=True):
+    """A ban that is in force. It always closes rated and staked queues, and tournaments."""
+
+    player: str
+    """Their UUID or, between an erasure and their next login, their alias."""
+    at: float
+    ends_at: float | None = None
+    reason: str = ""
+    all_queues: bool = False
+    """Whether it closes unrated queues too."""
+    actor: str = ""
+
+
 class Profile(Struct, gc=False):
     """All that is loaded when a player logs in."""
 
@@ -81,6 +94,7 @@ class Profile(Struct, gc=False):
     """Wins from another plugin that belong to no kit here. They count toward `wins-for-rated`."""
     refuses_duels: bool = False
     """Whether they have switched challenges off."""
+    ban: BanRecord | None = None
 
 
 class Terms(Struct, frozen=True, omit_defaults=True):
@@ -132,6 +146,8 @@ class Participant(Struct, frozen=True, gc=False):
     skill: Belief | None = None
     household: int | None = None
     """Equal for players on one address, within this match. The address itself is never stored."""
+    ping: int | None = None
+    """Their ping in milliseconds, if their server reported one."""
 
 
 class Position(Struct, frozen=True):
