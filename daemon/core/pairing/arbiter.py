@@ -115,7 +115,7 @@ class Arbiter:
                 self._unranked.setdefault(ticket.members[0], []).append(bid)
 
     def _older_rival(self, bid: _Bid) -> _Bid | None:
-        """Gaps cannot be compared across modes, so there the oldest ticket wins."""
+        """Finds an older bid of a mode without gaps that wants the same player, and so wins."""
         if bid.gap == math.inf or not self._intact(bid):
             return None
         rivals = [

@@ -39,7 +39,7 @@ class _Group:
         self.lineup: Lineup | None = None
         """The lineup of `tickets`. It is None from a departure until it is built again."""
         self.entry: TreeEntry[_Group] | None = None
-        """Its place on the shelf, while it is open."""
+        """The group's entry in its shelf's tree. It has one only while it is open."""
 
 
 class _ClosedTo:
@@ -71,7 +71,7 @@ class GroupPool(Pool):
         self._groups: dict[int, _Group] = {}
         self._shelves: dict[Shelf, KDTree[_Group]] = {}
         self._due: dict[int, _Group] = {}
-        """Groups that changed, or whose time has come."""
+        """The groups to look at in this tick, because they changed or their alarm rang."""
         self._stuck: dict[int, set[int | None]] = {}
         """Old groups that are too small and found no other, with the households they rule out."""
         self._wakes = Wakes()
@@ -104,7 +104,7 @@ class GroupPool(Pool):
                 self._due[group.number] = group
 
     def reach(self, ticket: Ticket, now: float) -> Reach:
-        """The ticket's skill level, of which the lowest and the highest have no end."""
+        """The bounds of the ticket's skill level, stretched to hold its own rating."""
         bounds, level = self._rules.skill_levels, self._level(ticket)
         high = bounds[level + 1] - 1 if level + 1 < len(bounds) else bounds[level]
         return Reach(min(bounds[level], ticket.rating), max(high, ticket.rating))
@@ -139,7 +139,7 @@ class GroupPool(Pool):
             yield from group.tickets
 
     def _advance(self, now: float) -> Iterator[Proposal | None]:
-        """Arrivals join first and small groups merge next, so that both catch an old group."""
+        """Seats arrivals and merges small groups before any group plays, so that none is missed."""
         for group in list(self._due.values()):
             self._refresh(group, now)
         newcomers = list(islice(self._arrivals.values(), most_skips(self.kit)))
@@ -224,7 +224,7 @@ class GroupPool(Pool):
         now: float,
         own: _Group | None = None,
     ) -> tuple[_Group, Lineup] | None:
-        """The open group with the closest mean that can take all these, and the two together."""
+        """Finds the closest open group that can take these tickets, and its lineup with them."""
         for group in self._nearest(tickets, shelves, self._households(tickets)):
             if group is not own:
                 lineup = self._lineup(group, now).copy()
@@ -276,7 +276,7 @@ class GroupPool(Pool):
         return Wait("need-players", needed=max(1, self._fewest - lineup.size))
 
     def _refresh(self, group: _Group, now: float) -> None:
-        """Lines the group up anew. Anyone whom it has come to refuse looks for another."""
+        """Rebuilds the group's lineup. A ticket that it now refuses looks for another group."""
         lineup = self._lined_up(group.tickets, now)
         for ticket in group.tickets:
             if ticket not in lineup.tickets:

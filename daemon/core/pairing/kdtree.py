@@ -105,7 +105,7 @@ class _Node(Generic[T]):
         return len(own) <= _FEW_LABELS and all(map(labels.__contains__, own))
 
     def _some_labels(self) -> set[Label]:
-        """All the labels under this node, or else more than a few of them."""
+        """The labels under this node. Collecting stops once there are over `_FEW_LABELS`."""
         if self.labels is None:
             self.labels = {entry.label for entry in self.entries}
             for child in self.children:
@@ -164,15 +164,16 @@ class KDTree(Generic[T]):
 
     @property
     def watched(self) -> bool:
-        """False only if `alert` would find nobody."""
+        """Whether any entry may be watching. If not, `alert` need not be called."""
         return self._root is not None and self._root.watch >= 0
 
     def nearest(
         self, point: Point, within: float, closed: Container[Label] = ()
     ) -> Iterator[tuple[float, int, T]]:
-        """Distance, order and item of each entry in range, nearest first, but for `closed` labels.
+        """Yields the distance, order and item of each entry in range, nearest first.
 
-        Between steps `closed` may grow, but the tree must not change.
+        It skips entries with a `closed` label. Between steps `closed` may grow, but the tree must
+        not change.
         """
         if self._root is None:
             return

@@ -45,7 +45,7 @@ class LineupSearch:
                 break
 
     def _spans(self, row: list[Ticket], own: int) -> Iterator[tuple[int, int, int]]:
-        """Each stretch of the row with the ticket and enough players in it, narrowest first."""
+        """Yields the gap and the ends of each stretch that could fill a match, narrowest first."""
         ratings = [points(ticket.rating) for ticket in row]
         households = [household_of(self._pool.guard, ticket.members[0]) for ticket in row]
         team_size, spans = self._pool.kit.team_size, []

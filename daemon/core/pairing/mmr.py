@@ -159,7 +159,7 @@ class DuelPool(Pool):
         return iter(self._order)
 
     def _pairs(self, lower: Ticket, upper: Ticket, now: float) -> list[tuple[Ticket, Ticket]]:
-        """Two neighbours and, if they are refused, each with those just past the other."""
+        """The pairs to try: two neighbours and, if they are refused, those that look-past adds."""
         if not self._look_past or self.guard.refused_until(lower, upper) <= now:
             return [(lower, upper)]
         upward = [(lower, far) for far in self._reachable(lower, _ABOVE, now)]
@@ -178,7 +178,7 @@ class DuelPool(Pool):
         )
 
     def _reachable(self, ticket: Ticket, step: _Step, now: float) -> Iterator[Ticket]:
-        """Its neighbour on that side, and those whom it reaches by stepping over refusals."""
+        """Yields the ticket's neighbour on one side, then those past each refused neighbour."""
         other = step(ticket)
         for _ in range(self._look_past + 1):
             if other is None:

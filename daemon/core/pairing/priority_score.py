@@ -167,7 +167,7 @@ class PriorityPool(Pool):
     def _search(
         self, platform: PlatformIndex, ticket: Ticket, point: Point, within: float, now: float
     ) -> tuple[Lineup, list[float]]:
-        """The ticket with the nearest who fit, and how far away each of them is."""
+        """Lines the ticket up with the nearest others that fit, and gives their distances."""
         lineup = Lineup(self.kit, self.guard)
         lineup.add(ticket, now)
         distances = [0.0]

@@ -58,7 +58,7 @@ def split(blocks: Sequence[Block], most_sides: int, team_size: int) -> list[Side
 
 @lru_cache(maxsize=4096)
 def _pack(sizes: tuple[int, ...], sides: int, room: int) -> tuple[int, ...] | None:
-    """A side for each of the sizes, which come largest first. None if they do not fit."""
+    """Chooses a side for each of the sizes, largest first. Returns None if they do not fit."""
     loads = [0] * sides
     dead_ends: set[tuple[int, ...]] = set()
 
@@ -82,7 +82,7 @@ def _pack(sizes: tuple[int, ...], sides: int, room: int) -> tuple[int, ...] | No
 
 
 def _seat(blocks: Sequence[Block], count: int, team_size: int) -> list[Side] | None:
-    """A first split: the larger blocks as they pack, then each solo player to the neediest side."""
+    """Makes a first split: it packs the larger blocks, then adds solos to the weakest side."""
     sizes = tuple(block.size for block in blocks if block.size > 1)
     rooms = range(-(-_size(blocks) // count), team_size + 1)
     packings = (_pack(sizes, count, room) for room in rooms)
@@ -145,7 +145,7 @@ def _exchange(one: Side, other: Side) -> bool:
 
 
 def _movable(side: Side) -> Side:
-    """All of a small side, or an even sample of a big one."""
+    """The blocks that a trade may move: all of a small side, or a sample of a big one."""
     return side[:: -(-len(side) // _BLOCKS_PER_EXCHANGE)]
 
 

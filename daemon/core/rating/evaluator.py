@@ -9,7 +9,7 @@ from daemon.core.rating.models import win_chance
 from daemon.core.rating.outcomes import mean_strength, sides_of
 
 _BISECTIONS = 52
-"""One halving for each bit of a float's precision."""
+"""The search halves its interval once for each bit of a float's precision."""
 
 
 def race_chance(per_round: float, own_needed: int, their_needed: int) -> float:

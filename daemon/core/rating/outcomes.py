@@ -38,7 +38,7 @@ def gap_of(match: MatchRecord) -> float:
 
 
 def are_partners(one: Iterable[Participant], other: Iterable[Participant]) -> bool:
-    """Whether one party is on both sides, as in a free-for-all. Nothing may pass between them."""
+    """Whether one party is on both sides, as in a free-for-all. Neither can win from that."""
     parties = {each.party for each in one if each.party is not None}
     return bool(parties) and any(each.party in parties for each in other)
 
@@ -54,7 +54,7 @@ def weight_of(match: MatchRecord, side: int, other: int) -> float:
 
 
 def score_against(match: MatchRecord, side: int, other: int) -> float:
-    """1 for a win, ½ for a draw, 0 for a loss; or the chance by which it was resolved."""
+    """A side scores 1 for a win, ½ for a draw, 0 for a loss, or its chance if resolved."""
     if match.chance is not None:
         return match.chance if side == 0 else 1 - match.chance
     own, theirs = match.placings[side], match.placings[other]
@@ -120,7 +120,7 @@ def _change_against(
 
 
 def verdict_for(match: MatchRecord, side: int) -> str:
-    """`won`, `lost` or `drew` if it was played out; else `resolved` or `voided`."""
+    """Returns `won`, `lost` or `drew` for a played match, and else `resolved` or `voided`."""
     if match.state != "finished":
         return "resolved" if match.state == "resolved" and match.chance is not None else "voided"
     best = min(match.placings)

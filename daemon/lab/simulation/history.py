@@ -65,7 +65,7 @@ def as_stored(settings: Settings) -> Settings:
 
 
 def load_history(settings: Settings, kits: Sequence[Kit]) -> History:
-    """Only reads, so the daemon may be running."""
+    """Builds the population. It only reads the store, so the daemon may be running."""
 
     async def load() -> History:
         async with await open_reader(store_url(settings)) as reader:
@@ -152,7 +152,7 @@ def _ability(appearance: _Appearance, profile: Profile, kit: Kit, lead: float) -
 
 
 def _fight_seconds(matches: list[MatchRecord]) -> float:
-    """A resumed match is left out, since its times span the break."""
+    """The mean length of a fight. A resumed match is left out, as its times span the break."""
     lengths = [
         match.ended_at - match.started_at
         for match in matches

@@ -12,7 +12,7 @@ from daemon.errors import KitqueueError
 from daemon.lab.simulation.setup import with_keys
 
 Values = dict[str, float]
-"""By key, as in config.yml."""
+"""A value for each knob, under its key in config.yml."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Target:
         return with_keys(settings, {"kits": keys}).with_ladders(ladders)
 
     def config_lines(self, settings: Settings, kits: Sequence[str], values: Values) -> str:
-        """The global section if that changes just these kits, or else a section in each."""
+        """Writes the values as one global section or, if that would not fit, one in each kit."""
         affected = {kit.id for kit in self.kits_among(list(settings.config.kits.values()))}
         written, values = _as_written(settings, kits), self._in_force(settings, kits, values)
         sections = [kit.entries.get(self.section) for kit in written.values()]

@@ -29,7 +29,7 @@ class Summary(Struct, frozen=True):
     gave_up: float | None
     """The share who gave up. Each counts in `wait` with the time after which they did."""
     wait: Spread | None
-    """In seconds."""
+    """The seconds from joining to a match."""
     gap: Spread | None
     """The best side's mean rating, or skill, minus the worst side's."""
     lopsided: float | None

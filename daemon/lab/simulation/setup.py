@@ -16,7 +16,7 @@ def with_keys(settings: Settings, keys: Mapping[str, object]) -> Settings:
 
 
 def with_assignments(settings: Settings, assignments: Sequence[str]) -> Settings:
-    """Each is as in `elo.matchmaking-base-radius=100`. They are checked together."""
+    """Applies assignments such as `elo.matchmaking-base-radius=100`, checked together."""
     tree = settings.tree
     for assignment in assignments:
         key, equals, value = (part.strip() for part in assignment.partition("="))
@@ -60,7 +60,7 @@ def _known_kit(place: str, name: str, kits: Collection[str]) -> str:
 
 
 def for_trial(settings: Settings, kits: Sequence[str]) -> Settings:
-    """Only these kits, open to everyone, with nothing that interrupts a run."""
+    """Keeps only these kits, opens them to everyone, and drops what would interrupt a run."""
     config = settings.config
     no_gates = {"wins_for_rated": 0, "max_ping": None}
     for_anyone = no_gates | {"permission": None, "type_permission": None}
