@@ -347,8 +347,10 @@ http:
   admin-token-file: data/admin.token
   # The token that may only look.
   read-token-file: data/read.token
-  # Whether anyone may see the leaderboards, at /leaderboard.
+  # Whether anyone may see the leaderboards, players' pages and tournaments, at /leaderboard.
   public-leaderboard: false
+  # Websites that may embed the public pages and fetch their JSON, such as https://example.com.
+  public-origins: []
 
 # Where ratings, coins and matches are kept.
 store:
@@ -358,7 +360,8 @@ store:
   # With different realms they are all active, and share ratings, coins, seasons and locks.
   realm: main
 
-# Addresses to tell of seasons, their winners, results and new ranks, as json or for discord:
+# Addresses to post news to, as json or for discord. `events` may hold season, result, winners,
+# rank, tournament, top, waiting, ban and refund.
 #   - {url: "https://example.com/hook", format: discord, events: [winners, rank], kits: [sumo]}
 webhooks: []
 

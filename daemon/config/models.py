@@ -1,7 +1,7 @@
 """config.yml, section by section. The defaults and the meaning of each key are in that file."""
 
 import re
-from datetime import datetime
+from datetime import datetime, time
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
@@ -21,12 +21,14 @@ from daemon.config.values import (
     Item,
     Moment,
     Network,
+    Origin,
     Permission,
     Places,
     Port,
     Rating,
     Seconds,
     Shown,
+    TimeOfDay,
     TimeZone,
     WebAddress,
     choice,
@@ -42,6 +44,17 @@ from plugin_protocol.messages import MAX_MATCH_PLAYERS
 
 MAX_KITS = 500
 SCOPES = ("admin", "coins", "rewards")
+WEBHOOK_EVENTS = (
+    "season",
+    "result",
+    "winners",
+    "rank",
+    "tournament",
+    "top",
+    "waiting",
+    "ban",
+    "refund",
+)
 DEFAULT_PLAYERS = 8
 """In a match of any mode but `mmr`."""
 
@@ -446,6 +459,7 @@ class Http(Section):
     admin_token_file: FilePath
     read_token_file: FilePath
     public_leaderboard: Flag
+    public_origins: Annotated[tuple[Origin, ...], list_of(50)]
 
     @field_validator("read_token_file")
     @classmethod
@@ -474,10 +488,16 @@ class Webhook(Section):
     format: Annotated[Literal["json", "discord"], choice("json", "discord")] = Field(
         default="json", description="The shape of each post."
     )
-    events: Annotated[
-        tuple[Annotated[str, choice("season", "result", "winners", "rank")], ...], list_of(10, 1)
-    ] = Field(default=("season", "result"), description="What to tell it of.")
+    events: Annotated[tuple[Annotated[str, choice(*WEBHOOK_EVENTS)], ...], list_of(10, 1)] = Field(
+        default=("season", "result"), description="What to tell it of."
+    )
     kits: Keys = Field(default=(), description="Only these kits or types. Empty: all.")
+    top_at: TimeOfDay = Field(
+        default=time(18), description="When the daily top ten is posted, in `season.time-zone`."
+    )
+    waiting_every_minutes: Annotated[float, number(1, 10_080)] = Field(
+        default=30, description="The least time between two posts about a player who waits alone."
+    )
 
 
 class Log(Section):

@@ -4,7 +4,8 @@ import ipaddress
 import math
 import re
 from collections.abc import Callable
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, time
 from functools import cache
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import BeforeValidator, GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
+from yarl import URL
 
 from daemon.config.colours import owner_plain
 from daemon.config.markup_check import markup_faults
@@ -21,6 +23,7 @@ _NUMBER = re.compile(r"[-+]?(\d+(_\d{3})*(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+", re.ASCII)
 _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3}|\.\d\d0)", re.ASCII)
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+_ORIGIN = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:.]+\])(:[1-9]\d*)?")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 MAX_SHOWN_CHARACTERS = 48
 MAX_WINNERS = 10_000
@@ -216,6 +219,14 @@ def _moment(typed: str) -> datetime:
     return moment
 
 
+def _time_of_day(typed: str) -> time:
+    found = re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?::00)?", typed.strip(), re.ASCII)
+    if not found:
+        fix = "Write it like 18:00, on a 24-hour clock."
+        raise BadValueError(f"{quoted(typed)} is not a time of day", fix)
+    return time(int(found[1]), int(found[2]))
+
+
 @cache
 def _zone(typed: str) -> ZoneInfo:
     known = {} if typed == "UTC" else {name.lower(): name for name in available_timezones()}
@@ -271,6 +282,17 @@ def _web_address(typed: str) -> str:
     raise BadValueError("it is not a web address", "Write it like https://example.com/page.")
 
 
+def _origin(typed: str) -> str:
+    """Writes a website as a browser does in `Origin`. The result is safe to put in a header."""
+    with suppress(ValueError):
+        url = URL(typed.strip())
+        origin = str(url.origin())
+        if _ORIGIN.fullmatch(origin) and url.path_qs in ("", "/") and not url.fragment:
+            return origin
+    message = f"{quoted(typed)} is not the address of a whole website"
+    raise BadValueError(message, "Write it like https://example.com.")
+
+
 Flag = Annotated[bool, Kind(_flag, type="boolean")]
 Seconds = Annotated[float, number(0, 86_400)]
 Interval = Annotated[float, number(1, 86_400)]
@@ -285,9 +307,11 @@ FilePath = Annotated[str, text(1024)]
 Host = Annotated[str, word(253, r"[\w.-]+|[\w.%]*(:[\w.%]*){2,7}", "a host", "127.0.0.1")]
 Network = Annotated[ipaddress.IPv4Network | ipaddress.IPv6Network, text(64, _network)]
 Moment = Annotated[datetime, text(64, _moment)]
+TimeOfDay = Annotated[time, text(16, _time_of_day)]
 TimeZone = Annotated[ZoneInfo, text(64, _zone)]
 Places = Annotated[tuple[int, int], text(16, _places)]
 CommandNames = Annotated[
     tuple[Annotated[str, text(32, _command_name)], ...], list_of(5), BeforeValidator(_command_names)
 ]
+Origin = Annotated[str, text(300, _origin)]
 WebAddress = Annotated[str, text(1024, _web_address)]

@@ -147,7 +147,7 @@ class Participant(Struct, frozen=True, gc=False):
     household: int | None = None
     """Equal for players on one address, within this match. The address itself is never stored."""
     ping: int | None = None
-    """Their ping in milliseconds, if their server reported one."""
+    """Their ping to the match's server when it was found, in milliseconds, if that is known."""
 
 
 class Position(Struct, frozen=True):
