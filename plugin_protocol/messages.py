@@ -134,6 +134,8 @@ class Sync(Message, frozen=True, kw_only=True):
 
     matches: Annotated[list[Attempt], Meta(max_length=10_000)] = []
     """Every started match that still runs here, or whose end has not been acknowledged."""
+    first: bool | None = None
+    """Whether this is the first `sync` since the server started, which ends a drain."""
 
 
 class PlayerJoin(Message, frozen=True, kw_only=True):

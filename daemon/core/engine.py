@@ -12,6 +12,7 @@ from daemon.core.features.block import feature as block
 from daemon.core.features.challenge import feature as challenge
 from daemon.core.features.coins import feature as coins
 from daemon.core.features.dodging import feature as dodging
+from daemon.core.features.health import feature as health
 from daemon.core.features.host import FeatureHost
 from daemon.core.features.party import feature as party
 from daemon.core.features.queue import feature as queue
@@ -53,6 +54,7 @@ class Core:
         challenge.install(host, self.parties)
         self.tournaments = tournament.install(host, self.parties, self.queue.menus)
         block.install(host)
+        self.reloads = health.install(host, self.queue.queues)
         resume.install(host)
         staff.install(host, self.cooldowns, self.queue.leaving)
         coins.install(host)

@@ -1,24 +1,33 @@
-"""What an owner may see of a running core. The field names are the HTTP API's, so they stay."""
+"""Describes a running core to staff. The HTTP API shows these fields, so never rename one."""
+
+from __future__ import annotations
 
 import ipaddress
 import math
+from collections import Counter
 from collections.abc import Mapping
 from heapq import nsmallest
 from itertools import islice
+from statistics import median
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from daemon.config import Kit, owner_plain, plain
-from daemon.core.engine import Core
-from daemon.core.features.queue.state import KitQueue
 from daemon.core.model.player import Ticket
 from daemon.core.model.records import MatchRecord, Profile
 from daemon.core.pairing.score import ticket_score
 from daemon.core.rating.estimates import as_rating, belief_in
 from daemon.core.rating.models import points_per_skill
-from daemon.core.state.servers import Server
+
+# The terminal reads these records, and starts twice as fast without the whole core.
+if TYPE_CHECKING:
+    from daemon.core.engine import Core
+    from daemon.core.features.queue.state import KitQueue
+    from daemon.core.state.servers import Server
 
 _LONGEST = 10
+_SAMPLED_WAITS = 200
 
 
 class KitStatus(Struct, frozen=True):
@@ -27,18 +36,30 @@ class KitStatus(Struct, frozen=True):
     mode: str
     rated: bool
     open: bool
-    """Enabled, with its queue on."""
+    """Whether the config enables the kit and gives it a queue."""
     locked: bool
     waiting: int
     fighting: int
     estimate: float | None
-    """Seconds that those matched lately had waited."""
+    """The usual wait in seconds: that of recent matches or, if it is longer, the median wait of
+    those in the queue now. It is null if there are neither."""
     kit: str = ""
     """The kit's key, which all its types share."""
     queue_type: str | None = None
     pair_by: str = "rating"
     hosted: bool = True
     """Whether a connected server has arenas for it. If not, nobody can join."""
+    locked_by: list[str] = []
+    """The keys of the locks on this queue, on its kit and on its type."""
+
+
+class LockReport(Struct, frozen=True):
+    """Something that can be locked. `key` is what `lock` and `unlock` take as their `kit`."""
+
+    key: str
+    name: str
+    scope: Literal["type", "kit", "queue"]
+    locked: bool
 
 
 class ServerReport(Struct, frozen=True):
@@ -63,7 +84,7 @@ class Status(Struct, frozen=True):
     rotating: bool
     next_rotation: float | None
     locked: bool
-    """All kits, by an admin or a rotation."""
+    """Whether an admin or a rotation has locked all queues."""
     online: int
     waiting: int
     fighting: int
@@ -74,6 +95,7 @@ class Status(Struct, frozen=True):
     alerts: list[AlertReport]
     time_zone: str = "UTC"
     """The zone in which the season's dates are to be shown."""
+    locks: list[LockReport] = []
 
 
 class Waiting(Struct, frozen=True):
@@ -95,10 +117,10 @@ class Waiting(Struct, frozen=True):
 class QueueSample(Struct, frozen=True):
     kit: str
     total: int
-    """Tickets in the queue, of which `waiting` is an even sample in rating order."""
+    """The number of tickets in the queue, of which `waiting` is an even sample in rating order."""
     waiting: list[Waiting]
     longest: list[Waiting] = []
-    """The ten who have waited longest, of all."""
+    """The ten in the whole queue who have waited longest."""
 
 
 class SkillReport(Struct, frozen=True):
@@ -156,6 +178,7 @@ def status(core: Core) -> Status:
         servers=[_server_report(server, core.clock.now) for _, server in servers],
         alerts=[AlertReport(alert.code, alert.message) for alert in core.lobby.alerts.current()],
         time_zone=core.settings.config.season.time_zone.key,
+        locks=_locks(core),
     )
 
 
@@ -172,7 +195,7 @@ def queue(core: Core, kit: str, limit: int) -> QueueSample | None:
 
 
 def skills(profile: Profile | None, kits: Mapping[str, Kit], now: float) -> list[SkillReport]:
-    """One for each kit, since its types share a skill. A rated type gives the scale."""
+    """Gives one skill for each kit, since its types share one. A rated type gives the scale."""
     one_each = {kit.loadout: kit for kit in kits.values()}
     one_each |= {kit.loadout: kit for kit in kits.values() if kit.id == kit.loadout}
     return [
@@ -197,13 +220,13 @@ def open_matches(core: Core, state: str, offset: int, limit: int) -> OpenMatches
 
 
 def open_match(core: Core, match: str) -> MatchRecord | None:
-    """It may be ahead of the store."""
+    """Gives an open match as the core has it, which may be newer than the stored one."""
     found = core.matches.live(match)
     return found.record if found else None
 
 
 def explain(core: Core, player: str) -> Explanation | None:
-    """By name or UUID. None if they are not online."""
+    """Says what a player, given by name or UUID, is doing. It is None if they are offline."""
     found = core.players.find(player)
     if found is None:
         return None
@@ -242,12 +265,38 @@ def _kit_status(core: Core, kit_queue: KitQueue) -> KitStatus:
         locked=core.seasons.is_locked(kit),
         waiting=kit_queue.players,
         fighting=core.matches.fighting[kit.id],
-        estimate=kit_queue.estimate,
+        estimate=_usual_wait(kit_queue, core.clock.now),
         kit=kit.loadout,
         queue_type=kit.queue_type,
         pair_by="score" if kit.mode == "priority-score" else kit.elo.pair_by,
         hosted=core.servers.is_hosted(kit.loadout),
+        locked_by=core.seasons.locks_on(kit),
     )
+
+
+def _usual_wait(kit_queue: KitQueue, now: float) -> float | None:
+    stride = 1 + kit_queue.players // _SAMPLED_WAITS
+    present = [now - it.since for it in islice(kit_queue.pool.tickets(), 0, None, stride)]
+    return max(median(present), kit_queue.estimate or 0) if present else kit_queue.estimate
+
+
+def _locks(core: Core) -> list[LockReport]:
+    """Lists the types, the kits that have several queues, and then every single queue."""
+    config, locked = core.settings.config, core.seasons.shared.locked_kits
+    kits = config.kits.values()
+    queue_counts = Counter(kit.loadout for kit in kits)
+    found: dict[str, tuple[str, Literal["type", "kit", "queue"]]] = {}
+    found |= {key: (kind.name, "type") for key, kind in config.queue_types.items()}
+    for kit in kits:
+        if queue_counts[kit.loadout] > 1 or kit.loadout in locked:
+            found[kit.loadout] = kit.loadout_name, "kit"
+    found |= {kit.address: (kit.name, "queue") for kit in kits}
+    # A lock outlasts its kit's removal from the config, and must still be there to be lifted.
+    found |= {key: (key, "kit") for key in sorted(locked - found.keys())}
+    return [
+        LockReport(key, owner_plain(name), scope, key in locked)
+        for key, (name, scope) in found.items()
+    ]
 
 
 def _server_report(server: Server, now: float) -> ServerReport:

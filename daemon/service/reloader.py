@@ -25,7 +25,7 @@ RESTART_KEYS = (
 
 
 class Reloader:
-    """One reload runs at a time, and all who ask meanwhile share the next."""
+    """Runs one reload at a time. All who ask while one is running share the next."""
 
     def __init__(self, settings: Settings, adopt: Callable[[Settings, Keyring], None]) -> None:
         self.settings = self._started_with = settings

@@ -1,4 +1,4 @@
-"""How even matches have been, and whether the chances that skill gave came true."""
+"""Measures how even matches have been, and whether the chances that skill gave came true."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,7 @@ class ChanceBand(Struct, frozen=True):
 
 
 class Fairness(Struct, frozen=True):
-    """Of queued matches with two sides that were played out. The last band is lopsided."""
+    """This covers queued matches with two sides that were played out. The last band is lopsided."""
 
     matches: int
     bands: list[ChanceBand]
@@ -44,9 +44,16 @@ def fairness(matches: Iterable[MatchRecord]) -> Fairness:
     return Fairness(sum(map(len, calls)), bands)
 
 
+def first_sides_chance(match: MatchRecord) -> float | None:
+    """Gives the chance by skill when the match was found. It is None unless it has two sides."""
+    beliefs = [[each.skill for each in side if each.skill] for side in sides_of(match)]
+    return win_chance(*beliefs) if len(beliefs) == 2 and all(beliefs) else None
+
+
 def _favourites(matches: Iterable[MatchRecord]) -> Iterator[tuple[float, float]]:
+    """Yields each favourite's chance, and what they scored."""
     for match in matches:
-        beliefs = [[each.skill for each in side if each.skill] for side in sides_of(match)]
-        if match.state == "finished" and match.is_queued and len(beliefs) == 2 and all(beliefs):
-            chance, score = win_chance(*beliefs), score_against(match, 0, 1)
+        chance = first_sides_chance(match)
+        if match.state == "finished" and match.is_queued and chance is not None:
+            score = score_against(match, 0, 1)
             yield (chance, score) if chance >= 0.5 else (1 - chance, 1 - score)

@@ -86,7 +86,7 @@ class Metrics:
 
 @dataclass(frozen=True)
 class _Snapshot(Collector):
-    """What is read at the scrape, so that a kit or a server that is gone leaves no series."""
+    """These values are read at each scrape, so a kit or a server that is gone leaves no series."""
 
     status: Status | None
     counters: Mapping[str, int]

@@ -1,4 +1,4 @@
-"""The last hour of waits and rating gaps, minute by minute, for the charts."""
+"""Keeps the last hour of waits, rating gaps and lopsided matches, minute by minute."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from msgspec import Struct
 from daemon.core.model.events import MatchFound
 from daemon.core.model.records import MatchRecord
 from daemon.core.rating.outcomes import gap_of
+from daemon.core.rating.skill import LOPSIDED
+from daemon.web.fairness import first_sides_chance
 
 STEP_SECONDS = 60
 STEPS = 60
@@ -26,7 +28,7 @@ class TrendPoint(Struct, frozen=True):
 
 
 class Trend(Struct, frozen=True):
-    """Oldest minute first."""
+    """The points of one kit or, with a null `kit`, of all. The oldest minute comes first."""
 
     kit: str | None
     points: list[TrendPoint]
@@ -41,14 +43,20 @@ class _Minute:
     max_wait: float = 0.0
     gaps: float = 0.0
     max_gap: float = 0.0
+    predicted: int = 0
+    """The matches with two sides, for which skill gives each side a chance."""
+    lopsided: int = 0
 
-    def add(self, waits: Sequence[float], gap: float) -> None:
+    def add(self, waits: Sequence[float], gap: float, chance: float | None) -> None:
         self.matches += 1
         self.players += len(waits)
         self.waited += sum(waits)
         self.max_wait = max((self.max_wait, *waits))
         self.gaps += gap
         self.max_gap = max(self.max_gap, gap)
+        if chance is not None:
+            self.predicted += 1
+            self.lopsided += max(chance, 1 - chance) >= LOPSIDED
 
     def point(self) -> TrendPoint:
         mean_wait = self.waited / max(self.players, 1)
@@ -61,28 +69,34 @@ class Trends:
         self.has_recalled = False
         self._watching_since = inf
         self._minutes: dict[str | None, dict[int, _Minute]] = {}
-        """By kit, and under None for all kits."""
+        """Each kit's minutes by their start. All kits together are under None."""
 
     def add(self, found: MatchFound) -> None:
         self._watching_since = min(self._watching_since, found.at)
-        self._count(found.match.kit, found.at, found.waits, found.gap)
+        self._count(found.match, found.at, found.waits, found.gap)
 
     def recall(self, stored: Iterable[MatchRecord]) -> None:
-        """Takes in, once, what was found before this daemon's first match."""
+        """Adds the stored matches from before this daemon's first. A second call adds nothing."""
         for match in () if self.has_recalled else stored:
             if match.claimed_at < self._watching_since:
-                self._count(match.kit, match.claimed_at, match.waits, gap_of(match))
+                self._count(match, match.claimed_at, match.waits, gap_of(match))
         self.has_recalled = True
 
-    def _count(self, kit: str, time: float, waits: Sequence[float], gap: float) -> None:
-        at = _minute_of(time)
-        for key in (kit, None) if waits else ():
+    def _count(self, match: MatchRecord, time: float, waits: Sequence[float], gap: float) -> None:
+        at, chance = _minute_of(time), first_sides_chance(match)
+        for key in (match.kit, None) if waits else ():
             minutes = self._minutes.setdefault(key, {})
             if at not in minutes:
                 minutes[at] = _Minute(at)
-            minutes[at].add(waits, gap)
+            minutes[at].add(waits, gap, chance)
             if len(minutes) > STEPS:
                 del minutes[min(minutes)]
+
+    def evenness(self, kit: str, now: float) -> tuple[int, int]:
+        """Counts a kit's lopsided matches of the last hour, and all that had a prediction."""
+        since = _minute_of(now) - STEP_SECONDS * STEPS
+        minutes = [minute for at, minute in self._minutes.get(kit, {}).items() if at > since]
+        return sum(it.lopsided for it in minutes), sum(it.predicted for it in minutes)
 
     def of(self, kit: str | None, now: float) -> Trend:
         known = {at: minute.point() for at, minute in self._minutes.get(kit, {}).items()}

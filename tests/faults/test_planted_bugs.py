@@ -80,7 +80,7 @@ def keep_the_stakes_of_a_claim_lost_in_a_crash(patch):
 
 
 def ignore_a_resync(patch):
-    patch(Resyncing, "sync", lambda self, server, _: self.servers.synced(server, has_matches=True))
+    patch(Resyncing, "sync", lambda self, server, sync: self.servers.synced(server, sync))
 
 
 def pair_one_address(patch):

@@ -39,4 +39,4 @@ async def test_a_batch_runs_by_stage_and_then_in_the_order_asked(db):
         SaveLock("sumo", False),
     )
     assert profile.notices == ()
-    assert (locked.locked_kits, unlocked.locked_kits) == ({"sumo"}, set())
+    assert (locked.shared.locked_kits, unlocked.shared.locked_kits) == ({"sumo"}, set())

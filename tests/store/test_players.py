@@ -164,7 +164,7 @@ async def test_locks_survive_a_boot_and_lift_together(db):
     await db.all(SaveLock("sumo", True), SaveLock("archer", True), SaveLock(None, True))
     await db.do(SaveLock("archer", False))
     assert (await db.boot(50.0)).shared == Shared(Season(1, 0.0), None, True, frozenset({"sumo"}))
-    assert await db.do(SaveLock(None, False)) == Shared(Season(1, 0.0))
+    assert (await db.do(SaveLock(None, False))).shared == Shared(Season(1, 0.0))
 
 
 async def test_a_rotation_waits_for_open_matches_and_happens_once(db):

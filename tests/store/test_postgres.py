@@ -125,7 +125,7 @@ async def test_an_idle_leader_learns_that_it_was_deposed_and_can_lead_again(url,
     with pytest.raises(Deposed):
         await leader.do(SaveLock(None, True))
     await leader.boot()
-    assert (await leader.do(SaveLock(None, True))).locked
+    assert (await leader.do(SaveLock(None, True))).shared.locked
 
 
 async def test_a_leader_outlasts_a_crash_of_the_server(postgres, url, daemons):

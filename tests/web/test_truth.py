@@ -95,7 +95,7 @@ async def test_warnings_name_a_refused_a_dead_and_the_last_drained_server(site):
         assert [it["code"] for it in (await site.get("status"))["alerts"]] == ["wrong-secret"]
     await site.post("servers/lobby/drain")
     alerts = {it["code"]: it["message"] for it in (await site.get("status"))["alerts"]}
-    assert list(alerts) == ["all-drained", "server-lost", "wrong-secret"]
+    assert list(alerts) == ["all-drained", "wrong-secret", "server-lost"]
     assert (
         "typo was refused for a wrong secret. Give it a copy of data/bridge.secret."
         in alerts.values()

@@ -1,15 +1,18 @@
-"""The daemon's status, a player's wait, and the doctor's findings."""
+"""Draws the daemon's status, a player's wait, and the doctor's findings."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from daemon.cli.checkup import Report
 from daemon.cli.screens.parts import Cell, date, duration, table, text
 from daemon.core.reports import Explanation, KitStatus, KitWait, ServerReport, Status
+
+if TYPE_CHECKING:
+    from daemon.cli.checkup import Report
 
 KIT_TITLES = ("Kit", "State", ">Waiting", ">Fighting", ">Wait")
 _LOAD_CELLS = 10
@@ -43,20 +46,30 @@ def alerts(report: Status) -> list[Text]:
 
 
 def kit_row(kit: KitStatus) -> list[Cell]:
-    if not (kit.open and kit.hosted):
+    if not kit.open:
         state = Text("closed", "dim")
+    elif not kit.hosted:
+        state = Text("no arena", "yellow")
     else:
         state = Text("locked", "red") if kit.locked else Text("open", "green")
     return [kit.name, state, kit.waiting, kit.fighting, duration(kit.estimate)]
 
 
 def servers(reports: Sequence[ServerReport]) -> Table:
-    return table(("Server", ">Players", ">Matches", "Load", "Notes"), map(_server_row, reports))
+    """Has a column of regions only if a server reports one."""
+    titles = ["Server", ">Players", ">Matches", "Load", "Notes"]
+    rows = [_server_row(server) for server in reports]
+    if any(server.region for server in reports):
+        titles.insert(1, "Region")
+        for row, server in zip(rows, reports, strict=True):
+            row.insert(1, server.region)
+    return table(titles, rows)
 
 
 def explanation(found: Explanation) -> RenderableType:
     place = f"on {found.server}" if found.server else "between servers"
     facts = [f"{found.name} is {found.activity} {place} ({found.state})", found.address]
+    facts.append(found.region and f"region {found.region}")
     facts.append(found.match and f"match {found.match}")
     facts.append(f"party: {', '.join(found.party)}" if found.party else None)
     parts: list[RenderableType] = [text(" · ".join(filter(None, facts)), "bold")]
@@ -68,7 +81,7 @@ def explanation(found: Explanation) -> RenderableType:
     return Group(*parts, Text(), Text("They are told:", "dim"), *map(text, found.lines))
 
 
-def checkup(report: Report) -> RenderableType:
+def checkup(report: "Report") -> RenderableType:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(no_wrap=True)
     grid.add_column(no_wrap=True)

@@ -24,11 +24,11 @@ from daemon.web.views import Page
 
 _BARS = "▁▂▃▄▅▆▇█"
 _NAME_WIDTH = 14
-_FIGURES_WIDTH = 37
+_FIGURES_WIDTH = 39
 _MOST_ALERTS = 2
 _TREND_MINUTES = 30
 _OTHER_LINES = 12
-"""The headline, the trends, the tables' titles and the gaps."""
+"""The headline, the trends, the tables' titles and the gaps take this many lines."""
 
 
 class Sight(NamedTuple):
@@ -38,7 +38,7 @@ class Sight(NamedTuple):
 
 
 def watch(config: Path | None, interval: float) -> None:
-    """Outlasts a restart of the daemon. Into a pipe, it draws once."""
+    """Redraws until Ctrl-C, even across a restart of the daemon. Into a pipe, it draws once."""
     screen, remote = console(), Remote.find(config)
     sight = _look(remote)
     if not screen.is_terminal:
@@ -69,7 +69,7 @@ def stream(config: Path | None, interval: float) -> None:
 
 
 def frame(sight: Sight, width: int, height: int) -> RenderableType:
-    """What does not fit is left out: the shortest queues and the idlest servers."""
+    """Draws one screen. If it is too small, the shortest queues and idlest servers are left out."""
     status = sight.status
     headline = live.headline(status)
     headline.no_wrap = True

@@ -99,8 +99,6 @@ class Alerts:
         if (hosts := [it for it in servers if it.has_arenas]) and all(it.draining for it in hosts):
             message = "Every server with arenas is drained, so no match can start. Undrain one."
             yield "all-drained", message
-        if lost := self._servers.lately_lost():
-            yield "server-lost", f"The link to {few(lost)} is lost. Check that server's log."
         if refused := self._servers.lately_refused():
             bridge = self._env.settings.config.bridge
             own = bridge.servers.get(refused[0])

@@ -63,7 +63,7 @@ class Resyncing:
             self.suspending.suspend_if_deserted(match)
 
     def sync(self, server: Server, message: wire.Sync) -> None:
-        self.servers.synced(server, has_matches=bool(message.matches))
+        self.servers.synced(server, message)
         listed = {(each.match, each.attempt) for each in message.matches}
         expected = [*self.matches.running_on(server.name), *self.matches.unconfirmed.values()]
         for match in dict.fromkeys(expected):

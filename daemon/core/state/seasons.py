@@ -26,10 +26,11 @@ class Seasons:
         shared = self.shared
         if shared.locked or shared.rotation is not None:
             return True
-        locks = shared.locked_kits
-        return bool(
-            kit and locks and not locks.isdisjoint((kit.loadout, kit.queue_type, kit.address))
-        )
+        return bool(kit and shared.locked_kits and self.locks_on(kit))
+
+    def locks_on(self, kit: Kit) -> list[str]:
+        """Returns the keys of the locks on a queue's kit, on its type, and on it alone."""
+        return sorted(self.shared.locked_kits & {kit.loadout, kit.queue_type, kit.address})
 
     def next_rotation(self) -> float | None:
         """Returns when the season ends, by the machine's clock."""

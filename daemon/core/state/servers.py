@@ -1,4 +1,4 @@
-"""The game servers, and which one should host a match.
+"""Keeps the table of game servers, and picks the one that should host a match.
 
 A `Server` is one connection. The matches that it hosts, and whether it is drained, go by its name
 and outlast the connection.
@@ -11,16 +11,17 @@ from sortedcontainers import SortedList
 
 from daemon.core.model.player import NO_REGION, Player, Region
 from daemon.core.model.records import Stored
-from daemon.core.model.signals import Reconfigured, ServerReported
+from daemon.core.model.signals import Reconfigured, ServerDisconnected, ServerReported
 from daemon.core.model.storage import SaveDrain
 from daemon.core.pairing.regions import Atlas
 from daemon.core.state.clock import Timer
 from daemon.core.state.env import Env
 from daemon.core.state.store_client import Action, Writes, nothing
-from plugin_protocol.messages import Error, FromDaemon, ServerStatus
+from plugin_protocol.connection import HEARTBEAT_SECONDS
+from plugin_protocol.messages import Error, FromDaemon, ServerStatus, Sync
 
-_LOST_SECONDS = 900
-_MAX_LOST = 100
+_MAX_REMEMBERED = 100
+"""This bounds the servers that are remembered as restarting, and those as refused."""
 _REFUSED_SECONDS = 120
 _RESTART_SECONDS = 180
 
@@ -73,8 +74,10 @@ class Servers:
         env.events.on(Reconfigured, lambda _: self._atlas.reconfigure(env.settings.config.regions))
         self._hosting: dict[str, set[str]] = {}
         self._drained = set(stored.drained)
-        self._lost_while_draining: set[str] = set()
-        self._lost_at: dict[str, float] = {}
+        self._hung_up: set[str] = set()
+        """The drained servers that closed their link, as one that stops does. One that stalls falls
+        silent first. This is the best sign of a restart if a bridge does not send `sync.first`."""
+        env.events.on(ServerDisconnected, self._note_hang_up)
         self._refused_at: dict[str, float] = {}
         self._silences: dict[str, Timer] = {}
         self._restarting: dict[str, tuple[Server, float]] = {}
@@ -87,32 +90,23 @@ class Servers:
         matches = self._hosting.setdefault(name, set())
         self.connected[name] = Server(name, scopes, matches, name in self._drained)
         self._by_load.add((0.0, name))
-        self._lost_at.pop(name, None)
         self._out.open(name)
 
     def disconnect(self, server: Server) -> None:
         del self.connected[server.name]
-        if server.draining:
-            self._lost_while_draining.add(server.name)
-        else:
-            self._lost_at[server.name] = self._clock.now
-            self._lost_at = {name: self._lost_at[name] for name in self.lately_lost()[-_MAX_LOST:]}
         self._by_load.remove((server.load, server.name))
         self._last_host.clear()
         if server.status:
             away = [it for it in self._restarting.items() if it[1][1] > self._clock.now]
-            self._restarting = dict(away[-_MAX_LOST:])
+            self._restarting = dict(away[-_MAX_REMEMBERED:])
             self._restarting[server.name] = server, self._clock.now + _RESTART_SECONDS
         self._atlas.forget(server.name)
         self._update(server.name)
         self._out.close(server.name)
 
-    def lately_lost(self) -> list[str]:
-        """The servers that went without being drained first, and have not come back."""
-        return [name for name, at in self._lost_at.items() if self._clock.now < at + _LOST_SECONDS]
-
     def note_refusal(self, name: str) -> None:
-        self._refused_at = {it: self._refused_at[it] for it in self.lately_refused()[-_MAX_LOST:]}
+        kept = self.lately_refused()[-_MAX_REMEMBERED:]
+        self._refused_at = {each: self._refused_at[each] for each in kept}
         self._refused_at[name] = self._clock.now
 
     def lately_refused(self) -> list[str]:
@@ -120,6 +114,8 @@ class Servers:
         return [name for name, at in refused if at > since and name not in self.connected]
 
     def await_sync(self, name: str, until: float, otherwise: Action) -> None:
+        """Runs `otherwise` unless the server has sent its resync by that time."""
+
         def give_up() -> None:
             del self._silences[name]
             otherwise()
@@ -127,14 +123,23 @@ class Servers:
         if name not in self._silences:
             self._silences[name] = self._clock.at(until, give_up)
 
-    def synced(self, server: Server, has_matches: bool) -> None:
-        """Ends a drain if the server has restarted. One that still has matches has not."""
+    def synced(self, server: Server, sync: Sync) -> None:
+        """Takes note of a resync. A restart ends the server's drain; a mere reconnect does not."""
         server.synced = True
         if silence := self._silences.pop(server.name, None):
             silence.cancel()
-        if server.name in self._lost_while_draining and not has_matches:
+        seems_new = server.name in self._hung_up and not sync.matches
+        self._hung_up.discard(server.name)
+        if server.draining and (seems_new if sync.first is None else sync.first):
             self.drain(server, False)
-        self._lost_while_draining.discard(server.name)
+
+    def _note_hang_up(self, event: ServerDisconnected) -> None:
+        was_silent = self._clock.now - event.last_heard >= 2 * HEARTBEAT_SECONDS
+        if event.server in self._drained and not was_silent:
+            self._hung_up.add(event.server)
+
+    def is_drained(self, name: str) -> bool:
+        return name in self._drained
 
     def drain(
         self,
@@ -152,7 +157,7 @@ class Servers:
         return self.connected.get(server.name) is server
 
     def reply(self, server: Server, message: FromDaemon) -> None:
-        """A request's id means nothing on a later connection, which will ask again."""
+        """Answers on the connection that asked. A later one has other ids, and asks again."""
         if self.is_current(server):
             self._out.send(server.name, message)
 
@@ -197,7 +202,7 @@ class Servers:
             self._update(name)
 
     def back_off(self, name: str) -> bool:
-        """Returns False if it is backed off already: orders that fail together count once."""
+        """Pauses orders to a server. Failures during a pause do not count, and return False."""
         server, now = self.connected.get(name), self._clock.now
         ladder = self._settings.config.servers.backoff_seconds
         if server is None or now < server.backed_off_until:

@@ -107,6 +107,7 @@ class GameServer:
         self.console_chat: deque[wire.Chat] = deque(maxlen=MAX_CONSOLE_LINES)
         self.request_ids: Iterator[int] = count(1)
         self._proxy = proxy
+        self._has_synced = False
         self._viewing: dict[str, Bar] = {}
 
     def send(self, *messages: wire.FromBridge) -> None:
@@ -117,9 +118,11 @@ class GameServer:
     def resync(self) -> None:
         running = [fight.order for fight in self.fights.values()]
         held: list[wire.ArenaOrder | Ending] = [*running, *self.unacknowledged.values()]
+        attempts = [wire.Attempt(match=it.match, attempt=it.attempt) for it in held]
+        is_first, self._has_synced = not self._has_synced, True
         self.send(
             self.status,
-            wire.Sync(matches=[wire.Attempt(match=it.match, attempt=it.attempt) for it in held]),
+            wire.Sync(matches=attempts, first=is_first),
             *(wire.CommandDone(key=key) for key in list(self.console)[-_KEYS_REPEATED:]),
             *(player.join_message() for player in self.players.values()),
             *self.unacknowledged.values(),
@@ -140,6 +143,7 @@ class GameServer:
             player.leave_server()
         self.players.clear()
         self.fights.clear()
+        self._has_synced = False
 
     def set_status(self, **changes: object) -> None:
         self.status = replace(self.status, **changes)

@@ -7,6 +7,7 @@ from daemon.store.ops import (
     boosting,
     coins,
     duels,
+    health,
     ladders,
     matches,
     names,
@@ -36,6 +37,7 @@ MODULES = (
     ladders.MODULE,
     tournaments.MODULE,
     rewards.MODULE,
+    health.MODULE,
     boosting.MODULE,
     verify.MODULE,
 )

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from daemon.core.features.season.requests import (
     BeginRotation,
     FinishRotation,
+    LockChange,
     ReadAwards,
     ReadSeasons,
     SaveLock,
@@ -16,6 +17,7 @@ from daemon.core.model.records import Rotation, Season, SeasonRules, Shared
 from daemon.core.model.storage import LoadShared
 from daemon.store.module import Module, Stage, shared_read, singly
 from daemon.store.ops import boards, global_board
+from daemon.store.ops.audit import save_audit
 from daemon.store.ops.boards import decode_rules
 from daemon.store.ops.carry_over import carry_over
 from daemon.store.ops.matches import open_matches
@@ -67,13 +69,15 @@ async def read_seasons(db: Transaction, _op: ReadSeasons) -> tuple[Season, ...]:
     return tuple(Season(row.number, row.started_at, row.ended_at) for row in rows)
 
 
-async def save_lock(db: Transaction, op: SaveLock) -> Shared:
+async def save_lock(db: Transaction, op: SaveLock) -> LockChange:
     if op.locked:
-        await db.put(LOCKS, [LockRow(op.kit or ALL_KITS)])
+        changed = await db.execute(LOCKS.upsert, [LockRow(op.kit or ALL_KITS)])
     else:
-        await db.execute("DELETE FROM locks WHERE kit = coalesce($1, kit)", op.kit)
-    db.announce()
-    return await load_shared(db)
+        changed = await db.execute("DELETE FROM locks WHERE kit = coalesce($1, kit)", op.kit)
+    if changed:
+        await save_audit(db, [op.audit] if op.audit else [])
+        db.announce()
+    return LockChange(bool(changed), await load_shared(db))
 
 
 async def save_rules(db: Transaction, op: SaveRules) -> Shared:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from daemon.config import Kit
 from daemon.core.features.party.state import Parties, PartyChanged
 from daemon.core.features.queue.state import Queues
@@ -13,6 +15,13 @@ from daemon.core.model.signals import PlayerBusy
 from daemon.core.state.env import Env
 from daemon.core.state.players import Players
 from daemon.core.state.seasons import Seasons
+
+
+class WaitsRechecked(Struct):
+    """Every wait has been checked after a lock or a reload, which is the `cause`."""
+
+    cause: object
+    ended: list[Ticket]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +59,10 @@ class Leaving:
         if self._give_up_places(member):
             self.tell_party(member, key, **values)
 
-    def recheck(self, tickets: Iterable[Ticket]) -> None:
-        """Ends each wait that the rules no longer allow, and says why."""
-        for ticket in list(tickets):
+    def recheck(self, tickets: Iterable[Ticket]) -> list[Ticket]:
+        """Ends each wait that the rules no longer allow, says why, and returns those tickets."""
+        checked = list(tickets)
+        for ticket in checked:
             kit, leader = self.env.settings.kits.get(ticket.kit), ticket.members[0]
             if kit is None:
                 self.queues.remove(ticket)
@@ -66,6 +76,7 @@ class Leaving:
                         self.queues.remove(ticket)
                         self.explain(member, kit, refusal)
                         break
+        return [ticket for ticket in checked if ticket.kit not in ticket.members[0].tickets]
 
     def explain(self, cause: Player, kit: Kit, refusal: Refusal | None) -> None:
         """The reason is for the member whom it concerns. The others learn only who it was."""
@@ -101,21 +112,20 @@ class Leaving:
         for member in members if had_places else ():
             self.env.out.tell(member, "party.changed")
 
-    def recheck_everyone(self, _: object) -> None:
+    def recheck_everyone(self, cause: object) -> None:
         """Follows a change that may concern any wait: a lock, a rotation or a reload."""
+        is_locked = self.seasons.is_locked()
+        why = "lock" if self.seasons.shared.locked else "rotation"
+        outcome = WaitsRechecked(cause, [])
+
+        def check(player: Player) -> None:
+            if not is_locked:
+                outcome.ended += self.recheck(player.tickets.values())
+            elif self.players.is_online(player):
+                self.turn_out(player, f"queue.emptied-by-{why}")
+
         waiting = [*self.queues.waiting, *self.players.online(self.queues.pending)]
-        if self.seasons.is_locked():
-            why = "lock" if self.seasons.shared.locked else "rotation"
-            self._turn_out_all(waiting, f"queue.emptied-by-{why}")
-        else:
-            self.env.clock.for_each(waiting, lambda player: self.recheck(player.tickets.values()))
-
-    def _turn_out_all(self, players: list[Player], key: str) -> None:
-        def turn_out(player: Player) -> None:
-            if self.players.is_online(player):
-                self.turn_out(player, key)
-
-        self.env.clock.for_each(players, turn_out)
+        self.env.clock.for_each(waiting, check, lambda: self.env.events.emit(outcome))
 
     def _give_up_places(self, player: Player) -> bool:
         leader_id = self.parties.leader_of(player.id)

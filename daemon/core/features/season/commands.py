@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
-from daemon.core.features.season.following import Following
-from daemon.core.features.season.requests import ReadSeasons, SaveLock
+from daemon.core.features.season.requests import ReadSeasons
 from daemon.core.features.season.rotating import Rotating
 from daemon.core.features.standings.commands import StandingsCommands
 from daemon.core.features.standings.pages import PAGE_SIZE
@@ -14,9 +13,9 @@ from daemon.core.lobby.admin import AdminDesk, Caller
 from daemon.core.lobby.commands import Verb, bare, number
 from daemon.core.lobby.lookups import Lookups
 from daemon.core.model import admin
-from daemon.core.model.phrases import Phrase, duration, listing, phrase
+from daemon.core.model.phrases import Phrase, duration, phrase
 from daemon.core.model.player import Player
-from daemon.core.model.records import Season, Shared
+from daemon.core.model.records import Season
 from daemon.core.state.env import Env
 from daemon.core.state.seasons import Seasons
 
@@ -30,7 +29,6 @@ class SeasonCommands:
     desk: AdminDesk
     lookups: Lookups
     standings: StandingsCommands
-    following: Following
     rotating: Rotating
 
     def verbs(self) -> list[Verb]:
@@ -49,32 +47,6 @@ class SeasonCommands:
             staff("unlock", _LOCK, lambda who, kit: run(who, admin.Unlock(kit or None)), kits),
             staff("season", _SEASON, self._show, verbs=after_season),
         ]
-
-    def lock(self, caller: Caller, command: admin.Lock | admin.Unlock) -> None:
-        settings, locked = self.env.settings, isinstance(command, admin.Lock)
-        action = "lock" if locked else "unlock"
-        before, typed = self.seasons.shared.locked_kits, command.kit or ""
-        kit_id = typed if typed in before else settings.lock_key(typed)
-        if typed and not kit_id:
-            caller.reply("unknown", settings.unknown_kit(typed))
-            return
-
-        def committed(shared: Shared) -> None:
-            self.following.adopt(shared)
-            key = f"{action}ed-kit" if kit_id else f"{action}ed"
-            queues = settings.config.queues_named(kit_id) if kit_id else []
-            if not locked and self.seasons.is_locked():
-                key = "still-rotating" if shared.rotation else "still-locked"
-            elif not locked and any(map(self.seasons.is_locked, queues)):
-                key = "partly-locked"
-            elif not (locked or kit_id) and before:
-                key = "unlocked-also"
-            names = (kit_id,) if kit_id else sorted(before)
-            caller.done(audit, key, kit=listing(map(settings.lock_label, names)))
-
-        audit = caller.audit(action, kit=kit_id or "all")
-        op = SaveLock(kit_id, locked)
-        self.env.store.ask(op, committed, failed=caller.not_stored, also=(audit,))
 
     def rotate(self, caller: Caller, command: admin.RotateSeason) -> None:
         season = self.seasons.number

@@ -5,6 +5,7 @@ from daemon.core.features.rewards.requests import RewardsChanged
 from daemon.core.features.season.commands import SeasonCommands
 from daemon.core.features.season.following import Following
 from daemon.core.features.season.inactivity import Inactivity
+from daemon.core.features.season.locking import Locking
 from daemon.core.features.season.rotating import Rotating
 from daemon.core.features.season.schedule import Scheduling
 from daemon.core.features.standings.commands import StandingsCommands
@@ -25,9 +26,8 @@ def install(host: FeatureHost, standings: StandingsCommands) -> None:
     )
     scheduling = Scheduling(env, seasons, lobby.screens, following, rotating)
     inactivity = Inactivity(env)
-    commands = SeasonCommands(
-        env, seasons, lobby.admin, lobby.lookups, standings, following, rotating
-    )
+    commands = SeasonCommands(env, seasons, lobby.admin, lobby.lookups, standings, rotating)
+    locking = Locking(env, seasons, following)
 
     def follow_rules() -> None:
         scheduling.plan()
@@ -40,8 +40,8 @@ def install(host: FeatureHost, standings: StandingsCommands) -> None:
         follow_rules()
 
     lobby.commands.add(*commands.verbs(), under="kitqueue")
-    lobby.admin.add(admin.Lock, commands.lock)
-    lobby.admin.add(admin.Unlock, commands.lock)
+    lobby.admin.add(admin.Lock, locking.lock)
+    lobby.admin.add(admin.Unlock, locking.lock)
     lobby.admin.add(admin.RotateSeason, commands.rotate)
     on = env.events.on
     on(events.SeasonBegan, season_began)

@@ -1,14 +1,24 @@
 """What the season feature asks of the store."""
 
+from msgspec import Struct
+
 from daemon.core.model.records import Award, Prize, RealmRules, Season, Shared
-from daemon.core.model.storage import Op
+from daemon.core.model.storage import Op, SaveAudit
 
 
-class SaveLock(Op[Shared], frozen=True):
+class LockChange(Struct, frozen=True):
+    is_made: bool
+    """False if the lock was as asked already."""
+    shared: Shared
+
+
+class SaveLock(Op[LockChange], frozen=True):
     """Locks or unlocks a kit, or with None all kits. Unlocking all lifts every single lock too."""
 
     kit: str | None
     locked: bool
+    audit: SaveAudit | None = None
+    """This is stored only if a lock changes."""
 
 
 class SaveRules(Op[Shared], frozen=True):

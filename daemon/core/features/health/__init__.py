@@ -1,0 +1,1 @@
+"""Tells staff how the network is doing: lost servers, stranded players, waits and reloads."""
