@@ -110,6 +110,7 @@ public final class Messages {
 
   public static final class Sync extends Message {
     public List<Attempt> matches = Collections.emptyList();
+    public Boolean first;
   }
 
   public static final class PlayerJoin extends Message {
