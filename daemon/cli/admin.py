@@ -31,26 +31,30 @@ def connect(config: Path | None) -> "Remote":
     return Remote.find(config)
 
 
+def is_asked(yes: bool) -> bool:
+    """Only a terminal is asked to confirm: a script has already said what it means."""
+    return not yes and sys.stdin.isatty()
+
+
 def confirm(question: str, yes: bool) -> None:
-    """Only a terminal is asked: a script has already said what it means."""
-    if not yes and sys.stdin.isatty() and not typer.confirm(question, err=True):
+    if is_asked(yes) and not typer.confirm(question, err=True):
         raise KitqueueError("Nothing was changed.")
+
+
+def lines(message: str) -> str:
+    """Makes a daemon's message safe for a terminal, line by line."""
+    from daemon.config.problems import printable
+
+    return "\n".join(printable(line) for line in message.splitlines())
 
 
 def show(value: T, as_json: bool, as_text: "Callable[[T], RenderableType]") -> None:
     import msgspec
 
-    from daemon.cli.screens.parts import console
-
     if as_json:
         print(msgspec.json.format(msgspec.json.encode(value)).decode())
     else:
+        from daemon.cli.screens.parts import console
+
         rendered = as_text(value)
         console().print(rendered, soft_wrap=isinstance(rendered, str))
-
-
-def act(config: Path | None, as_json: bool, *path: str, **body: object) -> None:
-    """Has the daemon do something, and prints its answer."""
-    from daemon.cli.screens.parts import lines
-
-    show(connect(config).act(*path, **body), as_json, lambda done: lines(done.message))

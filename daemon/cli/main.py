@@ -4,20 +4,24 @@ import importlib
 import io
 import pkgutil
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
+from typer.models import CommandInfo
 
 from daemon.cli import commands
+from daemon.cli.declared import add_actions
 from daemon.errors import KitqueueError
 
 _LISTED_FIRST = ("run", "demo", "files", "operate", "players", "data")
-"""Help lists its panels and commands in the order in which their modules are added."""
+"""Help lists a panel's commands in the order in which their modules are added."""
+_PANELS = ("Run", "Operate", "Staff", "Ratings", "Data", "Lab")
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         print(f"kitqueue {version('kitqueue')}")
         raise typer.Exit
 
@@ -34,7 +38,8 @@ def _root(
     """
 
 
-def build_app() -> typer.Typer:
+def build_app(only: str | None = None) -> typer.Typer:
+    """Typer prepares every command before it runs one, so `only` leaves the others out."""
     app = typer.Typer(
         name="kitqueue",
         callback=_root,
@@ -45,8 +50,20 @@ def build_app() -> typer.Typer:
     )
     found = (module.name for module in pkgutil.iter_modules(commands.__path__))
     for name in dict.fromkeys([*_LISTED_FIRST, *found]):
-        app.add_typer(importlib.import_module(f"{commands.__name__}.{name}").app)
+        module: typer.Typer = importlib.import_module(f"{commands.__name__}.{name}").app
+        app.registered_commands += module.registered_commands
+        app.registered_groups += module.registered_groups
+    add_actions(app)
+    app.registered_commands.sort(key=lambda it: _PANELS.index(str(it.rich_help_panel)))
+    named = [it for it in app.registered_commands if _name_of(it) == only]
+    groups = [it for it in app.registered_groups if it.name == only]
+    if named or groups:
+        app.registered_commands, app.registered_groups = named, groups
     return app
+
+
+def _name_of(command: CommandInfo) -> str:
+    return command.name or getattr(command.callback, "__name__", "").replace("_", "-")
 
 
 def main() -> None:
@@ -55,7 +72,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        build_app()()
+        build_app(only=next(iter(sys.argv[1:]), None))()
     except KitqueueError as error:
         print(error, file=sys.stderr)
         sys.exit(1)

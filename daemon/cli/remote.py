@@ -1,31 +1,32 @@
 """How a command reaches a running daemon: through its HTTP API, found from the config."""
 
-import asyncio
 import dataclasses
 import getpass
 import math
 import os
+from collections.abc import Sequence
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from pathlib import Path
 from typing import Any, Self, TypeVar
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
-import aiohttp
 import msgspec
-from yarl import URL
 
 from daemon.config import ConfigError, Settings, load_settings
 from daemon.config.problems import printable
 from daemon.config.settings import load_section
+from daemon.core.model.admin import AdminCommand, Done
 from daemon.errors import KitqueueError
 from daemon.secret_files import read_secret
 from daemon.web.address import local_url, url_file
 from daemon.web.problems import ProblemView
-from daemon.web.views import Done
 
 T = TypeVar("T")
 
 TIMEOUT_SECONDS = 60
 MAX_REPLY_BYTES = 32 * 2**20
+_SCHEMES: dict[str, type[HTTPConnection]] = {"http": HTTPConnection, "https": HTTPSConnection}
 
 
 class NoDaemonError(KitqueueError):
@@ -56,14 +57,17 @@ class Remote:
     def get(self, reply: type[T], *path: str, **query: object) -> T:
         return self._request(reply, "GET", f"{_api(path)}?{urlencode(_given(query))}", None)
 
-    def post(self, reply: type[T], *path: str, **body: object) -> T:
-        return self._request(reply, "POST", _api(path), msgspec.json.encode(_given(body)))
-
-    def act(self, *path: str, **body: object) -> Done:
-        return self.post(Done, *path, **body)
+    def perform(self, command: AdminCommand) -> Done:
+        """Sends an admin action to the route that it declares."""
+        declared, fields = command.declared, _given(msgspec.structs.asdict(command))
+        method, route = declared.route.split()
+        path = [fields.pop(it[1:-1]) if it[0] == "{" else it for it in route[1:].split("/")]
+        if method == "GET":
+            return self.get(declared.answer, *path, **fields)
+        return self._request(declared.answer, "POST", _api(path), msgspec.json.encode(fields))
 
     def _request(self, reply: type[T], method: str, target: str, body: bytes | None) -> T:
-        status, data = asyncio.run(self._exchange(method, target, body))
+        status, data = self._exchange(method, target, body)
         try:
             if status == 200:
                 return msgspec.json.decode(data, type=reply)
@@ -77,35 +81,39 @@ class Remote:
             raise self._wrong_token()
         raise RefusedError(problem)
 
-    async def _exchange(self, method: str, target: str, body: bytes | None) -> tuple[int, bytes]:
+    def _exchange(self, method: str, target: str, body: bytes | None) -> tuple[int, bytes]:
+        """Uses the standard library, since aiohttp takes longer to import than a command runs."""
         headers = {
-            "Authorization": f"Bearer {self._token_text()}",
-            "Content-Type": "application/json",
-            "Kitqueue-Actor": printable(f"cli:{_user()}"),
+            "Authorization": f"Bearer {self._token_text()}".encode(),
+            "Content-Type": b"application/json",
+            "Kitqueue-Actor": printable(f"cli:{_user()}").encode(),
         }
+        with closing(self._connect()) as connection:
+            try:
+                connection.request(
+                    method, urlsplit(self.url).path.rstrip("/") + target, body, headers
+                )
+                response = connection.getresponse()
+                return response.status, response.read(MAX_REPLY_BYTES)
+            except (OSError, HTTPException) as error:
+                doubt = " It may still have done it." if method == "POST" else ""
+                cause = type(error).__name__
+                raise KitqueueError(
+                    f"The daemon at {self.url} did not answer ({cause}).{doubt}"
+                ) from None
+
+    def _connect(self) -> HTTPConnection:
         try:
-            async with aiohttp.request(
-                method,
-                URL(self.url.rstrip("/") + target, encoded=True),
-                data=body,
-                headers=headers,
-                allow_redirects=False,  # The token is for this address alone.
-                timeout=aiohttp.ClientTimeout(total=TIMEOUT_SECONDS),
-            ) as response:
-                try:
-                    return response.status, await response.content.readexactly(MAX_REPLY_BYTES)
-                except asyncio.IncompleteReadError as shorter:
-                    return response.status, shorter.partial
-        except aiohttp.ClientConnectorError as error:
-            if isinstance(error.os_error, ConnectionRefusedError):
-                raise _no_daemon(f"at {self.url}") from None
-            raise KitqueueError(f"Cannot reach {self.url}: {error.strerror}.") from None
-        except (ValueError, aiohttp.NonHttpUrlClientError):
+            url = urlsplit(self.url)
+            connection = _SCHEMES[url.scheme](url.netloc, timeout=TIMEOUT_SECONDS)
+            connection.connect()
+        except ConnectionRefusedError:
+            raise _no_daemon(f"at {self.url}") from None
+        except OSError as error:
+            raise KitqueueError(f"Cannot reach {self.url}: {error.strerror or error}.") from None
+        except (KeyError, ValueError, HTTPException):
             raise KitqueueError(f"{self.url} is not a URL like http://127.0.0.1:7478.") from None
-        except (aiohttp.ClientError, TimeoutError) as error:
-            doubt = " It may still have done it." if method == "POST" else ""
-            message = f"The daemon at {self.url} did not answer ({type(error).__name__}).{doubt}"
-            raise KitqueueError(message) from None
+        return connection
 
     def _token_text(self) -> str:
         """Empty without a file, so that the missing daemon is reported before the missing token."""
@@ -165,7 +173,7 @@ def _no_daemon(where: str) -> NoDaemonError:
     )
 
 
-def _api(path: tuple[str, ...]) -> str:
+def _api(path: Sequence[str]) -> str:
     if not all(path):
         raise KitqueueError("A name cannot be empty.")
     return "/api/v1/" + "/".join(quote(part, safe="", errors="replace") for part in path)

@@ -29,23 +29,25 @@ from msgspec import Struct  # noqa: I001
 
 from daemon.config import Settings
 from daemon.config.models import SCOPES
-from daemon.core.model.admin import (
-    AdjustCoins as AdjustCoins,
-    AdminCommand as AdminCommand,
-    AdminOutcome as AdminOutcome,
-    AdminReply as AdminReply,
+from daemon.core.features.challenge.actions import StartMatch as StartMatch
+from daemon.core.features.coins.actions import Deposit as Deposit, Withdraw as Withdraw
+from daemon.core.features.season.actions import (
+    Lock as Lock,
+    RotateSeason as RotateSeason,
+    Unlock as Unlock,
+)
+from daemon.core.features.staff.actions import (
     Ban as Ban,
     Drain as Drain,
     Erase as Erase,
-    Lock as Lock,
     Release as Release,
     ResolveMatch as ResolveMatch,
-    RotateSeason as RotateSeason,
     SetRating as SetRating,
-    StartMatch as StartMatch,
-    Unlock as Unlock,
+    Unban as Unban,
+    Undrain as Undrain,
     VoidMatch as VoidMatch,
 )
+from daemon.core.model.admin import AdminCommand as AdminCommand, AdminReply as AdminReply
 from daemon.core.model.signals import ReloadDone as ReloadDone
 from daemon.core.model.storage import Answer
 from daemon.core.state.outbox import Effects as Effects

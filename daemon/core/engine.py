@@ -6,9 +6,12 @@ from functools import partial
 from random import Random
 from typing import assert_never
 
+from msgspec.structs import replace
+
 from daemon.config import Settings, plain
 from daemon.core import api
 from daemon.core.features.block import feature as block
+from daemon.core.features.catalog import ACTIONS
 from daemon.core.features.challenge import feature as challenge
 from daemon.core.features.coins import feature as coins
 from daemon.core.features.dodging import feature as dodging
@@ -23,10 +26,11 @@ from daemon.core.features.staff import feature as staff
 from daemon.core.features.standings import feature as standings
 from daemon.core.features.tournament import feature as tournament
 from daemon.core.lobby.admin import Caller
+from daemon.core.lobby.admin_verbs import AdminVerbs
 from daemon.core.lobby.lobby import Lobby
 from daemon.core.match.lifecycle import Lifecycle
 from daemon.core.model import signals
-from daemon.core.model.admin import AdminOutcome, AdminReply
+from daemon.core.model.admin import AdminOutcome, AdminReply, Done
 from daemon.core.model.phrases import Phrase
 from daemon.core.model.records import Stored
 from daemon.core.state.bus import Bus
@@ -61,6 +65,7 @@ class Core:
         boards = standings.install(host, self.queue.queues)
         season.install(host, boards)
         rewards.install(host)
+        AdminVerbs(env, lobby.commands, lobby.admin, lobby.lookups).add(ACTIONS)
 
         # Reports and tools read these tables.
         self.clock, self.settings, self.seasons = clock, live, lobby.seasons
@@ -147,8 +152,11 @@ class Core:
             case _:
                 assert_never(event)
 
-    def _reply(self, request: int, outcome: AdminOutcome, text: Phrase) -> None:
-        self.env.out.reply(AdminReply(request, outcome, plain(text(self.settings.owners_voice))))
+    def _reply(
+        self, request: int, outcome: AdminOutcome, text: Phrase, answer: Done | None = None
+    ) -> None:
+        message = plain(text(self.settings.owners_voice))
+        self.env.out.reply(AdminReply(request, outcome, replace(answer or Done(), message=message)))
 
     def _core_fault(self, event: api.CoreFault) -> None:
         self.lobby.alerts.note("core-fault", event.message, event.until)

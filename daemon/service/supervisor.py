@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from daemon.core import api
 from daemon.core.engine import Core
+from daemon.core.model.admin import Done
 from daemon.core.model.storage import Op
 from daemon.service.counters import Counters
 from daemon.store.ops import is_write
@@ -112,7 +113,9 @@ class Supervisor:
             cause = given.command
         if cause is not None and self._quarantine.warning(_about(cause), now):
             if isinstance(given, api.Admin):
-                self._replies.append(api.AdminReply(given.id, "unavailable", _SET_ASIDE))
+                self._replies.append(
+                    api.AdminReply(given.id, "unavailable", Done(message=_SET_ASIDE))
+                )
             elif isinstance(given, api.Committed):
                 self.handle(api.Failed(given.answers[0].id), now)
             return

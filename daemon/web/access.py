@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from daemon.config import Settings
+from daemon.core.model.admin import Role
 from daemon.errors import KitqueueError
 from daemon.secret_files import ensure_secret
 
@@ -15,7 +16,15 @@ from daemon.secret_files import ensure_secret
 class Privilege(IntEnum):
     ANYONE = 0
     READ = 1
-    ADMIN = 2
+    MODERATOR = 2
+    ADMIN = 3
+
+
+PRIVILEGES: dict[Role, Privilege] = {
+    "viewer": Privilege.READ,
+    "moderator": Privilege.MODERATOR,
+    "admin": Privilege.ADMIN,
+}
 
 
 class Tokens:

@@ -13,8 +13,17 @@ _NAMED = re.compile(
 )
 
 
+def _fields(args: type) -> Any:
+    return msgspec.json.schema(args)["$defs"][args.__name__]["properties"]
+
+
+def wanted_in(args: type, field: str) -> str:
+    """Says what a field takes, as in "a whole number from 1 to 200"."""
+    return _wanted(_fields(args)[field])
+
+
 def refusal_for(error: Exception, args: type) -> RefusalError:
-    fields = msgspec.json.schema(args)["$defs"][args.__name__]["properties"]
+    fields = _fields(args)
     found = _NAMED.search(str(error))
     if found is None:
         return RefusalError("invalid", "A field holds something that is not text.")
@@ -30,6 +39,10 @@ def _wanted(schema: dict[str, Any]) -> str:
     match schema:
         case {"anyOf": [first, *_]}:
             return _wanted(first)
+        case {"format": "time-span"}:
+            return "a time such as 30m, 12h, 7d or 2w"
+        case {"type": "boolean"}:
+            return "true or false"
         case {"enum": options}:
             return f"one of {', '.join(options)}"
         case {"type": kind, "minimum": low, "maximum": high}:

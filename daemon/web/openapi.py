@@ -1,6 +1,5 @@
 """The OpenAPI file, built from the routing table and its types."""
 
-import inspect
 import re
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -15,8 +14,9 @@ from daemon.web.routing import Route
 Json = dict[str, Any]
 
 _TOKENS = {
-    Privilege.READ: "The text of `http.read-token-file`.",
-    Privilege.ADMIN: "The text of `http.admin-token-file`.",
+    Privilege.READ: "The text of `http.read-token-file`, or a viewer's token.",
+    Privilege.MODERATOR: "A moderator's token.",
+    Privilege.ADMIN: "The text of `http.admin-token-file`, or an admin's token.",
 }
 
 
@@ -50,11 +50,11 @@ def describe(routes: Sequence[Route]) -> Json:
 
 
 def _operation(route: Route, reply: Json, problem: Json) -> Json:
-    summary, _, description = (inspect.getdoc(route.handler) or "").partition("\n\n")
+    summary, _, description = route.help.partition("\n\n")
     media_type = "text/plain" if route.reply_type is str else "application/json"
     roles = [role for role in _TOKENS if role >= route.role > Privilege.ANYONE]
     return {
-        "operationId": route.handler.__name__,
+        "operationId": route.name,
         "tags": [route.tag],
         "summary": summary,
         **({"description": description} if description else {}),

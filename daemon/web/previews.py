@@ -12,7 +12,7 @@ from daemon.core.rating.stakes import payouts_for
 Repair = Literal["resolve", "void"]
 
 
-class Effect(Struct, frozen=True):
+class RepairEffect(Struct, frozen=True):
     """`coins` would be paid to them, or taken if negative. `chance` is their side's."""
 
     player: str
@@ -22,14 +22,14 @@ class Effect(Struct, frozen=True):
     coins: int
 
 
-class Preview(Struct, frozen=True):
+class RepairPreview(Struct, frozen=True):
     """A match of more than two sides has no chances: resolved, it counts for nothing."""
 
     stake: int
-    players: list[Effect]
+    players: list[RepairEffect]
 
 
-def preview(match: MatchRecord, repair: Repair) -> Preview:
+def preview(match: MatchRecord, repair: Repair) -> RepairPreview:
     stake, is_open = match.terms.stake, match.state in OPEN_STATES
     judged = resolved(match, 0.0) if repair == "resolve" else match
     deltas = {entry.player: entry.delta for entry in entries_for(judged)}
@@ -40,5 +40,5 @@ def preview(match: MatchRecord, repair: Repair) -> Preview:
         if repair == "void" and not is_open:
             delta, coins = delta and -delta, stake - coins
         chance = None if judged.chance is None else score_against(judged, each.side, 1 - each.side)
-        effects.append(Effect(each.player, each.name, chance, delta, coins))
-    return Preview(stake, effects)
+        effects.append(RepairEffect(each.player, each.name, chance, delta, coins))
+    return RepairPreview(stake, effects)

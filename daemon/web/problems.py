@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from daemon.core.model.admin import Preview
+
 Code = Literal[
     "invalid",
     "unauthorized",
@@ -14,6 +16,7 @@ Code = Literal[
     "wrong-method",
     "too-slow",
     "conflict",
+    "stale",
     "too-large",
     "bad-config",
     "rate-limited",
@@ -30,6 +33,7 @@ STATUSES: dict[Code, int] = {
     "wrong-method": 405,
     "too-slow": 408,
     "conflict": 409,
+    "stale": 409,
     "too-large": 413,
     "bad-config": 422,
     "rate-limited": 429,
@@ -41,7 +45,8 @@ STATUSES: dict[Code, int] = {
 class ProblemView(Struct, frozen=True):
     """The body of every refusal. `code` is for programs, `message` for people.
 
-    `field` names the input at fault. With `pending`, a change may still take effect.
+    `field` names the input at fault. With `pending`, a change may still take effect. A `stale`
+    action has the `preview` of what it would do now.
     """
 
     code: Code
@@ -49,6 +54,7 @@ class ProblemView(Struct, frozen=True):
     details: tuple[str, ...] = ()
     field: str | None = None
     pending: bool = False
+    preview: Preview | None = None
 
 
 class RefusalError(Exception):
@@ -61,8 +67,9 @@ class RefusalError(Exception):
         *,
         field: str | None = None,
         pending: bool = False,
+        preview: Preview | None = None,
     ) -> None:
         super().__init__(message)
-        self.problem = ProblemView(code, message, tuple(details), field, pending)
+        self.problem = ProblemView(code, message, tuple(details), field, pending, preview)
         self.status = STATUSES[code]
         self.headers = headers

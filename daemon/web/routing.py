@@ -5,13 +5,14 @@
         "The summary that the OpenAPI file shows."
 
 The fields of `args` come from the path and, for a GET, the query or, for a POST, the JSON body.
+Every POST is an admin action, whose route `api/actions.py` makes from its declaration.
 """
 
 import asyncio
+import inspect
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, TypeVar, get_type_hints
 
 import msgspec
@@ -43,16 +44,11 @@ class Route:
     role: Privilege
     handler: Handler
     tag: str
-
-    @cached_property
-    def args_type(self) -> type[Args]:
-        hint: type[Args] = get_type_hints(self.handler)["args"]
-        return hint
-
-    @cached_property
-    def reply_type(self) -> Any:
-        """`str` is sent as plain text, and anything else as JSON."""
-        return get_type_hints(self.handler)["return"]
+    name: str
+    help: str
+    args_type: type[Struct]
+    reply_type: Any
+    """`str` is sent as plain text, and anything else as JSON."""
 
     @property
     def path_fields(self) -> list[str]:
@@ -63,7 +59,7 @@ class Route:
         """For aiohttp, whose own placeholders stop at a brace, which a name may hold."""
         return _PLACEHOLDER.sub(r"{\1:[^/]+}", self.path)
 
-    async def read_args(self, request: web.Request) -> Args:
+    async def read_args(self, request: web.Request) -> Struct:
         from_query = self.method == "GET"
         if not from_query and request.query:
             raise RefusalError("invalid", "A POST takes its fields as a JSON body, not a query.")
@@ -99,17 +95,10 @@ class Routes(list[Route]):
         self.tag = tag
 
     def get(self, path: str, role: Privilege) -> Callable[[H], H]:
-        return self._adder("GET", path, role)
-
-    def post(self, path: str) -> Callable[[H], H]:
-        """Every write needs the admin token."""
-        return self._adder("POST", path, Privilege.ADMIN)
-
-    def _adder(
-        self, method: Literal["GET", "POST"], path: str, role: Privilege
-    ) -> Callable[[H], H]:
         def add(handler: H) -> H:
-            self.append(Route(method, path, role, handler, self.tag))
+            name, doc, hints = handler.__name__, inspect.getdoc(handler), get_type_hints(handler)
+            types = hints["args"], hints["return"]
+            self.append(Route("GET", path, role, handler, self.tag, name, doc or "", *types))
             return handler
 
         return add

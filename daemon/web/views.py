@@ -33,19 +33,6 @@ class Page(Struct, Generic[T], frozen=True):
     total: int | None
 
 
-class Done(Struct, frozen=True):
-    """`message` is in the owner's language."""
-
-    message: str
-
-
-class Reloaded(Struct, frozen=True):
-    """`restart_needed` names the changed keys that only a restart puts in force."""
-
-    message: str
-    restart_needed: list[str]
-
-
 class KitName(Struct, frozen=True):
     id: str
     name: str

@@ -40,4 +40,4 @@ def test_an_option_says_what_to_type_after_it(help_of):
 def test_the_first_commands_come_first(help_of):
     assert re.search(r"Run \W+ run Serve", help_of())
     panels = re.findall(r"╭─ (\w+)", help_of())
-    assert panels == ["Options", "Run", "Operate", "Ratings", "Data", "Lab"]
+    assert panels == ["Options", "Run", "Operate", "Staff", "Ratings", "Data", "Lab"]

@@ -112,6 +112,6 @@ def test_a_drain_outlasts_a_restart_of_the_daemon():
         net.restart()
         net.advance(5)
         assert not net.fights
-        net.admin(api.Drain("lobby", draining=False))
+        net.admin(api.Undrain("lobby"))
         net.advance(3)
         assert ann.fight

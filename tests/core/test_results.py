@@ -72,7 +72,7 @@ def test_a_late_result_replaces_the_automatic_one_and_spent_coins_become_a_debt(
     net.disconnect(played.server)
     net.advance(60 + 600)
     assert ratings(net, ann) == {"cash": pytest.approx(1008)}
-    assert net.admin(api.AdjustCoins("Ann", -150, "shop")).outcome == "done"
+    assert net.admin(api.Withdraw("Ann", 150, "shop")).outcome == "done"
     net.win(bob)
     net.connect(played.server)
     assert ratings(net, ann) == {"cash": pytest.approx(984)}

@@ -170,7 +170,7 @@ def test_a_ban_holds_a_waiting_command_until_it_is_lifted(is_online):
     lobby = net.add_server("lobby", runs_commands=True)
     net.advance(7200)
     assert (lobby.console, alerts(net)) == ({}, {})
-    net.admin(api.Ban("Ann", banned=False))
+    net.admin(api.Unban("Ann"))
     net.advance(65)
     assert ran(lobby) == [["crown Ann"]]
 

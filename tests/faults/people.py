@@ -216,7 +216,7 @@ class Admins:
             api.Release: 2,
             api.Ban: 0.5,
             api.Erase: 2,
-            api.AdjustCoins: 2,
+            api.Deposit: 2,
             api.StartMatch: 1,
             api.Reconfigure: 3,
         }
@@ -246,17 +246,17 @@ class Admins:
         match = match or random.choice(recent or ["none"])
         server, scope = random.choice(list(sim.servers)), random.choice((None, kit))
         offline = [each.name for each in sim.crowd.players if each.server is None]
-        amount = random.choice((-70, 70))
+        payment = random.choice((api.Withdraw, api.Deposit))
         return {
             api.Lock: (api.Lock(scope), api.Unlock(scope)),
             api.RotateSeason: (api.RotateSeason(random.choice((None, 0.0))), None),
-            api.Drain: (api.Drain(server), api.Drain(server, draining=False)),
+            api.Drain: (api.Drain(server), api.Undrain(server)),
             api.SetRating: (api.SetRating(name, kit, random.uniform(700, 1300)), None),
             api.VoidMatch: (api.VoidMatch(match), None),
             api.ResolveMatch: (api.ResolveMatch(match), None),
             api.Release: (api.Release(name), None),
-            api.Ban: (api.Ban(name), api.Ban(name, banned=False)),
+            api.Ban: (api.Ban(name), api.Unban(name)),
             api.StartMatch: (api.StartMatch(kit, ((name,), (other,))), None),
             api.Erase: (api.Erase(random.choice(offline or [name])), None),
-            api.AdjustCoins: (api.AdjustCoins(name, amount, f"k{random.randint(1, 9)}"), None),
+            api.Deposit: (payment(name, 70, f"k{random.randint(1, 9)}"), None),
         }[kind]

@@ -135,11 +135,11 @@ def _is_allowed(core, members, kit, place):
 
 def lift_restrictions(sim):
     for person in sim.crowd.players:
-        sim.order(api.Ban(person.id, banned=False))
+        sim.order(api.Unban(person.id))
     sim.order(api.Unlock())
     for name, server in sim.servers.items():
         if server.status.lobby_spawn:
-            sim.order(api.Drain(name, draining=False))
+            sim.order(api.Undrain(name))
     sim.clock.run()
 
 

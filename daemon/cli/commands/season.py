@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from daemon.cli.admin import LimitOption, OffsetOption, YesOption, confirm, connect, show
+from daemon.cli.admin import LimitOption, OffsetOption, YesOption, confirm, connect, lines, show
 from daemon.cli.options import ConfigOption, JsonOption
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ app.add_typer(
 )
 
 
-@seasons.command()
+@seasons.command("rotate")
 def rotate(
     keep: Annotated[
         float | None,
@@ -58,9 +58,9 @@ def rotate(
     Example: `kitqueue season rotate --keep 0.25 --wait`
     """
     from daemon.cli.screens import stored
-    from daemon.cli.screens.parts import lines
+    from daemon.core.features.season.actions import RotateSeason
+    from daemon.core.model.admin import Done
     from daemon.core.reports import Status
-    from daemon.web.views import Done
 
     remote = connect(config)
     if dry_run:
@@ -71,10 +71,10 @@ def rotate(
         return
     ending = season or remote.get(Status, "status").season
     confirm(f"End season {ending} and reset everyone's ratings? This cannot be undone.", yes)
-    outcome = remote.act("seasons", "rotate", season=ending, keep=keep)
+    outcome = remote.perform(RotateSeason(keep, ending))
     if wait:
         print(lines(outcome.message), file=sys.stderr)
-        outcome = Done(f"Season {_next_season(remote, ending)} has begun.")
+        outcome = Done(message=f"Season {_next_season(remote, ending)} has begun.")
     show(outcome, as_json, lambda done: lines(done.message))
 
 

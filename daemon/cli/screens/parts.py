@@ -30,10 +30,6 @@ def text(value: object, style: str = "") -> Text:
     return Text(printable(str(value)), style=style)
 
 
-def lines(message: str) -> str:
-    return "\n".join(printable(line) for line in message.splitlines())
-
-
 def table(titles: Iterable[str], rows: Iterable[Iterable[Cell]]) -> Table:
     """A title that begins with > is aligned right."""
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)

@@ -5,12 +5,13 @@ the audit log, and answered once. If the store fails it, the answer says whether
 or whether it is in force and will be stored later.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
-from daemon.core.model.admin import AdminOutcome
+from daemon.core.model.admin import AdminCommand, AdminOutcome, Done, Preview
 from daemon.core.model.events import AdminActed
 from daemon.core.model.names import as_uuid
 from daemon.core.model.phrases import Phrase, no_single_fit, phrase
@@ -29,8 +30,16 @@ class _NamesAPlayer(Protocol):
     def player(self) -> str: ...
 
 
-C = TypeVar("C")
+C = TypeVar("C", bound=AdminCommand)
 P = TypeVar("P", bound=_NamesAPlayer)
+
+
+_PREVIEW_OPTIONS = re.compile(r" --dry-run| --seal \S+", re.IGNORECASE)
+
+
+class Reply(Protocol):
+    def __call__(self, outcome: AdminOutcome, text: Phrase, answer: Done | None = None) -> None:
+        """`answer` has the figures for a program. The text becomes its message."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +48,13 @@ class Caller:
 
     env: Env
     actor: str
-    reply: Callable[[AdminOutcome, Phrase], None]
-    player: str | None = None
+    reply: Reply
+    typist: Player | None = None
+    """The player or the server's console, if the command was typed in the game."""
+
+    @property
+    def player(self) -> str | None:
+        return self.typist.id if self.typist and self.typist.id != NOBODY else None
 
     def audit(self, action: str, player: str | None = None, /, **detail: object) -> SaveAudit:
         """Makes the audit row, which is to be committed with what the command changes."""
@@ -49,9 +63,12 @@ class Caller:
 
     def done(self, audit: SaveAudit, key: str, /, **values: object) -> None:
         """Reports the action, and answers with the lang key `admin.<key>`."""
+        self.report(audit)
+        self.reply("done", phrase(f"admin.{key}", **values))
+
+    def report(self, audit: SaveAudit) -> None:
         now = self.env.clock.now
         self.env.events.emit(AdminActed(now, audit.actor, audit.action, audit.detail))
-        self.reply("done", phrase(f"admin.{key}", **values))
 
     def answers(self, audit: SaveAudit, key: str, /, **values: object) -> tuple[Action, Action]:
         """The answers to an action that is in force anyway: if its write works, and if it fails."""
@@ -96,29 +113,26 @@ class AdminDesk:
             else:
                 self._env.store.ask(FindPlayer(query), found, failed=caller.not_stored)
 
-        self.add(kind, find_then_handle)
+        self._handlers[kind] = find_then_handle
 
-    def run(self, caller: Caller, command: object) -> None:
-        if self._env.store.is_up:
+    def run(self, caller: Caller, command: AdminCommand) -> None:
+        if self._env.store.is_up or not command.declared.needs_store:
             self._handlers[type(command)](caller, command)
         else:
             caller.fail("unavailable", "store-down")
 
-    def run_for(self, player: Player, command: object) -> None:
-        """Runs a command that a player or a server's console typed."""
-        if caller := self.caller_for(player):
-            self.run(caller, command)
-
-    def caller_for(self, player: Player) -> Caller | None:
+    def caller_for(self, player: Player, line: str) -> Caller | None:
         """The player's server vouches for their permissions, so it needs the admin scope."""
         out = self._env.out
         if "admin" not in self._servers.connected[player.server or ""].scopes:
             out.tell(player, "admin.no-scope")
             return None
 
-        def reply(_: AdminOutcome, text: Phrase) -> None:
+        def reply(outcome: AdminOutcome, text: Phrase, answer: Done | None = None) -> None:
             out.chat(player, text)
+            if isinstance(answer, Preview) and answer.seal and player.id != NOBODY:
+                confirm = f"{_PREVIEW_OPTIONS.sub('', line)} --seal {answer.seal}"
+                out.chat(player, phrase("preview.confirm"), command=confirm)
 
-        if player.id == NOBODY:
-            return Caller(self._env, f"server:{player.server}", reply)
-        return Caller(self._env, f"player:{player.name}", reply, player.id)
+        actor = f"server:{player.server}" if player.id == NOBODY else f"player:{player.name}"
+        return Caller(self._env, actor, reply, player)

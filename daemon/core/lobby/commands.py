@@ -19,25 +19,28 @@ _MAX_DIGITS = 6
 Options = Callable[[Player, str], Iterable[str]]
 
 
-def _nothing(player: Player, begun: str) -> Iterable[str]:
+def no_options(player: Player, begun: str) -> Iterable[str]:
     return ()
 
 
 @dataclass(frozen=True, slots=True)
 class Verb:
-    """A command, or a word that follows one. A command's help is the lang key `help.<name>`."""
+    """A command, or a word that follows one."""
 
     name: str
     permission: str
+    """If it is empty, the verb only groups its `verbs`, and whoever may use one of them may."""
     run: Callable[[Player, str], object]
     """Takes the rest of the line, unless that begins with one of `verbs`."""
-    options: Options = _nothing
+    options: Options = no_options
     """Completes the first word of the rest, given what was typed of it in lower case."""
-    second_options: Options = _nothing
+    second_options: Options = no_options
     """Completes the second word, given the first."""
     verbs: list["Verb"] = field(default_factory=list)
     for_staff: bool = False
     """Only operators have its permission by default, and the server's console may run it."""
+    help: str | None = None
+    """Its help is the lang key `help.<this>`, or else `help.<name>`."""
 
 
 def bare(action: Callable[[Player], object]) -> Callable[[Player, str], object]:
@@ -74,10 +77,17 @@ class Commands:
         for verb in verbs:
             self._declare(verb)
             if under:
-                self._commands[under].verbs.append(verb)
+                parent = self.find(under)
+                assert parent is not None, under
+                parent.verbs.append(verb)
             else:
                 self._commands[verb.name] = verb
         self.reconfigure()
+
+    def find(self, words: str) -> Verb | None:
+        """Finds the verb that these words name exactly, such as `kitqueue season`."""
+        verb, rest = _parse(self._commands, words)
+        return None if rest else verb
 
     def reconfigure(self) -> None:
         """Takes up the owner's names for the commands."""
@@ -123,7 +133,8 @@ class Commands:
         self._out.send(server.name, Completions(id=message.id, options=options))
 
     def _declare(self, verb: Verb) -> None:
-        self._settings.declare(verb.permission, for_everyone=not verb.for_staff)
+        if verb.permission:
+            self._settings.declare(verb.permission, for_everyone=not verb.for_staff)
         for inner in verb.verbs:
             self._declare(inner)
 
@@ -134,6 +145,8 @@ class Commands:
         return server.players.get(player)
 
     def _allows(self, player: Player, verb: Verb) -> bool:
+        if not verb.permission:
+            return any(self._allows(player, each) for each in verb.verbs)
         if player.id == NOBODY:
             return verb.for_staff or verb is self._main
         return self._settings.allows(player, verb.permission)
@@ -158,5 +171,5 @@ class Commands:
         lines += [(f"{names_of(main.name)[0]} {verb.name}", verb) for verb in main.verbs]
         for command, verb in lines:
             if self._allows(player, verb):
-                text = say(player.voice, f"help.{verb.name}")
+                text = say(player.voice, f"help.{verb.help or verb.name}")
                 self._out.tell(player, "help.line", command=command, text=text)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from daemon.core.features.tournament.events import TournamentEnded
 from daemon.core.model import events
 from daemon.core.model.records import MatchRecord
 from daemon.core.rating.outcomes import sides_of
@@ -77,6 +78,9 @@ class Recorder:
                 self._add("lock", kit=event.kit, locked=event.locked)
             case events.SeasonBegan():
                 self._add("season", season=event.season)
+            case TournamentEnded():
+                winners = [self._name(each.player) for each in event.winners]
+                self._add("tournament", **self._queue(event.tournament.kit), winners=winners)
             case events.Alert():
                 self._add("alert", code=event.code, text=event.message)
 

@@ -171,11 +171,13 @@ def _admin_command(net: Network, step: Step) -> api.AdminCommand:
         case "unlock":
             return api.Unlock(kit)
         case "drain" | "undrain":
-            return api.Drain(str(step.server), step.admin == "drain")
+            return api.Drain(str(step.server), undo=step.admin == "undrain")
         case "release":
             return api.Release(player)
-        case "ban" | "unban":
-            return api.Ban(player, step.admin == "ban")
+        case "ban":
+            return api.Ban(player)
+        case "unban":
+            return api.Unban(player)
         case "resolve":
             return api.ResolveMatch(_last_match(net, player))
         case "void":
@@ -183,7 +185,8 @@ def _admin_command(net: Network, step: Step) -> api.AdminCommand:
         case "set-rating":
             return api.SetRating(player, str(kit), step.rating or 0)
         case "adjust-coins":
-            return api.AdjustCoins(player, step.coins or 0, key=f"step-{net.next_admin_id()}")
+            payment = api.Withdraw if (step.coins or 0) < 0 else api.Deposit
+            return payment(player, abs(step.coins or 0), key=f"step-{net.next_admin_id()}")
     return api.RotateSeason(step.keep)
 
 

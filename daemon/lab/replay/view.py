@@ -15,6 +15,7 @@ _STYLES = {
     "start": "green",
     "result": "bold cyan",
     "resolved": "bold cyan",
+    "tournament": "bold cyan",
     "rating": "cyan",
     "coins": "cyan",
     "refused": "red",
@@ -89,6 +90,10 @@ def _detail(it: Happening) -> str:
             )
         case "resolved":
             return fight if it["chance"] is None else f"{fight}, at {it['chance']:.0%} to the first"
+        case "tournament":
+            return f"{queue}, " + (
+                f"won by {' + '.join(it['winners'])}" if it["winners"] else "off"
+            )
         case "rating":
             change = f"{it['before']:.1f} → {it['after']:.1f} ({it['after'] - it['before']:+.1f})"
             return f"{it['player']} in {queue}: {change}"

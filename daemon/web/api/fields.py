@@ -1,26 +1,18 @@
 """The inputs that many routes share, with their bounds, and how a list is paged."""
 
 from collections.abc import Sequence
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
-from msgspec import Meta
-
+from daemon.core.model.admin import MAX_LIMIT as MAX_LIMIT
+from daemon.core.model.admin import KitField as KitField
+from daemon.core.model.admin import Limit, MatchField, Offset
+from daemon.core.model.admin import PlayerField as PlayerField
+from daemon.core.model.admin import SeasonField as SeasonField
+from daemon.core.model.admin import Text as Text
 from daemon.web.routing import Args
 from daemon.web.views import Page
 
 T = TypeVar("T")
-
-MAX_LIMIT = 200
-
-# A lookahead, as `$` would let a final line break through and `\Z` is not in JSON Schema.
-Text = Annotated[
-    str, Meta(min_length=1, max_length=64, pattern=r"^(?![\s\S]*[\x00-\x1f\x7f-\x9f])")
-]
-PlayerField = Annotated[
-    Text, Meta(description="A UUID or a name. If several fit, it is a conflict.")
-]
-KitField = Annotated[Text, Meta(description="A kit's key, or `kit:type` for one of its types.")]
-SeasonField = Annotated[int, Meta(ge=1, le=1_000_000)]
 
 
 class NoArgs(Args, frozen=True):
@@ -32,12 +24,12 @@ class OfPlayer(Args, frozen=True):
 
 
 class OfMatch(Args, frozen=True):
-    match: Text
+    match: MatchField
 
 
 class Paging(Args, frozen=True, kw_only=True):
-    offset: Annotated[int, Meta(ge=0, le=100_000_000)] = 0
-    limit: Annotated[int, Meta(ge=1, le=MAX_LIMIT)] = 50
+    offset: Offset = 0
+    limit: Limit = 50
 
     @property
     def window(self) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from daemon.web.api.boards import known_kit
 from daemon.web.api.fields import MAX_LIMIT, KitField, NoArgs, OfMatch, OfPlayer, Paging
 from daemon.web.backend import Backend, Call
 from daemon.web.fairness import Fairness, fairness
-from daemon.web.previews import Preview, Repair, preview
+from daemon.web.previews import Repair, RepairPreview, preview
 from daemon.web.problems import RefusalError
 from daemon.web.routing import Args, Routes
 from daemon.web.trends import Trend
@@ -110,7 +110,7 @@ async def get_match(call: Call, args: OfMatch) -> MatchView:
 
 
 @routes.get("/api/v1/matches/{match}/preview", Privilege.READ)
-async def preview_repair(call: Call, args: RepairQuery) -> Preview:
+async def preview_repair(call: Call, args: RepairQuery) -> RepairPreview:
     """What resolving or voiding a match would change, for each of its players."""
     record = await call.daemon.inspect(lambda core, _: reports.open_match(core, args.match))
     record = record or await _stored_match(call, args.match)

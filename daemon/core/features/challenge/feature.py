@@ -1,12 +1,12 @@
 """Builds the challenges' parts, and connects them to the commands and events."""
 
+from daemon.core.features.challenge.actions import StartMatch
 from daemon.core.features.challenge.arranging import Arranging
 from daemon.core.features.challenge.commands import ChallengeCommands
 from daemon.core.features.challenge.duels import Duels
 from daemon.core.features.challenge.orders import Orders
 from daemon.core.features.host import FeatureHost
 from daemon.core.features.party.state import Parties
-from daemon.core.model.admin import StartMatch
 from daemon.core.model.events import MatchClosed
 from daemon.core.model.signals import PlayerGone
 from plugin_protocol.messages import OrderMatch

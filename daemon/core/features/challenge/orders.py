@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from daemon.config import plain
+from daemon.core.features.challenge.actions import StartMatch
 from daemon.core.features.challenge.arranging import Arranging
 from daemon.core.lobby.admin import AdminDesk, Caller
-from daemon.core.model.admin import AdminOutcome, StartMatch
+from daemon.core.model.admin import AdminOutcome, Done
 from daemon.core.model.phrases import Phrase, phrase
 from daemon.core.model.records import MatchRecord
 from daemon.core.state.env import Env
@@ -39,7 +40,7 @@ class Orders:
                 caller.reply("conflict", match)
 
     def from_server(self, server: Server, message: OrderMatch) -> None:
-        def reply(outcome: AdminOutcome, text: Phrase) -> None:
+        def reply(outcome: AdminOutcome, text: Phrase, answer: Done | None = None) -> None:
             if outcome == "done":
                 self.servers.reply(server, Ack(id=message.id))
             else:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from daemon.config import Kit
+from daemon.core.features.coins.actions import Deposit, Payment, Withdraw
 from daemon.core.features.coins.requests import CoinsMoved, TransferCoins
 from daemon.core.features.host import FeatureHost
 from daemon.core.lobby.admin import Caller
 from daemon.core.lobby.commands import Verb, bare, number
 from daemon.core.lobby.gates import Refusal, about_kit
-from daemon.core.model.admin import AdjustCoins
 from daemon.core.model.player import Player
 from daemon.core.model.records import Identity
 from daemon.core.state.env import Env
@@ -21,7 +21,6 @@ from plugin_protocol.messages import Balance, Exchange, Exchanged, MoveCoins
 
 _COINS = "kitqueue.coins"
 _MAX_DIGITS = 12
-_MAX_AMOUNT = 10**_MAX_DIGITS
 
 
 def _against_stake(player: Player, kit: Kit) -> Refusal | None:
@@ -80,20 +79,17 @@ class Coins:
             key, now = f"server:{server.name}:{message.key}", self.env.clock.now
             self._move(TransferCoins(key, message.player, message.amount, now), reply, defer)
 
-    def from_admin(self, caller: Caller, command: AdjustCoins, who: Identity) -> None:
+    def from_admin(self, caller: Caller, command: Payment, who: Identity) -> None:
         def committed(moved: CoinsMoved) -> None:
             if moved.outcome == "moved":
                 caller.done(audit, "balance", player=who.name, coins=moved.balance)
             else:
                 caller.fail("conflict", moved.outcome, player=who.name, coins=moved.balance)
 
-        amount, key = command.amount, command.key
-        audit = caller.audit("coins", who.player, amount=amount, key=key)
-        if abs(amount) > _MAX_AMOUNT:
-            caller.fail("invalid", "out-of-range", limit=_MAX_AMOUNT)
-        else:
-            op = TransferCoins(f"admin:{key}", who.player, amount, self.env.clock.now, audit)
-            self._move(op, committed, caller.not_stored)
+        amount = -command.amount if isinstance(command, Withdraw) else command.amount
+        audit = caller.audit("coins", who.player, amount=amount, key=command.key)
+        op = TransferCoins(f"admin:{command.key}", who.player, amount, self.env.clock.now, audit)
+        self._move(op, committed, caller.not_stored)
 
     def _move(self, op: TransferCoins, then: Callable[[CoinsMoved], None], failed: Action) -> None:
         def committed(moved: CoinsMoved) -> None:
@@ -114,5 +110,6 @@ def install(host: FeatureHost) -> None:
     lobby.commands.add(Verb("coins", _COINS, bare(coins.show), verbs=exchanges))
     lobby.routes.from_player(Exchanged, coins.exchanged)
     lobby.routes.from_server(MoveCoins, coins.from_server)
-    lobby.admin.add_for_player(AdjustCoins, coins.from_admin, strangers=True)
+    lobby.admin.add_for_player(Deposit, coins.from_admin, strangers=True)
+    lobby.admin.add_for_player(Withdraw, coins.from_admin, strangers=True)
     lobby.gates.add_waiting_rule(_against_stake)

@@ -5,53 +5,43 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
+from daemon.core.features.season import actions
 from daemon.core.features.season.requests import ReadSeasons
 from daemon.core.features.season.rotating import Rotating
 from daemon.core.features.standings.commands import StandingsCommands
 from daemon.core.features.standings.pages import PAGE_SIZE
-from daemon.core.lobby.admin import AdminDesk, Caller
+from daemon.core.lobby.admin import Caller
 from daemon.core.lobby.commands import Verb, bare, number
 from daemon.core.lobby.lookups import Lookups
-from daemon.core.model import admin
 from daemon.core.model.phrases import Phrase, duration, phrase
 from daemon.core.model.player import Player
 from daemon.core.model.records import Season
 from daemon.core.state.env import Env
 from daemon.core.state.seasons import Seasons
 
-_LOCK, _SEASON = "kitqueue.admin.lock", "kitqueue.admin.season"
+_SEASON = "kitqueue.admin.season"
 
 
 @dataclass(frozen=True, slots=True)
 class SeasonCommands:
     env: Env
     seasons: Seasons
-    desk: AdminDesk
     lookups: Lookups
     standings: StandingsCommands
     rotating: Rotating
 
-    def verbs(self) -> list[Verb]:
-        staff, kits, run = (
-            partial(Verb, for_staff=True),
-            self.env.settings.kit_keys,
-            self.desk.run_for,
-        )
-        after_season = [
-            staff("rotate", _SEASON, self._type_rotate),
-            staff("list", _SEASON, bare(self._list)),
-            staff("show", _SEASON, self._show),
-        ]
-        return [
-            staff("lock", _LOCK, lambda who, kit: run(who, admin.Lock(kit or None)), kits),
-            staff("unlock", _LOCK, lambda who, kit: run(who, admin.Unlock(kit or None)), kits),
-            staff("season", _SEASON, self._show, verbs=after_season),
-        ]
+    def verb(self) -> Verb:
+        staff = partial(Verb, for_staff=True)
+        words = [staff("list", _SEASON, bare(self._list)), staff("show", _SEASON, self._show)]
+        return staff("season", _SEASON, self._show, verbs=words)
 
-    def rotate(self, caller: Caller, command: admin.RotateSeason) -> None:
+    def rotate(self, caller: Caller, command: actions.RotateSeason) -> None:
         season = self.seasons.number
         if command.keep is not None and not 0 <= command.keep <= 1:
             caller.fail("invalid", "bad-keep")
+        elif caller.typist and command.season is None:
+            # Nothing in the game asks for a confirmation, so the season to end has to be named.
+            caller.fail("invalid", "confirm-rotation", season=season)
         elif command.season not in (None, season):
             caller.fail("conflict", "other-season", season=season)
         elif self.seasons.shared.rotation:
@@ -61,13 +51,6 @@ class SeasonCommands:
             audit = caller.audit("rotate", season=season, keep=f"{keep:g}")
             done = partial(caller.done, audit, "rotating", season=season)
             self.rotating.begin(keep, audit, done, caller.not_stored)
-
-    def _type_rotate(self, player: Player, rest: str) -> None:
-        """A rotation cannot be undone, so the season to end has to be named."""
-        if (season := number(rest)) is None:
-            self.env.out.tell(player, "admin.confirm-rotation", season=self.seasons.number)
-        else:
-            self.desk.run_for(player, admin.RotateSeason(season=season))
 
     def _show(self, player: Player, rest: str) -> None:
         current, tell = self.seasons.number, self.env.out.tell

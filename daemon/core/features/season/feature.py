@@ -2,6 +2,7 @@
 
 from daemon.core.features.host import FeatureHost
 from daemon.core.features.rewards.requests import RewardsChanged
+from daemon.core.features.season import actions
 from daemon.core.features.season.commands import SeasonCommands
 from daemon.core.features.season.following import Following
 from daemon.core.features.season.inactivity import Inactivity
@@ -9,7 +10,7 @@ from daemon.core.features.season.locking import Locking
 from daemon.core.features.season.rotating import Rotating
 from daemon.core.features.season.schedule import Scheduling
 from daemon.core.features.standings.commands import StandingsCommands
-from daemon.core.model import admin, events, signals
+from daemon.core.model import events, signals
 from daemon.core.model.phrases import phrase
 
 _MOVE_A_ROTATION_ON = (
@@ -26,7 +27,7 @@ def install(host: FeatureHost, standings: StandingsCommands) -> None:
     )
     scheduling = Scheduling(env, seasons, lobby.screens, following, rotating)
     inactivity = Inactivity(env)
-    commands = SeasonCommands(env, seasons, lobby.admin, lobby.lookups, standings, rotating)
+    commands = SeasonCommands(env, seasons, lobby.lookups, standings, rotating)
     locking = Locking(env, seasons, following)
 
     def follow_rules() -> None:
@@ -39,10 +40,10 @@ def install(host: FeatureHost, standings: StandingsCommands) -> None:
         env.events.emit(RewardsChanged())
         follow_rules()
 
-    lobby.commands.add(*commands.verbs(), under="kitqueue")
-    lobby.admin.add(admin.Lock, locking.lock)
-    lobby.admin.add(admin.Unlock, locking.lock)
-    lobby.admin.add(admin.RotateSeason, commands.rotate)
+    lobby.commands.add(commands.verb(), under="kitqueue")
+    lobby.admin.add(actions.Lock, locking.lock)
+    lobby.admin.add(actions.Unlock, locking.lock)
+    lobby.admin.add(actions.RotateSeason, commands.rotate)
     on = env.events.on
     on(events.SeasonBegan, season_began)
     on(signals.Reconfigured, lambda _: follow_rules())

@@ -6,10 +6,10 @@ queues. A command changes one lock. If it changes nothing, it is not audited.
 
 from dataclasses import dataclass
 
+from daemon.core.features.season.actions import Lock, Unlock
 from daemon.core.features.season.following import Following
 from daemon.core.features.season.requests import LockChange, SaveLock
 from daemon.core.lobby.admin import Caller
-from daemon.core.model.admin import Lock, Unlock
 from daemon.core.model.phrases import Phrase, listing, phrase
 from daemon.core.state.env import Env
 from daemon.core.state.seasons import Seasons

@@ -3,12 +3,11 @@
 from daemon.core.features.dodging.feature import Cooldowns
 from daemon.core.features.host import FeatureHost
 from daemon.core.features.queue.leaving import Leaving
+from daemon.core.features.staff import actions
 from daemon.core.features.staff.matches import MatchActions
 from daemon.core.features.staff.network import NetworkActions
 from daemon.core.features.staff.players import PlayerActions, against_banned
 from daemon.core.features.staff.releasing import Releasing
-from daemon.core.lobby.commands import Verb, bare
-from daemon.core.model import admin
 from daemon.core.model.signals import ReloadDone
 
 
@@ -17,17 +16,18 @@ def install(host: FeatureHost, cooldowns: Cooldowns, leaving: Leaving) -> None:
     players = PlayerActions(env, lobby.players, lobby.profiles, lobby.presence, lifecycle.matches)
     releasing = Releasing(env, lobby.players, lobby.loader, lifecycle, cooldowns, leaving)
     matches = MatchActions(env, lifecycle.matches, lifecycle.suspending, lifecycle.settling)
-    network = NetworkActions(env, lobby.servers, desk)
+    network = NetworkActions(env, lobby.servers)
 
     # A ban or an erasure of an unknown UUID would only store it, and it may be an erased one.
-    desk.add_for_player(admin.Ban, players.ban)
-    desk.add_for_player(admin.Erase, players.erase)
-    desk.add_for_player(admin.SetRating, players.set_rating, strangers=True)
-    desk.add_for_player(admin.Release, releasing.release, strangers=True)
-    desk.add(admin.ResolveMatch, matches.resolve)
-    desk.add(admin.VoidMatch, matches.void)
-    desk.add(admin.Drain, network.drain)
-    reload = Verb("reload", "kitqueue.admin.reload", bare(network.reload), for_staff=True)
-    lobby.commands.add(reload, under="kitqueue")
+    desk.add_for_player(actions.Ban, players.ban)
+    desk.add_for_player(actions.Unban, players.ban)
+    desk.add_for_player(actions.Erase, players.erase)
+    desk.add_for_player(actions.SetRating, players.set_rating, strangers=True)
+    desk.add_for_player(actions.Release, releasing.release, strangers=True)
+    desk.add(actions.ResolveMatch, matches.resolve)
+    desk.add(actions.VoidMatch, matches.void)
+    desk.add(actions.Drain, network.drain)
+    desk.add(actions.Undrain, network.drain)
+    desk.add(actions.Reload, network.reload)
     lobby.gates.add_waiting_rule(against_banned)
     env.events.on(ReloadDone, network.reload_done)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from daemon.core.features.staff.actions import ResolveMatch, VoidMatch
 from daemon.core.lobby.admin import Caller
 from daemon.core.match.matches import Matches
 from daemon.core.match.settling import Settling
 from daemon.core.match.suspending import Suspending
-from daemon.core.model.admin import ResolveMatch, VoidMatch
 from daemon.core.model.records import MatchRecord
 from daemon.core.state.env import Env
 from daemon.core.state.store_client import Action

@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass
 
 from daemon.config import Kit
+from daemon.core.features.staff import actions
 from daemon.core.lobby.admin import Caller
 from daemon.core.lobby.gates import Refusal, about_kit
 from daemon.core.lobby.presence import Presence
 from daemon.core.match.matches import Matches
-from daemon.core.model import admin, storage
+from daemon.core.model import storage
 from daemon.core.model.phrases import no_single_fit, painted
 from daemon.core.model.player import Player
 from daemon.core.model.records import Change, Identity, shown
@@ -16,8 +17,6 @@ from daemon.core.model.signals import PlayerErased
 from daemon.core.state.env import Env
 from daemon.core.state.players import Players
 from daemon.core.state.profiles import Profiles
-
-_MAX_RATING = 1_000_000
 
 
 def against_banned(player: Player, kit: Kit) -> Refusal | None:
@@ -33,14 +32,14 @@ class PlayerActions:
     presence: Presence
     matches: Matches
 
-    def set_rating(self, caller: Caller, command: admin.SetRating, who: Identity) -> None:
+    def set_rating(self, caller: Caller, command: actions.SetRating, who: Identity) -> None:
         env, rating = self.env, command.rating
         kit = env.settings.find_kit(command.kit)
         if kit is None:
             caller.reply("unknown", env.settings.unknown_kit(command.kit))
             return
-        if not math.isfinite(rating) or abs(rating) > _MAX_RATING:
-            caller.fail("invalid", "out-of-range", limit=_MAX_RATING)
+        if not math.isfinite(rating) or abs(rating) > actions.MAX_RATING:
+            caller.fail("invalid", "out-of-range", limit=actions.MAX_RATING)
             return
 
         def committed(change: Change) -> None:
@@ -56,17 +55,19 @@ class PlayerActions:
         op = storage.SaveRating(key, who.player, kit.id, rating, start, env.clock.now, audit)
         env.store.ask(op, committed, failed=caller.not_stored)
 
-    def ban(self, caller: Caller, command: admin.Ban, who: Identity) -> None:
+    def ban(self, caller: Caller, command: actions.Ban | actions.Unban, who: Identity) -> None:
+        banned = isinstance(command, actions.Ban)
+
         def committed(_: None) -> None:
             for player in self.players.online([who.player]):
-                self.profiles.set_fields(player, banned=command.banned)
-            caller.done(audit, "banned" if command.banned else "unbanned", player=who.name)
+                self.profiles.set_fields(player, banned=banned)
+            caller.done(audit, "banned" if banned else "unbanned", player=who.name)
 
-        audit = caller.audit("ban" if command.banned else "unban", who.player)
-        op = storage.SaveBan(who.player, command.banned)
+        audit = caller.audit("ban" if banned else "unban", who.player)
+        op = storage.SaveBan(who.player, banned)
         self.env.store.ask(op, committed, failed=caller.not_stored, also=(audit,))
 
-    def erase(self, caller: Caller, _: admin.Erase, who: Identity) -> None:
+    def erase(self, caller: Caller, _: actions.Erase, who: Identity) -> None:
         def committed(erased: bool) -> None:
             if erased:
                 self.env.events.emit(PlayerErased(who.player))

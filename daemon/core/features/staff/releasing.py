@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from daemon.core.features.dodging.feature import Cooldowns
 from daemon.core.features.queue.leaving import Leaving
+from daemon.core.features.staff.actions import Release
 from daemon.core.lobby.admin import Caller
 from daemon.core.lobby.profiles import ProfileLoader
 from daemon.core.match.lifecycle import Lifecycle
-from daemon.core.model.admin import Release
 from daemon.core.model.records import Identity
 from daemon.core.state.env import Env
 from daemon.core.state.players import Players

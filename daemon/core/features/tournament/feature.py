@@ -1,6 +1,5 @@
 """Builds the tournaments' parts, and connects them to the commands, events and screens."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -21,9 +20,9 @@ from daemon.core.lobby.commands import Verb, bare
 from daemon.core.match.signals import PlayersFreed
 from daemon.core.model import signals
 from daemon.core.model.events import ClaimCancelled, MatchClosed
-from daemon.core.model.player import Activity, Player
+from daemon.core.model.player import Activity
 
-_PLAY, _HOST = "kitqueue.tournament", "kitqueue.tournament.host"
+_PLAY = "kitqueue.tournament"
 
 
 def install(host: FeatureHost, parties: Parties, menus: MenuView) -> Tournaments:
@@ -41,7 +40,7 @@ def install(host: FeatureHost, parties: Parties, menus: MenuView) -> Tournaments
     lobby.admin.add(actions.CancelTournament, hosting.cancel)
     lobby.admin.add_for_player(actions.Disqualify, hosting.disqualify)
     lobby.admin.add_for_player(actions.AdvanceEntrant, hosting.advance)
-    lobby.commands.add(_verb(host, entering, view))
+    lobby.commands.add(_verb(entering, view))
     lobby.gates.add_playing_rule(entering.against_playing)
     lobby.gates.add_waiting_rule(entering.against_playing)
     lobby.bars.add_source(Activity.IDLE, view.bar_for)
@@ -80,28 +79,6 @@ def install(host: FeatureHost, parties: Parties, menus: MenuView) -> Tournaments
     return tournaments
 
 
-def _verb(host: FeatureHost, entering: Entering, view: TournamentView) -> Verb:
-    settings, out, desk = host.env.settings, host.env.out, host.lobby.admin
-    staff, names = partial(Verb, for_staff=True), host.lobby.lookups.names
-
-    def naming(command: Callable[[str], object]) -> Callable[[Player, str], None]:
-        def run(player: Player, rest: str) -> None:
-            if rest:
-                desk.run_for(player, command(rest))
-            else:
-                out.tell(player, "tournament.usage")
-
-        return run
-
-    words = [
-        Verb("join", _PLAY, bare(entering.join)),
-        Verb("leave", _PLAY, bare(entering.leave)),
-        staff(
-            "host", _HOST, naming(actions.HostTournament), settings.kit_keys, settings.other_word
-        ),
-        staff("start", _HOST, lambda who, _: desk.run_for(who, actions.StartTournament())),
-        staff("cancel", _HOST, lambda who, _: desk.run_for(who, actions.CancelTournament())),
-        staff("disqualify", _HOST, naming(actions.Disqualify), names),
-        staff("advance", _HOST, naming(actions.AdvanceEntrant), names),
-    ]
+def _verb(entering: Entering, view: TournamentView) -> Verb:
+    words = [Verb("join", _PLAY, bare(entering.join)), Verb("leave", _PLAY, bare(entering.leave))]
     return Verb("tournament", _PLAY, bare(view.show), verbs=words)
