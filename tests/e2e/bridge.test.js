@@ -226,7 +226,7 @@ test("a resync gives status, matches, players with their memos, then results", a
   await max.hears(/unavailable/);
   await server.connected(2);
   const [status, sync, player, result] = await daemon.first(4);
-  assert.deepEqual([status.type, sync.matches], ["server_status", [attempt]]);
+  assert.deepEqual([status.type, sync.matches, sync.first], ["server_status", [attempt], false]);
   assert.deepEqual([player.name, Buffer.from(player.memo).toString()], ["Max", "sumo"]);
   assert.equal(result.id, id);
   daemon.send({ type: "ack", id });
@@ -238,7 +238,8 @@ test("stopping the server interrupts a match, and the next start says so again",
   await server.stop("SIGTERM");
   daemon.received.length = 0;
   await server.start();
-  assert.deepEqual((await daemon.next("sync")).matches, [attempt]);
+  const sync = await daemon.next("sync");
+  assert.deepEqual([sync.matches, sync.first], [[attempt], true]);
   assert.deepEqual((await ending("match_interrupted", attempt)).score, [2, 0]);
 });
 

@@ -28,6 +28,7 @@ export class Bridge {
   #matches;
   #stranded;
   #reportedLoad = 0;
+  #hasSynced = false;
   /** @type {NodeJS.Timeout[]} */
   #timers = [];
 
@@ -147,8 +148,10 @@ export class Bridge {
     this.#sendStatus();
     this.#link.send({
       type: "sync",
+      first: !this.#hasSynced,
       matches: [...running.map(({ attempt }) => attempt), ...ended],
     });
+    this.#hasSynced = true;
     // These keep a daemon that was restored from a backup from paying anyone twice elsewhere.
     for (const key of this.#rewards.recent) this.#link.send({ type: "command_done", key });
     for (const member of this.#lobby.members.values()) member.announce();

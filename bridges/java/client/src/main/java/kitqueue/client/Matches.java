@@ -29,6 +29,8 @@ final class Matches {
   /** Arenas whose match ended while they were being built. Each is freed once it is ready. */
   private final List<CompletableFuture<Fight>> abandoned = new ArrayList<>();
 
+  private boolean hasSynced;
+
   Matches(Context context, Roster roster, Screens screens, Outbox outbox, Stranded stranded) {
     this.context = context;
     this.roster = roster;
@@ -108,6 +110,8 @@ final class Matches {
   /** Names every match that is running, or whose ending the daemon has not acknowledged. */
   Messages.Sync sync() {
     Messages.Sync sync = new Messages.Sync();
+    sync.first = !hasSynced;
+    hasSynced = true;
     sync.matches = new ArrayList<>(outbox.attempts());
     for (Match match : all()) {
       if (match.isRunning()) {

@@ -139,6 +139,7 @@ class MatchesTest extends Scripted {
     assertEquals(List.of("close"), game.take());
     connect();
     assertLast("sync", "matches", "[{match=m, attempt=1}]");
+    assertLast("sync", "first", false);
     assertEquals("fighting", sent.get(2).text("state"));
     assertLast("match_progress", "match", "m");
   }
@@ -151,6 +152,7 @@ class MatchesTest extends Scripted {
     restart();
     assertEquals(List.of("server_status", "sync", "match_result"), types());
     assertLast("sync", "matches", "[{match=m, attempt=1}]");
+    assertLast("sync", "first", true);
     assertLast("match_result", "placings", List.of(2, 1));
     receive(Frame.of("ack").put("id", last("match_result").get("id")));
     restart();
