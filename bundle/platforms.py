@@ -27,7 +27,7 @@ class Platform:
     extensions: str = f"lib/python{PYTHON}/lib-dynload"
     libraries: str = "lib"
     """The folder in which the system's loader finds the shared libraries that we bring."""
-    system_libraries: str = r"(ld-linux.*|lib(c|m|dl|rt|util|pthread|gcc_s|stdc\+\+))\.so\.\d"
+    system_libraries: str = r"(ld-linux.*|lib(c|m|dl|rt|util|pthread|gcc_s))\.so\.\d"
     """A pattern for the shared libraries that every such machine already has."""
 
 

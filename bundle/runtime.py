@@ -3,7 +3,6 @@
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable
 from importlib.metadata import distributions
 from pathlib import Path
 
@@ -25,6 +24,8 @@ optional extensions that kitqueue has no use for."""
 _KEPT_LEXERS = ("__init__.py", "_mapping.py", "special.py", "python.py", "shell.py", "data.py")
 """rich needs Pygments, whose lexers for all other languages would take over a megabyte."""
 _BUILD_LEFTOVERS = ("*.c", "*.cpp", "*.h", "*.pxd", "*.pxi", "*.pyx", "*.pyi", "RECORD")
+_NEEDS_CPLUSPLUS = "_frozenlist.*"
+"""This optional speed-up would load the C++ library, which not every machine has."""
 _PRIVATE_NOTES = ("direct_url.json", "uv_cache.json", ".lock")
 """What the installer records about the machine that ran the build."""
 _NOTICE = """\
@@ -47,7 +48,7 @@ def assemble(platform: Platform, wheel: Path, runtime: Path) -> None:
     for folder in (platform.standard_library, platform.extensions):
         shutil.copytree(python / folder, runtime / folder, ignore=_UNUSED, dirs_exist_ok=True)
     _copy(python / platform.python, runtime / platform.python)
-    _copy(next(packages["ca-certificates"].folder.rglob("cacert.pem")), runtime / "cacert.pem")
+    _split(next(packages["ca-certificates"].folder.rglob("cacert.pem")), runtime / "authorities")
     _copy(HERE / "kqdaemon", runtime / "kqdaemon")
     _install(wheel, platform, site)
 
@@ -59,6 +60,19 @@ def assemble(platform: Platform, wheel: Path, runtime: Path) -> None:
     _compile(runtime, [site / "daemon", site / "plugin_protocol"])
 
 
+def _split(authorities: Path, folder: Path) -> None:
+    """Gives each certificate a file named by its hash, which OpenSSL reads only when it needs it.
+
+    From a single file it would load them all at every start, and hold 2 MB for them.
+    """
+    folder.mkdir()
+    text = authorities.read_text(encoding="utf-8")
+    for pem in re.findall(r"-+BEGIN CERTIFICATE.+?END CERTIFICATE-+\n", text, re.DOTALL):
+        subject = _run(conda.tool("openssl"), "x509", "-noout", "-hash", given=pem).strip()
+        namesakes = len(list(folder.glob(f"{subject}.*")))
+        (folder / f"{subject}.{namesakes}").write_text(pem, encoding="ascii")
+
+
 def _install(wheel: Path, platform: Platform, site: Path) -> None:
     _run(
         *(find_uv_bin(), "pip", "install", "--quiet", "--link-mode=copy", "--only-binary=:all:"),
@@ -67,7 +81,7 @@ def _install(wheel: Path, platform: Platform, site: Path) -> None:
         *("--target", site, wheel),
     )
     shutil.rmtree(site / "bin", ignore_errors=True)
-    for pattern in (*_BUILD_LEFTOVERS, *_PRIVATE_NOTES):
+    for pattern in (*_BUILD_LEFTOVERS, *_PRIVATE_NOTES, _NEEDS_CPLUSPLUS):
         for file in site.rglob(pattern):
             file.unlink()
     for lexer in (site / "pygments/lexers").glob("*.py"):
@@ -110,7 +124,7 @@ def _compile(runtime: Path, ours: list[Path]) -> None:
         *("--invalidation-mode=unchecked-hash", "-s", str(runtime)),
     )
     others = [file for file in runtime.rglob("*.py") if set(ours).isdisjoint(file.parents)]
-    _run(*compiling, "-b", "-o2", "-i-", input_lines=others)
+    _run(*compiling, "-b", "-o2", "-i-", given="".join(f"{file}\n" for file in others))
     _run(*compiling, *ours)
     for file in others:
         file.unlink()
@@ -141,9 +155,8 @@ def _copy(source: Path, target: Path) -> Path:
     return shutil.copyfile(source, target)
 
 
-def _run(*command: str | Path, input_lines: Iterable[Path] = ()) -> str:
-    lines = "".join(f"{line}\n" for line in input_lines)
-    done = subprocess.run(command, input=lines, capture_output=True, text=True, check=False)
+def _run(*command: str | Path, given: str = "") -> str:
+    done = subprocess.run(command, input=given, capture_output=True, text=True, check=False)
     if done.returncode:
         raise BuildError(f"{Path(command[0]).name} failed:\n{done.stdout}{done.stderr}")
     return done.stdout

@@ -95,7 +95,7 @@ final class Installation {
     environment.keySet().removeIf(name -> name.startsWith("KITQUEUE_"));
     environment.put("KITQUEUE_CONFIG", config.toString());
     // Webhooks need this, as OpenSSL would look for certificates where it was built.
-    environment.putIfAbsent("SSL_CERT_FILE", runtime.resolve("cacert.pem").toString());
+    environment.putIfAbsent("SSL_CERT_DIR", runtime.resolve("authorities").toString());
     environment.put("TMPDIR", scratch.toString()); // A panel's own /tmp is tiny.
     environment.remove("FORCE_COLOR");
     environment.put("COLUMNS", "120");
