@@ -623,3 +623,10 @@ web:
   walkover: "kampflos"
   not-found: "Diese Seite gibt es nicht."
   busy: "Diese Seite lässt sich gerade nicht anzeigen. Versuche es gleich noch einmal."
+  find-entrant: "Teilnehmer suchen"
+  no-entrant: "Niemand mit diesem Namen ist angemeldet."
+  phase:
+    sign-up: "Anmeldung offen"
+    running: "Läuft"
+    finished: "Beendet"
+    cancelled: "Abgesagt"

@@ -626,3 +626,10 @@ web:
   walkover: "without a match"
   not-found: "There is no such page."
   busy: "This page cannot be shown just now. Try again shortly."
+  find-entrant: "Find an entrant"
+  no-entrant: "Nobody by that name has entered."
+  phase:
+    sign-up: "Sign-up is open"
+    running: "Under way"
+    finished: "Finished"
+    cancelled: "Called off"

@@ -623,3 +623,10 @@ web:
   walkover: "sin jugar"
   not-found: "Esa página no existe."
   busy: "Ahora no se puede mostrar esta página. Inténtalo en un momento."
+  find-entrant: "Buscar un participante"
+  no-entrant: "Nadie con ese nombre se ha inscrito."
+  phase:
+    sign-up: "Inscripción abierta"
+    running: "En curso"
+    finished: "Terminado"
+    cancelled: "Cancelado"

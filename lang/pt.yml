@@ -623,3 +623,10 @@ web:
   walkover: "por W.O."
   not-found: "Essa página não existe."
   busy: "Não é possível mostrar esta página agora. Tente de novo em instantes."
+  find-entrant: "Buscar um participante"
+  no-entrant: "Ninguém com esse nome se inscreveu."
+  phase:
+    sign-up: "Inscrições abertas"
+    running: "Em andamento"
+    finished: "Encerrado"
+    cancelled: "Cancelado"
