@@ -18,7 +18,7 @@ MOST_REMEMBERED = 500
 # These are points on Elo's scale, chosen by simulation: see docs/lab.md.
 TIGHTEST = 40
 """Closer pairs than this are hardly more even, as nobody's strength is known so well."""
-SHARED_WIDTH = 450
+SHARED_WIDTH = 420
 """A starting radius is `TIGHTEST`, plus this divided among the ticket and those near it."""
 NEAR = 300
 GROWTH, GROWTH_SECONDS = 5, 5

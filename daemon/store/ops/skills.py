@@ -1,6 +1,6 @@
 """Keeps what closed matches teach of their players' hidden skill."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from daemon.core.model.records import MatchRecord
 from daemon.core.rating.skill import Skill, lessons_of, pack, unpack
@@ -9,11 +9,14 @@ from daemon.store.transaction import Transaction
 
 
 async def learn(
-    db: Transaction, closings: Sequence[tuple[MatchRecord | None, MatchRecord]]
+    db: Transaction,
+    closings: Sequence[tuple[MatchRecord | None, MatchRecord]],
+    is_spared: Callable[[str, MatchRecord], bool] = lambda *_: False,
 ) -> list[dict[str, str]]:
     """Applies each match's lessons, and returns the packed skills that each one changed.
 
     A closing is a match's earlier closed record, if this corrects one, and its new record.
+    `is_spared` picks the players whose skill a match must not touch, as after a reset.
     """
     players = list({each.player for _, match in closings for each in match.participants})
     sql = f"{SKILLS.select} WHERE player IN each($1)"
@@ -23,7 +26,7 @@ async def learn(
         undone = [(player, it.undone()) for player, it in lessons_of(earlier)] if earlier else []
         answers.append({})
         for player, lesson in (*undone, *lessons_of(match)):
-            if not player.startswith(ERASED):
+            if not (player.startswith(ERASED) or is_spared(player, match)):
                 first = lesson.before.general, lesson.before.general_variance
                 skill = unpack(packed[player]) if player in packed else Skill(*first)
                 skill.learn(match.loadout, lesson, match.ended_at or match.claimed_at)
