@@ -12,6 +12,7 @@ def test_the_hotbar_offers_to_leave_only_while_a_player_waits():
     net = network()
     ann, bob = net.join("Ann"), net.join("Bob")
     queue("sumo", ann)
+    net.advance(1)
     assert list(ann.lobby_items.values()) == ["/queue", "/leavequeue"]
     ann.use_hotbar("Leave the queue (right-click)")
     assert (kits_of(net, ann), list(ann.lobby_items.values())) == ([], ["/queue"])

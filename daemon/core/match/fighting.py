@@ -19,9 +19,6 @@ from daemon.core.state.servers import Server, Servers
 from daemon.core.state.store_client import Action
 from plugin_protocol import messages as wire
 
-_SAVE_HEALTH_SECONDS = 15
-"""A new score is stored at once; health alone is not worth a write each second."""
-
 _Ending = wire.MatchInterrupted | wire.MatchResult
 
 
@@ -71,8 +68,7 @@ class Fighting:
         else:
             self.settling.let_go(match, self.matches.put(match, record))
         is_milestone = (position.score, position.out) != (last.score, last.out)
-        is_due = self.env.clock.now >= match.saved_at + _SAVE_HEALTH_SECONDS
-        if self.env.store.is_up and (is_milestone or is_due):
+        if self.env.store.is_up and (is_milestone or self.matches.is_save_due(match)):
             self.matches.save(match)
 
     def _tell_score(self, record: MatchRecord) -> None:

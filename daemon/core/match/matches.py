@@ -21,6 +21,9 @@ from daemon.core.state.players import Players
 from daemon.core.state.servers import Server, Servers
 from daemon.core.state.store_client import RETRY_SECONDS, Action, Writes, nothing
 
+SAVE_SECONDS = 15
+"""A new score is stored at once. Lesser news of a fight is stored at most this often."""
+
 
 @dataclass(slots=True, eq=False)
 class OpenMatch:
@@ -119,11 +122,21 @@ class Matches:
         match.record = record
 
     def confirm(self, match: OpenMatch) -> None:
-        """Notes that its server has heard of the start."""
+        """Notes that its server has heard of the start.
+
+        The store needs that only if the daemon and the server both crash. Unless coins are at
+        stake, it waits for the match's next write, since a fight that short has decided nothing.
+        """
         if not match.record.confirmed and match.record.id not in self.closing:
             match.record = replace(match.record, confirmed=True)
             del self.unconfirmed[match.record.id]
-            self.save(match)
+            if match.record.terms.stake:
+                self.save(match)
+            else:
+                self.add_timer(match, match.saved_at + SAVE_SECONDS, self._save_if_due)
+
+    def is_save_due(self, match: OpenMatch) -> bool:
+        return self._clock.now >= match.saved_at + SAVE_SECONDS
 
     def save(
         self, match: OpenMatch, then: Action = nothing, failed: Action = nothing, also: Writes = ()
@@ -162,6 +175,10 @@ class Matches:
     def cancel_timers(self, match: OpenMatch) -> None:
         while match.timers:
             match.timers.pop().cancel()
+
+    def _save_if_due(self, match: OpenMatch) -> None:
+        if self.is_save_due(match):
+            self.save(match)
 
     def _index(self, match: OpenMatch) -> None:
         record, fighters = match.record, _fighters(match.record)

@@ -1,6 +1,6 @@
 """The lobby items: one opens the menu, and one leaves the queues while a player is in any."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from daemon.config import Voice
 from daemon.core.features.queue.state import Queues
@@ -11,31 +11,55 @@ from daemon.core.state.env import Env
 from daemon.core.state.players import Players
 from plugin_protocol.messages import Hotbar, HotbarExtra, Item
 
+_PLAYERS_PER_STEP = 500
+
 _Items = tuple[Item | None, str, list[HotbarExtra]]
 
 
 class HotbarView(View):
     def __init__(self, env: Env, players: Players, queues: Queues) -> None:
-        self._settings, self._out = env.settings, env.out
+        self._clock, self._settings, self._out = env.clock, env.settings, env.out
         self._players, self._queues = players, queues
+        self._later: dict[Player, None] = {}
+        """The players to look at in the next draw."""
         self._made: dict[tuple[Voice, bool], _Items] = {}
 
     def reconfigure(self, _: object) -> None:
         self._made = {}
 
+    @property
+    def has_work(self) -> bool:
+        return bool(self._later)
+
     def update(self, players: Collection[Player]) -> None:
-        """A server gives the items only to available players, so nobody else is sent any."""
+        """The item to leave comes with the next draw, by when many a wait is over."""
         for player in players:
-            server = player.server
-            if server is None or player.in_match or player.state != "available":
-                continue
-            key = player.voice, bool(player.tickets or player.id in self._queues.pending)
-            items = self._made.get(key) or self._made.setdefault(key, self._make(*key))
-            if items is not player.hotbar:
-                self._players.note_hotbar(player, items)
-                item, command, extras = items
-                hotbar = Hotbar(player=player.id, item=item, command=command, extras=extras)
-                self._out.send(server, hotbar)
+            if player.tickets and player.hotbar:
+                self._later[player] = None
+            else:
+                self._show(player)
+
+    def draw(self) -> Iterator[None]:
+        later, self._later = self._later, {}
+        for count, player in enumerate(later, 1):
+            self._show(player)
+            if count % _PLAYERS_PER_STEP == 0:
+                yield
+
+    def _show(self, player: Player) -> None:
+        """A server gives the items only to available players, so nobody else is sent any."""
+        if player.server is None or player.state != "available" or player.in_match:
+            return
+        if player.travel_until > self._clock.now:
+            self._later[player] = None  # They need the items only if the transfer fails.
+            return
+        key = player.voice, bool(player.tickets or player.id in self._queues.pending)
+        items = self._made.get(key) or self._made.setdefault(key, self._make(*key))
+        if items is not player.hotbar:
+            self._players.note_hotbar(player, items)
+            item, command, extras = items
+            hotbar = Hotbar(player=player.id, item=item, command=command, extras=extras)
+            self._out.send(player.server, hotbar)
 
     def forget(self, player: Player) -> None:
         self._players.note_hotbar(player, None)
