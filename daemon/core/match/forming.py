@@ -71,6 +71,7 @@ class Forming:
                 request.parties.get(player),
                 belief_in(kit, player.profile, kits, now),
                 household=request.households.get(player),
+                ping=player.latency(request.server),
             )
             for side, players in enumerate(request.sides)
             for player in players

@@ -185,4 +185,6 @@ class LiveSettings:
         return self._permission_sets.setdefault(known, known)
 
     def allows(self, player: Player, node: str) -> bool:
-        return self.permissions[node] if player.permissions is None else node in player.permissions
+        if player.permissions is None:
+            return self.permissions.get(node, False)
+        return node in player.permissions

@@ -1,15 +1,15 @@
 """/stats, /leaderboard and /history: each reads from the store, and shows a page in chat."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from daemon.core.features.standings.pages import PAGE_SIZE, PageView
 from daemon.core.lobby.commands import Verb, number
 from daemon.core.lobby.lookups import Lookups
-from daemon.core.model.phrases import painted, say_plain
+from daemon.core.model.phrases import Phrase, painted, say_plain
 from daemon.core.model.player import Player
-from daemon.core.model.records import Identity
+from daemon.core.model.records import Identity, PastMatch
 from daemon.core.model.storage import ReadHistory, ReadLeaderboard, ReadStats
 from daemon.core.state.env import Env
 from daemon.core.state.seasons import Seasons
@@ -64,6 +64,18 @@ class StandingsCommands:
         else:
             self.show_board(player, kit.id if kit else None, page, season)
 
+    def _show_history(
+        self, player: Player, who: Identity, page: int, matches: Sequence[PastMatch]
+    ) -> list[Phrase]:
+        """Staff can click each row to have that match explained."""
+        heading, *rows = self.pages.history(who, who.player == player.id, page, matches)
+        is_staff = self.env.settings.allows(player, "kitqueue.admin.match")
+        self.env.out.chat(player, heading)
+        for row, past in zip(rows, matches, strict=True):
+            command = f"/kitqueue match {past.match.id}" if is_staff else None
+            self.env.out.chat(player, row, command=command)
+        return []
+
     def _history(self, player: Player, rest: str) -> None:
         """Reads `[player] [page]`."""
         name, _, last = rest.rpartition(" ")
@@ -71,7 +83,6 @@ class StandingsCommands:
 
         def found(who: Identity) -> None:
             op = ReadHistory(who.player, ((page or 1) - 1) * PAGE_SIZE, PAGE_SIZE)
-            lines = partial(self.pages.history, who, who.player == player.id, page or 1)
-            self.lookups.show(player, op, lines)
+            self.lookups.show(player, op, partial(self._show_history, player, who, page or 1))
 
         self.lookups.find(player, (name if page else rest) or player.id, found)
