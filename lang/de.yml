@@ -402,7 +402,6 @@ admin:
   locked-by-all: "&cNichts wurde entsperrt. {kit} ist geschlossen, weil alle Warteschlangen gesperrt sind."
   locked-by-rotation: "&cNichts wurde entsperrt. Die Warteschlangen öffnen nach dem Saisonwechsel."
   waits-ended: "&eDadurch haben diese Spieler die Warteschlange für {kit} verlassen: {players}."
-  and-more: "{players} und {count} weitere"
   banned-for: "&a{player} ist gesperrt. {terms}"
   not-banned: "&e{player} ist nicht gesperrt."
   no-bans: "&7Niemand ist gesperrt."
@@ -434,6 +433,7 @@ admin:
   reward-cancelled: "&aDie Belohnung von {player} ist gestrichen."
   reward-resent: "&aDie Belohnung von {player} wird erneut gesendet."
   reward-unchanged: "&cDiese Belohnung ist {state}, daher hat sich nichts geändert."
+  restart-needed: "&eDiese Einstellungen gelten erst nach einem Neustart des Daemons: {keys}."
 
 tournament:
   opened: "&6In {time} beginnt ein Turnier in &f{kit}&6! &aKlicke hier oder gib /tournament join ein."

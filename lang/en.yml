@@ -403,7 +403,6 @@ admin:
   locked-by-all: "&cNothing was unlocked. {kit} is closed because all queues are locked."
   locked-by-rotation: "&cNothing was unlocked. The queues open when the season has rotated."
   waits-ended: "&eThat took these players out of the queue for {kit}: {players}."
-  and-more: "{players} and {count} more"
   banned-for: "&a{player} is banned. {terms}"
   not-banned: "&e{player} is not banned."
   no-bans: "&7Nobody is banned."
@@ -435,6 +434,7 @@ admin:
   reward-cancelled: "&aThe reward of {player} is cancelled."
   reward-resent: "&aThe reward of {player} will be sent again."
   reward-unchanged: "&cThat reward is {state}, so nothing changed."
+  restart-needed: "&eThese take effect only when the daemon restarts: {keys}."
 
 tournament:
   opened: "&6A &f{kit} &6tournament begins in {time}! &aClick here or type /tournament join."

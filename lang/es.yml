@@ -402,7 +402,6 @@ admin:
   locked-by-all: "&cNo se desbloqueó nada. {kit} está cerrado porque todas las colas están bloqueadas."
   locked-by-rotation: "&cNo se desbloqueó nada. Las colas se abren cuando cambie la temporada."
   waits-ended: "&eEso sacó a estos jugadores de la cola de {kit}: {players}."
-  and-more: "{players} y {count} más"
   banned-for: "&aSe sancionó a {player}. {terms}"
   not-banned: "&e{player} no tiene ninguna sanción."
   no-bans: "&7Nadie tiene una sanción."
@@ -434,6 +433,7 @@ admin:
   reward-cancelled: "&aSe canceló la recompensa de {player}."
   reward-resent: "&aLa recompensa de {player} se enviará de nuevo."
   reward-unchanged: "&cEsa recompensa está {state}, así que nada cambió."
+  restart-needed: "&eEstos ajustes solo se aplican al reiniciar el daemon: {keys}."
 
 tournament:
   opened: "&6¡Un torneo de &f{kit} &6empieza en {time}! &aHaz clic aquí o escribe /tournament join."

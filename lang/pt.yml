@@ -402,7 +402,6 @@ admin:
   locked-by-all: "&cNada foi desbloqueado. {kit} está fechado porque todas as filas estão bloqueadas."
   locked-by-rotation: "&cNada foi desbloqueado. As filas abrem quando a temporada mudar."
   waits-ended: "&eIsso tirou estes jogadores da fila de {kit}: {players}."
-  and-more: "{players} e mais {count}"
   banned-for: "&a{player} recebeu um banimento. {terms}"
   not-banned: "&e{player} não tem banimento."
   no-bans: "&7Ninguém está banido."
@@ -434,6 +433,7 @@ admin:
   reward-cancelled: "&aA recompensa de {player} foi cancelada."
   reward-resent: "&aA recompensa de {player} será enviada de novo."
   reward-unchanged: "&cEssa recompensa está {state}, então nada mudou."
+  restart-needed: "&eEstas opções só valem depois de reiniciar o daemon: {keys}."
 
 tournament:
   opened: "&6Um torneio de &f{kit} &6começa em {time}! &aClique aqui ou digite /tournament join."
