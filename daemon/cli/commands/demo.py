@@ -1,4 +1,4 @@
-"""`kitqueue demo`."""
+"""`kitqueue demo` runs a daemon and a simulated lobby in a temporary folder."""
 
 import re
 import sys
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from daemon.lab.demo.lobby import DemoLobby
 
 app = typer.Typer()
+
+_SIGN_UP_SECONDS = 20
 
 # In a checkout the defaults may be an owner's real config, so all that reaches outside is set here.
 _CONFIG = """\
@@ -41,6 +43,10 @@ def demo(
     name: Annotated[str, typer.Option(help="Your player's name.")] = "Steve",
     locale: Annotated[str, typer.Option(help="Your client's language, such as de_de.")] = "",
     preset: PresetOption = None,
+    tournament: Annotated[
+        str | None,
+        typer.Option(metavar="KIT", help="Open a tournament in this kit, which you can enter."),
+    ] = None,
 ) -> None:
     """Try the queues without Minecraft: a real daemon, a simulated lobby, and you in it.
 
@@ -70,12 +76,13 @@ def demo(
         logging.basicConfig(handlers=[ChatLog(lobby)])
         lobby.seed_store()
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
-            asyncio.run(_serve(settings, lobby))
+            asyncio.run(_serve(settings, lobby, tournament))
 
 
-async def _serve(settings: "Settings", lobby: "DemoLobby") -> None:
+async def _serve(settings: "Settings", lobby: "DemoLobby", tournament: str | None) -> None:
     import asyncio
 
+    from daemon.core.features.tournament.actions import HostTournament
     from daemon.lab.demo.pipe import play_from_pipe
     from daemon.lab.demo.terminal import play_in_terminal
     from daemon.secret_files import read_secret
@@ -91,7 +98,12 @@ async def _serve(settings: "Settings", lobby: "DemoLobby") -> None:
         async with lobby.connected(str(daemon.addresses[0]), secret):
             lobby.tell(f"The owner's dashboard: {url}")
             lobby.tell(f"Its token: {token}")
+            lobby.tell(f"The public pages: {url}/leaderboard")
             lobby.tell("Type /queue for the menu, or /queue sumo. Then try /stats, /rq or /party.")
+            if tournament:
+                hosting = HostTournament(kit=tournament, sign_up_seconds=_SIGN_UP_SECONDS)
+                lobby.tell((await daemon.admin("demo", hosting)).message)
+                lobby.tell(f"Its bracket: {url}/leaderboard?tournament=latest")
             await play(lobby)
 
     async with Daemon.open(settings) as daemon, serve(daemon) as url:

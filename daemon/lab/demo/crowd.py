@@ -5,6 +5,7 @@ from random import Random
 
 from daemon.config import Config, Kit, owner_plain, plain
 from daemon.core.model.records import Standing
+from daemon.lab.demo.entries import Entries
 from daemon.lab.network.player import FakePlayer
 from daemon.store import SyncStore
 
@@ -38,6 +39,7 @@ class Crowd:
         self._regulars = self.players[: len(REGULARS.split())]
         self._rivals = deque(self.players[len(self._regulars) :])
         self._users_wait = 0
+        self._entries = Entries(random)
 
     def seed(self, store: SyncStore) -> None:
         """Stores everyone's ratings. Regulars are far from the start, beyond the user's reach."""
@@ -71,8 +73,11 @@ class Crowd:
                 self._send_rivals(kit)
         for player in self.players:
             self._follow_prompts(player)
+        self._entries.live_a_second()
 
     def _wander(self, player: FakePlayer) -> None:
+        if self._entries.is_teaming_up(player):
+            return
         if _is_waiting(player):
             if self._random.random() < _GIVE_UP_CHANCE:
                 player.type("/leavequeue")
@@ -94,9 +99,11 @@ class Crowd:
         """Accepts an invitation, a challenge or a ready check, by clicking it."""
         lines, player.chat = player.chat, []
         for line in lines:
+            if player in self._regulars:
+                self._entries.hear(player, line)
             if line.command and " accept" in line.command:
                 player.type(line.command)
-                if line.command.startswith("/party"):
+                if line.command.startswith("/party") and not self._entries.is_teaming_up(player):
                     self._leave_to_the_user(player)
 
     def _leave_to_the_user(self, player: FakePlayer) -> None:
