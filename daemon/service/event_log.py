@@ -2,6 +2,7 @@
 
 import logging
 
+from daemon.core.features.tournament.events import TournamentEnded, TournamentOpened
 from daemon.core.model import events as e
 from daemon.core.model.records import MatchRecord, shown
 from daemon.core.rating.outcomes import sides_of
@@ -13,6 +14,8 @@ def log_event(event: e.Event) -> None:
     match event:
         case e.Alert():
             log.warning("%s", event.message, extra={"event": "alert", "code": event.code})
+        case e.MatchFound() if event.match.origin == "tournament":
+            _about(event.match, "match-found", f"meet in the tournament, on {event.server}")
         case e.MatchFound() if not event.match.is_queued:
             _about(event.match, "match-found", f"agreed to a match, for {event.server}")
         case e.MatchFound():
@@ -34,6 +37,16 @@ def log_event(event: e.Event) -> None:
             log.info("Season %d is ending", event.season, extra={"event": "season-ending"})
         case e.SeasonBegan():
             log.info("Season %d has begun", event.season, extra={"event": "season-began"})
+        case TournamentOpened():
+            seconds = event.tournament.starts_at - event.at
+            _about_tournament(event, "tournament-opened", f"takes entries for {seconds:.0f} s")
+        case TournamentEnded() if event.winners:
+            winners = ", ".join(each.name for each in event.winners)
+            news = f"of {len(event.tournament.seeds)} entrants was won by {winners}"
+            _about_tournament(event, "tournament-finished", news)
+        case TournamentEnded():
+            news = f"was cancelled ({event.tournament.reason})"
+            _about_tournament(event, "tournament-cancelled", news)
         case e.AdminActed():
             detail = "".join(f" {key}={value}" for key, value in event.detail.items())
             facts = {"event": "admin", "actor": event.actor, "action": event.action}
@@ -53,6 +66,12 @@ def _about(match: MatchRecord, kind: str, news: str, level: int = logging.INFO) 
     players = " vs ".join(", ".join(each.name for each in side) for side in sides_of(match))
     facts = {"event": kind, "match": match.id, "kit": match.kit}
     log.log(level, "%s: %s %s [%s]", match.kit, players, news, match.id, extra=facts)
+
+
+def _about_tournament(event: TournamentOpened | TournamentEnded, kind: str, news: str) -> None:
+    record = event.tournament
+    facts = {"event": kind, "tournament": record.id, "kit": record.kit}
+    log.info("%s: a tournament %s [%s]", record.kit, news, record.id, extra=facts)
 
 
 def _outcome(event: e.MatchClosed) -> str:

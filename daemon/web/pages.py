@@ -1,4 +1,4 @@
-"""The dashboard's and the public leaderboard's files, served from memory."""
+"""Serves the dashboard's files from memory."""
 
 import hashlib
 from pathlib import Path
@@ -6,12 +6,9 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from daemon.web.api.boards import require_public
-from daemon.web.backend import Backend
-
 STATIC = Path(__file__).with_name("static")
 
-# Not `mimetypes`: on Windows it asks the registry, which may call a script text/plain.
+# On Windows `mimetypes` asks the registry, which may call a script text/plain.
 _MEDIA_TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -20,16 +17,9 @@ _MEDIA_TYPES = {
 }
 
 
-def add_pages(router: web.UrlDispatcher, daemon: Backend) -> None:
-    """None of them holds any data: their scripts ask the API."""
-    leaderboard = _serving(STATIC / "leaderboard.html")
-
-    async def leaderboard_if_public(request: web.Request) -> web.StreamResponse:
-        require_public(daemon.settings)
-        return await leaderboard(request)
-
+def add_pages(router: web.UrlDispatcher) -> None:
+    """Adds the dashboard. Its files hold no data, since its scripts ask the API for that."""
     router.add_get("/", _serving(STATIC / "index.html"))
-    router.add_get("/leaderboard", leaderboard_if_public)
     for file in STATIC.rglob("*"):
         if file.suffix in _MEDIA_TYPES and file.suffix != ".html":
             router.add_get(f"/static/{file.relative_to(STATIC).as_posix()}", _serving(file))

@@ -23,6 +23,7 @@ from daemon.web.backend import Backend, Call
 from daemon.web.gate import Gate, answer_safely, json_response
 from daemon.web.metrics import Metrics
 from daemon.web.pages import add_pages
+from daemon.web.public.site import PublicSite
 from daemon.web.routing import MAX_BODY_BYTES, Route
 from daemon.web.trends import Trends
 from daemon.web.webhooks.dispatcher import WebhookDispatcher
@@ -74,18 +75,22 @@ class Console:
         self._gate = Gate(daemon)
         self._trends = Trends()
         self.metrics = Metrics()
-        self.webhooks = WebhookDispatcher(daemon.read, self.metrics.on_delivery)
+        self.webhooks = WebhookDispatcher(daemon, self.metrics.on_delivery)
+        self._public = PublicSite(daemon)
         self.app = web.Application(
-            middlewares=[answer_safely, self._guard_unrouted], client_max_size=MAX_BODY_BYTES
+            middlewares=[self._public.cached, answer_safely, self._guard_unrouted],
+            client_max_size=MAX_BODY_BYTES,
         )
         for route in ROUTES:
             add = self.app.router.add_get if route.method == "GET" else self.app.router.add_post
             add(route.pattern, partial(self._answer, route))
-        add_pages(self.app.router, daemon)
+        add_pages(self.app.router)
+        self._public.add_pages(self.app.router)
 
     def on_event(self, event: Event) -> None:
         self.metrics.on_event(event, self._daemon.settings.config.kits)
-        self.webhooks.on_event(event, self._daemon.settings)
+        self.webhooks.on_event(event)
+        self._public.on_event(event)
         if isinstance(event, MatchFound):
             self._trends.add(event)
 

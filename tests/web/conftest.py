@@ -1,5 +1,6 @@
 import pytest
 
+from tests.web.receiver import receiving
 from tests.web.site import Site
 
 
@@ -7,3 +8,9 @@ from tests.web.site import Site
 async def site(tmp_path):
     async with Site(tmp_path).leading() as site:
         yield site
+
+
+@pytest.fixture
+async def receiver():
+    async with receiving() as receiver:
+        yield receiver

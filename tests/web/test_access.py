@@ -11,6 +11,7 @@ from daemon.web.api.table import ROUTES
 from tests.web.site import Site
 
 OPEN_PATHS = {"/healthz", "/readyz", "/metrics", "/openapi.json", "/leaderboard.json"}
+OPEN_PATHS |= {f"/leaderboard/{it}{s}.json" for it in ("player", "tournament") for s in ("", "s")}
 
 
 def calls(method=None):

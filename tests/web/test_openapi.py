@@ -26,7 +26,7 @@ async def test_it_is_valid_and_describes_all_that_the_router_serves_but_pages(si
     console = Console(site.daemon)
     routed = {(route.method, route.resource.canonical) for route in console.app.router.routes()}
     await console.webhooks.close(0)
-    pages = re.compile(r"/|/leaderboard|/static/.+")
+    pages = re.compile(r"/|/leaderboard/?|/static/.+")
     served = {(verb, path) for verb, path in routed if verb != "HEAD" and not pages.fullmatch(path)}
     assert operations(openapi) == served
 
@@ -45,6 +45,8 @@ async def test_every_real_answer_fits_its_schema(site):
     await site.lobby.type("/queue sumo", "Ann")
     values = {"player": "Ann", "kit": "sumo", "season": 1, "match": match, "state": "closed"}
     values["action"] = "void"
+    await site.post("tournament/host", kit="sumo")
+    values |= {"tournament": "latest", "search": "A"}
 
     openapi = await document(site)
     for path in (path for verb, path in operations(openapi) if verb == "GET"):

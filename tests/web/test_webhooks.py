@@ -1,68 +1,16 @@
-"""Against a receiver on loopback. Pauses are recorded instead of waited out."""
+"""How posts are written and delivered. The receiver is on loopback, and no pause is waited out."""
 
 import re
 import socket
-from collections import Counter
 
 import pytest
-from aiohttp import web
-from aiohttp.test_utils import TestServer as LocalServer
-from msgspec.structs import replace
 
-from daemon.config import settings_from
+from daemon.config import load_settings, settings_from
 from daemon.core.model.events import LockChanged, RotationBegan, SeasonBegan
-from daemon.core.model.records import Change, Leaderboard, Placing, Standing
-from daemon.web.webhooks import sender
-from daemon.web.webhooks.dispatcher import WebhookDispatcher
-from daemon.web.webhooks.payloads import DISCORD_LIMIT, discord_length
+from daemon.web.webhooks import discord, sender
+from daemon.web.webhooks.news import news_of
+from tests.web.receiver import stand_in
 from tests.web.records import closed
-
-
-class Receiver:
-    def __init__(self):
-        self.url = ""
-        self.replies = []
-        self.bodies = []
-        self.requests = []
-        self.pauses = []
-        self.outcomes = Counter()
-
-    async def handle(self, request):
-        assert request.content_type == "application/json"
-        self.requests.append(request)
-        self.bodies.append(await request.json())
-        status, headers = self.replies.pop(0) if self.replies else (204, {})
-        return web.Response(status=status, headers=headers)
-
-    async def hear(self, *events, **hook):
-        async def sleep(seconds):
-            self.pauses.append(seconds)
-
-        async def read(op):
-            rows = [Placing(f"id-{n}", f"@P{n}", op.kit, 1500.0 - n, n) for n in range(1, 6)]
-            return Leaderboard(5, tuple(rows) if op.kit in (None, "sumo") else ())
-
-        webhooks = WebhookDispatcher(
-            read, lambda outcome, count: self.outcomes.update({outcome: count}), sleep
-        )
-        settings = settings_from({"webhooks": [{"url": self.url, **hook}]})
-        for event in events:
-            webhooks.on_event(event, settings)
-        await webhooks.close(grace=60)
-
-    @property
-    def lines(self):
-        return [line for body in self.bodies for line in body["content"].split("\n")]
-
-
-@pytest.fixture
-async def receiver():
-    receiver = Receiver()
-    app = web.Application()
-    app.router.add_post("/{tail:.*}", receiver.handle)
-    async with LocalServer(app) as server:
-        receiver.url = str(server.make_url("/hook/secret-part"))
-        yield receiver
 
 
 async def test_json_tells_of_seasons_and_results_only(receiver):
@@ -110,7 +58,7 @@ async def test_discord_gets_few_posts_and_none_too_long(receiver):
 
     assert len(receiver.lines) == receiver.outcomes["sent"] == 101
     assert len(receiver.bodies) <= 4
-    assert max(discord_length(body["content"]) for body in receiver.bodies) <= DISCORD_LIMIT
+    assert max(discord.length(body["content"]) for body in receiver.bodies) <= discord.MESSAGE_LIMIT
 
 
 async def test_rate_limits_are_honoured(receiver):
@@ -171,10 +119,11 @@ async def test_a_flood_drops_the_oldest_results_but_no_season(receiver, monkeypa
 
 
 async def test_a_hook_that_a_reload_removed_hears_no_more(receiver):
-    webhooks = WebhookDispatcher(None, lambda *_: None)
-    webhooks.on_event(closed(), settings_from({"webhooks": [{"url": receiver.url}]}))
-    webhooks.on_event(closed(), settings_from({}))
-    await webhooks.close(grace=60)
+    daemon = stand_in({"url": receiver.url})
+    async with receiver.served_by(daemon) as webhooks:
+        webhooks.on_event(closed())
+        daemon.settings = settings_from({})
+        webhooks.on_event(closed())
     assert receiver.bodies == []
 
 
@@ -200,8 +149,20 @@ async def test_a_seasons_winners_are_announced_for_each_board_or_only_some(recei
     assert line.startswith("👑 **Season 1, Sumo** · 1\\. @\N{ZERO WIDTH SPACE}P1 1499")
 
 
-async def test_a_new_rank_is_announced_in_the_chosen_kits(receiver):
-    changes = (Change("id-0", 1000, 1500, Standing()), Change("id-1", 1500, 1000, Standing()))
-    events = [replace(closed(kit=kit), changes=changes) for kit in ("boxing", "sumo")]
-    await receiver.hear(*events, events=["rank"], kits=["sumo"], format="discord")
-    assert receiver.lines == ["⬆️ Ann reached **Diamond I** in Sumo."]
+async def test_a_voided_match_has_no_winner(receiver):
+    await receiver.hear(closed(state="voided", placings=(1, 2)), format="discord")
+    assert receiver.lines == ["**Sumo** · Ann 1016 (+16) vs Bob 984 (-16) · voided"]
+
+
+def test_the_texts_are_the_owners(tmp_path):
+    (tmp_path / "config.yml").write_text("language: de", encoding="utf-8")
+    (tmp_path / "lang").mkdir()
+    texts = 'discord: {season-began: "&6Los, {season}!", season-ending: ""}'
+    (tmp_path / "lang/de.yml").write_text(texts, encoding="utf-8")
+    settings = load_settings(tmp_path / "config.yml")
+
+    def text(event):
+        return discord.text_of(news_of(event, settings), settings.lang.voice("", rgb=False))
+
+    assert (text(SeasonBegan(1, 2)), text(RotationBegan(1, 1))) == ("Los, 2!", "")
+    assert text(closed(placings=(1, 1))).endswith(settings.lang.texts["de"]["discord.draw"])

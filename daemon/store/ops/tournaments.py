@@ -70,13 +70,14 @@ async def _decide_bout(db: Transaction, op: DecideBout) -> None:
 async def _read_list(db: Transaction, op: ReadTournaments) -> tuple[TournamentRecord, ...]:
     sql = """SELECT record FROM tournaments WHERE realm = $1 OR $1 = ''
         ORDER BY id DESC LIMIT $2 OFFSET $3"""
-    records = await db.documents(TournamentRecord, sql, db.realm, op.limit, op.offset)
+    realm = op.realm or db.realm
+    records = await db.documents(TournamentRecord, sql, realm, op.limit, op.offset)
     return tuple(sorted(records, key=lambda record: record.id, reverse=True))
 
 
 async def _read_one(db: Transaction, op: ReadTournament) -> StoredTournament | None:
     if op.tournament is None:
-        records = list(await _read_list(db, ReadTournaments(0, 1)))
+        records = list(await _read_list(db, ReadTournaments(0, 1, op.realm)))
     else:
         sql = "SELECT record FROM tournaments WHERE id = $1"
         records = await db.documents(TournamentRecord, sql, op.tournament)

@@ -1,4 +1,4 @@
-"""Seasons and their leaderboards."""
+"""The routes that read seasons and their leaderboards."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -11,11 +11,10 @@ from daemon.core.features.season.requests import ReadAwards, ReadSeasons
 from daemon.core.features.season.rules import realm_rules
 from daemon.core.model.records import Award, Season
 from daemon.core.model.storage import LoadShared, ReadLeaderboard
-from daemon.errors import KitqueueError
 from daemon.store.reads import ReadKits
 from daemon.web.access import Privilege
 from daemon.web.api.fields import KitField, Paging, SeasonField
-from daemon.web.backend import Call
+from daemon.web.backend import Backend, Call
 from daemon.web.problems import RefusalError
 from daemon.web.routing import Args, Routes
 from daemon.web.views import BoardView, KitName, Page, kit_name, standing_views
@@ -53,7 +52,7 @@ async def get_season(call: Call, args: OfSeason) -> Season:
 @routes.get("/api/v1/rewards", Privilege.READ)
 async def list_rewards(call: Call, args: Paging) -> Page[Award]:
     """Who would get what of `season.rewards`, if the season ended now."""
-    settings, (season, _) = call.daemon.settings, await choose_season(call, None)
+    settings, (season, _) = call.daemon.settings, await choose_season(call.daemon, None)
     awards = await call.daemon.read(ReadAwards(season, realm_rules(settings, season).prizes))
     return args.page(awards[args.offset :], len(awards))
 
@@ -61,13 +60,17 @@ async def list_rewards(call: Call, args: Paging) -> Page[Award]:
 @routes.get("/api/v1/leaderboard", Privilege.READ)
 async def get_leaderboard(call: Call, args: BoardPage) -> BoardView:
     """A leaderboard, best first."""
-    settings = call.daemon.settings
-    season, current = await choose_season(call, args.season)
-    played = await call.daemon.read(ReadKits(season))
+    return await read_board(call.daemon, args)
+
+
+async def read_board(daemon: Backend, args: BoardPage) -> BoardView:
+    settings = daemon.settings
+    season, current = await choose_season(daemon, args.season)
+    played = await daemon.read(ReadKits(season))
     rated = [key for key, kit in settings.config.kits.items() if kit.rated and kit.enabled]
     kits = list(dict.fromkeys([*(rated if season == current else ()), *played]))
     kit = args.kit and known_kit(args.kit, settings, played)
-    board = await call.daemon.read(ReadLeaderboard(season, kit, *args.window))
+    board = await daemon.read(ReadLeaderboard(season, kit, *args.window))
     page = args.page(standing_views(board.rows, settings))
     return BoardView(
         items=page.items,
@@ -82,33 +85,16 @@ async def get_leaderboard(call: Call, args: BoardPage) -> BoardView:
     )
 
 
-@routes.get("/leaderboard.json", Privilege.ANYONE)
-async def get_public_leaderboard(call: Call, args: BoardPage) -> BoardView:
-    """A leaderboard, for anyone. It is `unknown` unless `http.public-leaderboard` is on."""
-    require_public(call.daemon.settings)
-    try:
-        return await get_leaderboard(call, args)
-    except KitqueueError:
-        # The cause names the database's address or path.
-        raise KitqueueError("The leaderboard cannot be read now. Try again shortly.") from None
-
-
-def require_public(settings: Settings) -> None:
-    if not settings.config.http.public_leaderboard:
-        message = "The leaderboard is not public. The owner can set http.public-leaderboard."
-        raise RefusalError("unknown", message)
-
-
-async def choose_season(call: Call, wanted: int | None) -> tuple[int, int]:
-    """The season to read, and the current one."""
-    current = (await call.daemon.read(LoadShared())).season.number
+async def choose_season(daemon: Backend, wanted: int | None) -> tuple[int, int]:
+    """Returns the season to read, and the current one."""
+    current = (await daemon.read(LoadShared())).season.number
     if wanted is not None and wanted > current:
         raise RefusalError("unknown", f"There is no season {wanted}: this is season {current}.")
     return wanted or current, current
 
 
 def known_kit(typed: str, settings: Settings, former: Sequence[str] = ()) -> str:
-    """A queue's id, by that or by `kit:type`. `former` are ids that may have left the config."""
+    """Finds a queue by its id or as `kit:type`. The ids in `former` may have left the config."""
     kits = settings.config.kits
     ids = {kit.address: kit.id for kit in kits.values()} | {it: it for it in (*kits, *former)}
     if typed.lower() not in ids:

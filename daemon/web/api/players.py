@@ -64,7 +64,7 @@ async def search_players(call: Call, args: Search) -> Page[Identity]:
 async def get_player(call: Call, args: StatsQuery) -> PlayerStats:
     """A player's ratings, counts and coins."""
     found = await find_player(call, args.player)
-    season, _ = await choose_season(call, args.season)
+    season, _ = await choose_season(call.daemon, args.season)
     profile = await call.daemon.read(reads.ReadProfile(found.player))
     settings = call.daemon.settings
     seasons = [
@@ -92,7 +92,7 @@ async def list_player_matches(call: Call, args: PlayerPage) -> Page[PlayedMatch]
 async def list_player_ratings(call: Call, args: RatingsPage) -> Page[reads.RatingPoint]:
     """Each change of a player's rating in one kit and season, newest first."""
     player = (await find_player(call, args.player)).player
-    season, _ = await choose_season(call, args.season)
+    season, _ = await choose_season(call.daemon, args.season)
     played = await call.daemon.read(reads.ReadKits(season))
     kit = known_kit(args.kit, call.daemon.settings, played)
     history = reads.ReadRatingHistory(player, kit, season, *args.window)

@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from daemon.web import openapi
 from daemon.web.access import Privilege
-from daemon.web.api import actions, boards, live, players
+from daemon.web.api import actions, boards, live, players, tournaments
 from daemon.web.api.fields import NoArgs
 from daemon.web.backend import Call
 from daemon.web.problems import RefusalError
+from daemon.web.public import api as public
 from daemon.web.routing import Routes
 
 routes = Routes("Daemon")
@@ -54,7 +55,15 @@ async def get_token(call: Call, args: NoArgs) -> Token:
     return Token("admin" if call.role is Privilege.ADMIN else "read")
 
 
-ROUTES = (*routes, *live.routes, *players.routes, *boards.routes, *actions.routes)
+ROUTES = (
+    *routes,
+    *live.routes,
+    *players.routes,
+    *boards.routes,
+    *tournaments.routes,
+    *public.routes,
+    *actions.routes,
+)
 
 
 @cache

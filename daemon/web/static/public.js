@@ -1,36 +1,49 @@
-// The public leaderboard.
+// Every public page holds this script. The pages work without it.
 
-import { h, render } from "./lib/dom.js";
-import { asRefusal, request, withQuery } from "./lib/http.js";
-import { leaderboard } from "./views/leaderboard.js";
-import { empty, heading, isolated, tabs } from "./views/parts.js";
+const REFRESH_MS = 5000;
 
-const SEASONS_SHOWN = 7;
-const app = /** @type {HTMLElement} */ (document.getElementById("app"));
-
-/** @param {import("./lib/http.js").Query} query */
-const href = (query) => withQuery("leaderboard", query);
-
-async function content() {
-  const asked = new URLSearchParams(location.search);
-  const query = { kit: asked.get("kit"), season: asked.get("season"), offset: asked.get("offset") };
-  /** @type {import("./lib/types.js").Leaderboard} */
-  const board = await request(withQuery("leaderboard.json", query));
-  const newest = Math.min(board.season + Math.floor(SEASONS_SHOWN / 2), board.current_season);
-  const seasons = Array.from({ length: Math.min(newest, SEASONS_SHOWN) }, (_, back) => ({
-    text: `Season ${newest - back}`,
-    href: href({ kit: board.kit, season: newest - back }),
-    current: newest - back === board.season,
-  }));
-  return [
-    heading("Leaderboard", tabs("Seasons", seasons)),
-    leaderboard(board, href, ({ name }) => isolated(name)),
-  ];
+/** On a phone a row of tabs scrolls sideways, so this brings the current one into view. */
+function showCurrentTabs() {
+  for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+    const row = /** @type {HTMLElement} */ (tab.parentElement);
+    const [own, all] = [tab.getBoundingClientRect(), row.getBoundingClientRect()];
+    row.scrollLeft += own.left - all.left - (all.width - own.width) / 2;
+  }
 }
 
-try {
-  render(app, await content());
-} catch (error) {
-  const back = h("a", { href: href({}) }, "Back to the leaderboard");
-  render(app, [heading("Leaderboard", back), empty(asRefusal(error).message)]);
+/**
+ * Replaces the parts of the element `live` that have changed in a newer copy of the page.
+ * @param {Document} newer
+ */
+function update(newer) {
+  const [shown, wanted] = [document, newer].map((page) => page.getElementById("live"));
+  if (!shown || !wanted) return;
+  const parts = [...wanted.children];
+  if (parts.length !== shown.children.length) return shown.replaceChildren(...parts);
+  parts.forEach((part, index) => {
+    if (!part.isEqualNode(shown.children[index])) shown.children[index].replaceWith(part);
+  });
 }
+
+/** @param {Document} page */
+function refreshIfLive(page) {
+  if (!page.querySelector("script[data-live]")) return;
+  setTimeout(() => {
+    if (document.hidden) return refreshIfLive(page);
+    // Unlike `fetch`, this gives a parsed document, so no text is ever turned into HTML here.
+    const request = new XMLHttpRequest();
+    request.open("GET", location.href);
+    request.setRequestHeader("Cache-Control", "no-cache");
+    request.responseType = "document";
+    request.timeout = 2 * REFRESH_MS;
+    request.onloadend = () => {
+      const newer = request.status === 200 ? request.responseXML : null;
+      if (newer) update(newer);
+      refreshIfLive(newer ?? page);
+    };
+    request.send();
+  }, REFRESH_MS);
+}
+
+showCurrentTabs();
+refreshIfLive(document);

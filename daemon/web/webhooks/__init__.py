@@ -1,1 +1,1 @@
-"""Tells other services of seasons and results."""
+"""Posts news, such as results and tournaments, to Discord and to other services."""

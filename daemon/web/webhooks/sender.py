@@ -1,4 +1,4 @@
-"""Delivers to one address, in order, at the pace that it asks for."""
+"""Posts news to one webhook, in order, at the pace that the receiver asks for."""
 
 import asyncio
 import logging
@@ -12,14 +12,15 @@ import aiohttp
 import msgspec
 from yarl import URL
 
+from daemon.config import Voice
 from daemon.config.models import Webhook
-from daemon.web.webhooks import payloads
-from daemon.web.webhooks.payloads import News, SeasonNews, WinnersNews
+from daemon.web.webhooks import discord
+from daemon.web.webhooks.news import News
 
 log = logging.getLogger(__name__)
 
 MAX_WAITING = 1000
-"""Results, and apart from them news of seasons. Past it the oldest is dropped."""
+"""This much frequent news may wait, and as much of the rest. Beyond that the oldest is dropped."""
 RETRY_SECONDS = (1, 5, 30, 120, 300)
 LONGEST_PAUSE = 3600
 REFUSED_PAUSE = 600
@@ -31,6 +32,8 @@ _DISCORD_AGENT = f"DiscordBot (kitqueue, {version('kitqueue')})"
 Outcome = Literal["sent", "failed", "dropped"]
 Report = Callable[[Outcome, int], None]
 Sleep = Callable[[float], Awaitable[None]]
+Backlog = deque[tuple[News, str]]
+"""Each piece of news waits with its text, which is empty unless the webhook is Discord's."""
 
 
 class Sender:
@@ -38,37 +41,35 @@ class Sender:
         self, hook: Webhook, session: aiohttp.ClientSession, report: Report, sleep: Sleep
     ) -> None:
         self._hook, self._session, self._report, self._sleep = hook, session, report, sleep
-        self._seasons: deque[News] = deque(maxlen=MAX_WAITING)
-        self._results: deque[News] = deque(maxlen=MAX_WAITING)
+        self._rare: Backlog = deque(maxlen=MAX_WAITING)
+        self._frequent: Backlog = deque(maxlen=MAX_WAITING)
         self.task: asyncio.Task[None] | None = None
-        """Runs while there is something to send, or a pause to sit out."""
+        """It runs while there is something to send, or a pause to sit out."""
 
-    def offer(self, news: News) -> None:
-        waiting = self._seasons if isinstance(news, SeasonNews | WinnersNews) else self._results
+    def offer(self, news: News, voice: Voice) -> None:
+        text = ""
+        if self._hook.format == "discord" and not (text := discord.text_of(news, voice)):
+            return
+        waiting = self._frequent if news.is_frequent else self._rare
         if len(waiting) == MAX_WAITING:
             self._report("dropped", 1)
-        waiting.append(news)
+        waiting.append((news, text))
         if self.task is None or self.task.done():
             self.task = asyncio.create_task(self._send_all())
 
     async def _send_all(self) -> None:
-        while waiting := self._seasons or self._results:
+        while waiting := self._rare or self._frequent:
             await self._deliver(*self._take(waiting))
 
-    def _take(self, waiting: deque[News]) -> tuple[object, int]:
-        """A body and the number of events in it. Discord allows few posts, so each is filled."""
+    def _take(self, waiting: Backlog) -> tuple[object, int]:
+        """Returns a body and its count of news. Discord allows few posts, so each is filled."""
         if self._hook.format == "json":
-            return waiting.popleft(), 1
-        lines: list[str] = []
-        room = payloads.DISCORD_LIMIT + 1
-        while waiting:
-            line = payloads.discord_line(waiting[0])
-            room -= payloads.discord_length(line) + 1
-            if room < 0:
-                break
-            lines.append(line)
-            waiting.popleft()
-        return payloads.discord_message(lines), len(lines)
+            return waiting.popleft()[0], 1
+        texts: list[str] = []
+        room = discord.MESSAGE_LIMIT + 1
+        while waiting and (room := room - discord.length(waiting[0][1]) - 1) >= 0:
+            texts.append(waiting.popleft()[1])
+        return discord.message(texts), len(texts)
 
     async def _deliver(self, body: object, events: int) -> None:
         for backoff in (*RETRY_SECONDS, None):
@@ -87,7 +88,7 @@ class Sender:
             await self._sleep(pause)
 
     async def _post(self, body: object) -> tuple[int, float, str]:
-        """The status (0 for none), the pause that the receiver asks for, and words for the log."""
+        """Returns the status or 0, the pause that the receiver asks for, and words for the log."""
         try:
             url, agent = URL(self._hook.url), "kitqueue"
             if self._hook.format == "discord":

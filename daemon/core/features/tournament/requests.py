@@ -90,11 +90,15 @@ class DecideBout(Op[None], frozen=True):
 
 class ReadTournament(Op[StoredTournament | None], frozen=True):
     tournament: str | None = None
-    """Without an id, it reads the latest: of the daemon's own realm, if a daemon asks."""
+    """Without an id, it reads the realm's latest."""
+    realm: str | None = None
+    """Left out, it is the realm of the core that asks."""
 
 
 class ReadTournaments(Op[tuple[TournamentRecord, ...]], frozen=True):
-    """Reads tournaments, newest first: those of the daemon's own realm, if a daemon asks."""
+    """Reads a realm's tournaments, newest first."""
 
     offset: int
     limit: int
+    realm: str | None = None
+    """Left out, it is the realm of the core that asks."""

@@ -1,4 +1,4 @@
-// A leaderboard, as both the dashboard and the public page show it.
+// Draws a leaderboard for the dashboard.
 
 import { h, svg } from "../lib/dom.js";
 import { count, NONE, rating } from "../lib/format.js";

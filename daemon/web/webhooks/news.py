@@ -1,0 +1,156 @@
+"""The news that a webhook can be sent. Each class is the JSON body of one kind of post.
+
+A post's `id` is the same each time that it is sent, so a receiver can skip a repeat.
+"""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from daemon.config import Settings
+from daemon.config.models import Webhook
+from daemon.core.features.tournament.events import TournamentEnded, TournamentOpened
+from daemon.core.model.events import Event, MatchClosed, RotationBegan, SeasonBegan
+from daemon.core.model.records import Identity
+from daemon.web.brackets import TournamentView, tournament_view
+from daemon.web.views import KitName, MatchView, StandingView, match_view
+
+
+class News(Struct, frozen=True):
+    topic: ClassVar[str]
+    """This is the word in a webhook's `events` that asks for such news."""
+    is_frequent: ClassVar[bool] = False
+    """Frequent news waits behind the rest, and a flood of it cannot push the rest out."""
+
+    id: str
+    event: str
+    at: float
+
+    def is_about(self, queues: set[str]) -> bool:
+        """Returns whether a webhook that is narrowed to these queues should hear of it."""
+        return True
+
+
+class RatingChange(Struct, frozen=True):
+    player: str
+    before: float
+    after: float
+
+
+class ResultNews(News, frozen=True):
+    topic = "result"
+    is_frequent = True
+
+    match: MatchView
+    ratings: list[RatingChange]
+
+    def is_about(self, queues: set[str]) -> bool:
+        return self.match.kit in queues
+
+
+class SeasonNews(News, frozen=True):
+    topic = "season"
+
+    season: int
+
+
+class RankNews(News, frozen=True):
+    topic = "rank"
+    is_frequent = True
+
+    player: str
+    name: str
+    kit: str
+    kit_name: str
+    rank: str
+    rating: int
+
+    def is_about(self, queues: set[str]) -> bool:
+        return self.kit in queues
+
+
+class BoardNews(News, frozen=True):
+    """This is news of one leaderboard. Its `kit` is None for the global one."""
+
+    season: int
+    kit: str | None
+    kit_name: str | None
+
+    def is_about(self, queues: set[str]) -> bool:
+        return self.kit in queues
+
+
+class WinnersNews(BoardNews, frozen=True):
+    topic = "winners"
+
+    winners: list[StandingView]
+
+
+class TopNews(BoardNews, frozen=True):
+    topic = "top"
+
+    top: list[StandingView]
+
+
+class TournamentNews(News, frozen=True):
+    topic = "tournament"
+
+    tournament: TournamentView
+    entrants: int
+    winners: tuple[Identity, ...]
+
+    def is_about(self, queues: set[str]) -> bool:
+        return self.tournament.kit in queues
+
+
+class WaitingNews(News, frozen=True):
+    topic = "waiting"
+
+    player: str
+    name: str
+    kits: list[KitName]
+    since: float
+
+
+def queues_of(hook: Webhook, settings: Settings) -> set[str]:
+    """Returns the ids of the queues that a webhook's `kits` name."""
+    return {kit.id for key in hook.kits for kit in settings.config.queues_named(key)}
+
+
+def is_for(hook: Webhook, news: News, settings: Settings) -> bool:
+    if news.topic not in hook.events:
+        return False
+    return not hook.kits or news.is_about(queues_of(hook, settings))
+
+
+def news_of(event: Event, settings: Settings) -> News | None:
+    """Returns the news that an event holds by itself. `lookups` finds what needs the store."""
+    match event:
+        case RotationBegan(at=at, season=season):
+            return SeasonNews(f"season.ending:{season}", "season.ending", at, season)
+        case SeasonBegan(at=at, season=season):
+            return SeasonNews(f"season.began:{season}", "season.began", at, season)
+        case MatchClosed(at=at, match=match):
+            name, view = f"match.{match.state}", match_view(match, settings)
+            return ResultNews(f"{name}:{match.id}", name, at, view, rating_changes(event))
+        case TournamentOpened():
+            return _tournament_news(event, "tournament.opened", ())
+        case TournamentEnded():
+            return _tournament_news(event, f"tournament.{event.tournament.state}", event.winners)
+    return None
+
+
+def rating_changes(event: MatchClosed) -> list[RatingChange]:
+    return [
+        RatingChange(change.player, change.before, change.after)
+        for change in event.changes
+        if change.before is not None and change.after is not None
+    ]
+
+
+def _tournament_news(
+    event: TournamentOpened | TournamentEnded, name: str, winners: tuple[Identity, ...]
+) -> TournamentNews:
+    record = event.tournament
+    view = tournament_view(record)
+    return TournamentNews(f"{name}:{record.id}", name, event.at, view, len(record.seeds), winners)
