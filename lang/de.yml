@@ -58,7 +58,7 @@ queue:
   already-requeued: "&7Du bist schon in all diesen Warteschlangen."
   emptied-by-lock: "&eEin Admin hat die Warteschlangen gesperrt, daher wartest du nicht mehr."
   emptied-by-rotation: "&eDie Saison endet, daher wartest du nicht mehr."
-  terms-changed: "&eIn &f{kit} &esteht jetzt mehr auf dem Spiel als bei deiner Wahl, daher wartest du dort nicht. Wenn du einverstanden bist, tritt erneut bei."
+  terms-changed: "&eEinsatz oder Teams von &f{kit} &ehaben sich nach deiner Wahl geändert, daher wartest du dort nicht. Wenn du einverstanden bist, tritt erneut bei."
 
 refused:
   busy: "&cDu kannst nicht beitreten, während du kämpfst, zuschaust oder beschäftigt bist."
@@ -154,6 +154,7 @@ result:
   placing: "&7Platzierungsmatch {played} von {needed} in {kit}."
   placed-in: "&6Du bist platziert! &7Du bist {rank} &7in {kit}."
   discounted: "&7Ihr habt zuletzt oft gegeneinander gespielt, daher zählte dieses Match zu {percent} %."
+  pending: "&eDein Match ist vorbei, und sein Ergebnis geht nicht verloren. Du erfährst es, sobald es gespeichert werden kann."
 
 unfinished:
   interrupted: "&eDein Match in &f{kit} &egegen &f{opponents} &ewurde unterbrochen. Beende es mit &a/resume&e, sonst wird es in {time} nach Siegchance gewertet."
@@ -480,9 +481,9 @@ tournament:
   menu-join: "&7Angemeldet: &f{count}\n&eKlicke zum Anmelden"
   menu-leave: "&7Angemeldet: &f{count}\n&cKlicke zum Verlassen"
   menu-show: "&7Noch dabei: &f{count}\n&eKlicke für den Spielplan"
-  usage: "&7/tournament host <Kit> [Art], start, cancel, disqualify <Name> oder advance <Name>"
   reward: "&6{text}"
   reward-coins: "&6Du bekommst {coins} Münzen für das Turnier in {kit}."
+  called: "&eDein Turniermatch steht an. Sei innerhalb von {time} frei, sonst verlierst du es kampflos."
 
 ban:
   told: "&cDu bist für gewertete Spiele gesperrt. {terms}"

@@ -59,7 +59,7 @@ queue:
   already-requeued: "&7You are already in all those queues."
   emptied-by-lock: "&eAn admin has locked the queues, so you have left them."
   emptied-by-rotation: "&eThe season is ending, so you have left the queues."
-  terms-changed: "&eMore is at stake in &f{kit} &ethan when you chose it, so you are not in its queue. To accept that, join it again."
+  terms-changed: "&eThe stakes or the teams of &f{kit} &echanged after you chose it, so you are not in its queue. To accept that, join it again."
 
 refused:
   busy: "&cYou cannot queue while you are fighting, spectating or otherwise busy."
@@ -155,6 +155,7 @@ result:
   placing: "&7Placement match {played} of {needed} in {kit}."
   placed-in: "&6You are placed! &7You are {rank} &7in {kit}."
   discounted: "&7You have met often lately, so this match counted for {percent}%."
+  pending: "&eYour match is over, and its result is kept. You will be told it as soon as it can be saved."
 
 unfinished:
   interrupted: "&eYour &f{kit} &ematch against &f{opponents} &ewas interrupted. Finish it with &a/resume&e, or in {time} it is resolved by winning chance."
@@ -481,9 +482,9 @@ tournament:
   menu-join: "&7Entered: &f{count}\n&eClick to enter"
   menu-leave: "&7Entered: &f{count}\n&cClick to leave"
   menu-show: "&7Left: &f{count}\n&eClick to see the bracket"
-  usage: "&7/tournament host <kit> [type], start, cancel, disqualify <name> or advance <name>"
   reward: "&6{text}"
   reward-coins: "&6You get {coins} coins for the {kit} tournament."
+  called: "&eYour tournament match is due. Be free within {time}, or you forfeit it."
 
 ban:
   told: "&cYou are banned from rated play. {terms}"

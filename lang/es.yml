@@ -58,7 +58,7 @@ queue:
   already-requeued: "&7Ya estás en todas esas colas."
   emptied-by-lock: "&eUn administrador bloqueó las colas, así que saliste de ellas."
   emptied-by-rotation: "&eLa temporada está terminando, así que saliste de las colas."
-  terms-changed: "&eEn &f{kit} &ehay más en juego que cuando lo elegiste, así que no estás en su cola. Para aceptarlo, vuelve a entrar."
+  terms-changed: "&eLo que está en juego o los equipos de &f{kit} &ecambiaron después de que lo eligieras, así que no estás en su cola. Para aceptarlo, vuelve a entrar."
 
 refused:
   busy: "&cNo puedes entrar en cola mientras luchas, eres espectador o haces otra cosa."
@@ -154,6 +154,7 @@ result:
   placing: "&7Partida de posicionamiento {played} de {needed} en {kit}."
   placed-in: "&6¡Ya tienes rango! &7Eres {rank} &7en {kit}."
   discounted: "&7Se han enfrentado a menudo últimamente, así que esta partida contó al {percent} %."
+  pending: "&eTu partida terminó y su resultado no se pierde. Te lo diremos en cuanto se pueda guardar."
 
 unfinished:
   interrupted: "&eTu partida de &f{kit} &econtra &f{opponents} &ese interrumpió. Termínala con &a/resume&e, o en {time} se resolverá por probabilidad de ganar."
@@ -480,9 +481,9 @@ tournament:
   menu-join: "&7Inscritos: &f{count}\n&eHaz clic para inscribirte"
   menu-leave: "&7Inscritos: &f{count}\n&cHaz clic para salir"
   menu-show: "&7Quedan: &f{count}\n&eHaz clic para ver el cuadro"
-  usage: "&7/tournament host <kit> [tipo], start, cancel, disqualify <nombre> o advance <nombre>"
   reward: "&6{text}"
   reward-coins: "&6Recibes {coins} monedas por el torneo de {kit}."
+  called: "&eTe toca jugar tu partida del torneo. Queda libre antes de {time} o la perderás."
 
 ban:
   told: "&cTienes prohibido el juego clasificatorio. {terms}"

@@ -58,7 +58,7 @@ queue:
   already-requeued: "&7Você já está em todas essas filas."
   emptied-by-lock: "&eUm administrador bloqueou as filas, então você saiu delas."
   emptied-by-rotation: "&eA temporada está terminando, então você saiu das filas."
-  terms-changed: "&eHá mais em jogo em &f{kit} &edo que quando você o escolheu, então você não está na fila. Para aceitar, entre de novo."
+  terms-changed: "&eO que está em jogo ou os times de &f{kit} &emudaram depois da sua escolha, então você não está na fila. Para aceitar, entre de novo."
 
 refused:
   busy: "&cVocê não pode entrar na fila enquanto luta, assiste ou faz outra coisa."
@@ -154,6 +154,7 @@ result:
   placing: "&7Partida de classificação {played} de {needed} em {kit}."
   placed-in: "&6Você se classificou! &7Você é {rank} &7em {kit}."
   discounted: "&7Vocês se enfrentaram muito ultimamente, então esta partida valeu {percent}%."
+  pending: "&eSua partida terminou, e o resultado não se perde. Você vai vê-lo assim que ele puder ser salvo."
 
 unfinished:
   interrupted: "&eSua partida de &f{kit} &econtra &f{opponents} &efoi interrompida. Termine-a com &a/resume&e, ou em {time} ela será decidida pela chance de vitória."
@@ -480,9 +481,9 @@ tournament:
   menu-join: "&7Inscritos: &f{count}\n&eClique para se inscrever"
   menu-leave: "&7Inscritos: &f{count}\n&cClique para sair"
   menu-show: "&7Restam: &f{count}\n&eClique para ver a chave"
-  usage: "&7/tournament host <kit> [tipo], start, cancel, disqualify <nome> ou advance <nome>"
   reward: "&6{text}"
   reward-coins: "&6Você recebe {coins} moedas pelo torneio de {kit}."
+  called: "&eChegou a hora da sua partida do torneio. Fique livre em até {time}, ou você perde por W.O."
 
 ban:
   told: "&cVocê recebeu um banimento das ranqueadas. {terms}"
