@@ -435,6 +435,7 @@ admin:
   reward-resent: "&aDie Belohnung von {player} wird erneut gesendet."
   reward-unchanged: "&cDiese Belohnung ist {state}, daher hat sich nichts geändert."
   restart-needed: "&eDiese Einstellungen gelten erst nach einem Neustart des Daemons: {keys}."
+  ban-stands: "&e{player} hat schon eine längere Sperre, die bestehen bleibt. {terms}"
 
 tournament:
   opened: "&6In {time} beginnt ein Turnier in &f{kit}&6! &aKlicke hier oder gib /tournament join ein."
@@ -520,6 +521,7 @@ preview:
   debt: "&chinterlässt Schulden von {coins}"
   no-change: "Wertung und Münzen bleiben gleich"
   more: "&7Und {count} weitere."
+  bracket: "&eDer Spielplan des Turniers ändert sich nicht. Zum Korrigieren: /tournament advance <Name>"
 
 story:
   heading: "&7Match {match} in &6{kit}&7, Saison {season}, auf {server}: {state}."

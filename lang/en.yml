@@ -436,6 +436,7 @@ admin:
   reward-resent: "&aThe reward of {player} will be sent again."
   reward-unchanged: "&cThat reward is {state}, so nothing changed."
   restart-needed: "&eThese take effect only when the daemon restarts: {keys}."
+  ban-stands: "&e{player} already has a longer ban, which stands. {terms}"
 
 tournament:
   opened: "&6A &f{kit} &6tournament begins in {time}! &aClick here or type /tournament join."
@@ -521,6 +522,7 @@ preview:
   debt: "&cleaves a debt of {coins}"
   no-change: "no rating or coins move"
   more: "&7And {count} more."
+  bracket: "&eThe tournament's bracket does not change. To correct it: /tournament advance <name>"
 
 story:
   heading: "&6{kit} &7match {match}, season {season}, on {server}: {state}."

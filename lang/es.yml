@@ -435,6 +435,7 @@ admin:
   reward-resent: "&aLa recompensa de {player} se enviará de nuevo."
   reward-unchanged: "&cEsa recompensa está {state}, así que nada cambió."
   restart-needed: "&eEstos ajustes solo se aplican al reiniciar el daemon: {keys}."
+  ban-stands: "&e{player} ya tiene una sanción más larga, que se mantiene. {terms}"
 
 tournament:
   opened: "&6¡Un torneo de &f{kit} &6empieza en {time}! &aHaz clic aquí o escribe /tournament join."
@@ -520,6 +521,7 @@ preview:
   debt: "&cdeja una deuda de {coins}"
   no-change: "no cambian puntuación ni monedas"
   more: "&7Y {count} más."
+  bracket: "&eEl cuadro del torneo no cambia. Para corregirlo: /tournament advance <nombre>"
 
 story:
   heading: "&7Partida {match} de &6{kit}&7, temporada {season}, en {server}: {state}."

@@ -435,6 +435,7 @@ admin:
   reward-resent: "&aA recompensa de {player} será enviada de novo."
   reward-unchanged: "&cEssa recompensa está {state}, então nada mudou."
   restart-needed: "&eEstas opções só valem depois de reiniciar o daemon: {keys}."
+  ban-stands: "&e{player} já tem um banimento mais longo, que continua valendo. {terms}"
 
 tournament:
   opened: "&6Um torneio de &f{kit} &6começa em {time}! &aClique aqui ou digite /tournament join."
@@ -520,6 +521,7 @@ preview:
   debt: "&cdeixa uma dívida de {coins}"
   no-change: "pontuação e moedas não mudam"
   more: "&7E mais {count}."
+  bracket: "&eA chave do torneio não muda. Para corrigi-la: /tournament advance <nome>"
 
 story:
   heading: "&7Partida {match} de &6{kit}&7, temporada {season}, em {server}: {state}."
