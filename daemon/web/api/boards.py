@@ -29,6 +29,12 @@ class BoardPage(Paging, frozen=True):
     season: ChosenSeason = None
 
 
+class AwardsPage(Paging, frozen=True, kw_only=True):
+    limit: Annotated[
+        int, Meta(ge=1, le=50_000, description="Each page works all winners out again.")
+    ] = 50
+
+
 class OfSeason(Args, frozen=True):
     season: SeasonField
 
@@ -50,7 +56,7 @@ async def get_season(call: Call, args: OfSeason) -> Season:
 
 
 @routes.get("/api/v1/rewards", Privilege.READ)
-async def list_rewards(call: Call, args: Paging) -> Page[Award]:
+async def list_rewards(call: Call, args: AwardsPage) -> Page[Award]:
     """Who would get what of `season.rewards`, if the season ended now."""
     settings, (season, _) = call.daemon.settings, await choose_season(call.daemon, None)
     awards = await call.daemon.read(ReadAwards(season, realm_rules(settings, season).prizes))
