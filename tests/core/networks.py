@@ -6,6 +6,9 @@ from daemon.core.model.storage import ReadStats
 from daemon.lab.network import Network
 
 KITS = {"sumo": {"name": "Sumo"}, "boxing": {"name": "Boxing"}}
+RESULT_IS_KEPT = (
+    "Your match is over, and its result is kept. You will be told it as soon as it can be saved."
+)
 NO_REMATCH_WAIT = {"anti-boost": {"recent-opponent-seconds": 0}}
 
 

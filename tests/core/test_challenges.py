@@ -215,3 +215,15 @@ def test_a_block_list_follows_a_rename_and_forgets_an_erased_player():
     ann.type("/block")
     ann.type("/unblock Rob")
     assert ann.read_chat() == ["Blocked: Rob", "You unblocked Rob."]
+
+
+def test_a_blocked_player_reaches_nobody_whose_profile_is_still_loading():
+    net = network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+    ann.type("/block Bob")
+    ann.quit()
+    net.join("Ann", loading=True).read_chat()
+    bob.type("/duel Ann")
+    bob.type("/party invite Ann")
+    net.finish_loading(ann)
+    assert said(ann) == ""

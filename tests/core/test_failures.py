@@ -7,7 +7,17 @@ from daemon.core.features.season.requests import SaveLock
 from daemon.core.model.events import MatchClosed, MatchSuspended
 from daemon.core.model.storage import LoadProfile, NoteOpponents, ReserveStakes, SaveMatch, Settle
 from plugin_protocol import messages as wire
-from tests.core.networks import coins, fight, kits_of, network, queue, ratings, refusals, said
+from tests.core.networks import (
+    RESULT_IS_KEPT,
+    coins,
+    fight,
+    kits_of,
+    network,
+    queue,
+    ratings,
+    refusals,
+    said,
+)
 
 STAKED = {"sumo": {"name": "Sumo", "stake": 30}, "boxing": {"name": "Boxing"}}
 
@@ -51,7 +61,7 @@ def test_a_result_that_cannot_be_stored_is_not_told_and_never_left_to_chance(kin
         refuse(net, kind)
         net.win(ann)
         net.advance(30)
-        assert (said(ann), ratings(net, ann)) == ("", {})
+        assert (said(ann), ratings(net, ann)) == (RESULT_IS_KEPT, {})
         assert net.errors[0].retry
         queue("boxing", ann)
         assert kits_of(net, ann) == ["boxing"]

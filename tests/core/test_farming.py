@@ -127,7 +127,9 @@ def weight_after(opponents, days=0):
 
 
 def test_an_opponent_is_forgotten_through_others_or_with_time():
-    assert [weight_after(["friend"] * count) for count in range(4)] == pytest.approx([1, 1 / 2, 1 / 9, 1 / 28])
+    assert [weight_after(["friend"] * count) for count in range(4)] == pytest.approx(
+        [1, 1 / 2, 1 / 9, 1 / 28]
+    )
     assert weight_after(["friend", "filler"] * 3) == pytest.approx(1 / 28)
     weights = [weight_after(["friend", *map(str, range(others))]) for others in range(1, 9)]
     assert weights == sorted(set(weights))

@@ -122,3 +122,43 @@ def test_a_match_is_hosted_in_its_players_region_though_another_is_quieter():
     bob.type("/duel accept")
     net.advance(3)
     assert ann.server.name == "eu-arena"
+
+
+def test_logging_in_and_out_again_on_the_way_to_a_match_is_still_a_dodge(proxied):
+    net, lobby, ann, bob = proxied
+    lobby.transfers = "ignored"
+    queue("sumo", ann, bob)
+    net.advance(1)
+    lobby.move(ann, net.servers["arena"])
+    bob.quit()
+    net.advance(8)
+    net.join("Bob").quit()
+    net.advance(20)
+    queue("sumo", net.join("Bob"))
+    assert refusals(net) == ["cooldown"]
+
+
+@pytest.mark.parametrize("down_first", [True, False])
+def test_fighters_go_home_while_the_store_is_down_and_hear_their_result_later(proxied, down_first):
+    net, lobby, ann, bob = proxied
+    fight(net, "sumo", ann, bob)
+    with net.at_once():
+        if down_first:
+            net.set_store_up(False)
+        net.win(ann)
+        net.set_store_up(False)
+    net.advance(6)
+    assert (ann.server, bob.server) == (lobby, lobby)
+    net.set_store_up(True)
+    assert "You won Sumo" in said(ann)
+
+
+def test_an_arena_that_turns_everyone_away_is_passed_over_only_if_there_is_another(proxied):
+    net, lobby, ann, bob = proxied
+    lobby.transfers = "lost"
+    for alerts in [], ["arena-failed"]:
+        queue("sumo", ann, bob)
+        net.advance(20)
+        assert [alert.code for alert in net.events_of(Alert)] == alerts
+        net.join("Ann"), net.join("Bob")
+        net.add_server(f"other-{len(alerts)}", lobby_spawn=False)

@@ -4,6 +4,7 @@ from itertools import permutations
 
 import pytest
 
+from daemon.core import api
 from daemon.core.features.queue.requests import RememberLadders
 from daemon.core.model.storage import Request, SaveSnapshots
 from daemon.lab.network import Network
@@ -116,3 +117,27 @@ def test_a_requeue_list_of_format_2_finds_a_kit_with_only_unrated_types():
     net.store.apply([Request(0, SaveSnapshots({ann.id: ("sumo",)}))])
     net.join("Ann").type("/rq")
     assert addresses(net, ann) == ["sumo:unranked"]
+
+
+def test_a_waiter_for_a_duel_is_not_moved_into_a_team_type():
+    net = Network(offering())
+    queue("sumo", ann := net.join("Ann"))
+    net.reload(config({"sumo": {"types": ["2v2"]}}, **{"queue-types": {"2v2": {"team-size": 2}}}))
+    assert kits_of(net, ann) == []
+
+
+def test_a_lock_on_a_kit_covers_a_type_that_is_added_later():
+    net = Network(offering("ranked"))
+    net.admin(api.Lock("sumo"))
+    net.reload(offering("unranked", "ranked"))
+    queue("sumo unranked", ann := net.join("Ann"))
+    assert kits_of(net, ann) == []
+
+
+@pytest.mark.parametrize("line", ["/queue sumo", "/qq", "/duel Bob sumo"])
+def test_a_kit_alone_means_its_first_type_that_is_open(line):
+    types = {"unranked": {"rated": False, "enabled": False}, "ranked": {}}
+    net = Network(config({"sumo": {"types": list(types)}}, **{"queue-types": types}))
+    ann, _ = net.join("Ann"), net.join("Bob")
+    ann.type(line)
+    assert said(ann).startswith(("You joined", "You challenged"))

@@ -5,7 +5,16 @@ from daemon.core.model.events import MatchClosed
 from daemon.core.model.storage import Settle
 from daemon.store.reads import ReadAudit
 from plugin_protocol import messages as wire
-from tests.core.networks import coins, fight, network, queue, ratings, refusals, said
+from tests.core.networks import (
+    RESULT_IS_KEPT,
+    coins,
+    fight,
+    network,
+    queue,
+    ratings,
+    refusals,
+    said,
+)
 
 KITS = {
     "sumo": {"name": "Sumo"},
@@ -60,7 +69,7 @@ def test_a_result_is_not_acknowledged_before_it_is_stored(net, ann, bob):
     played = fight(net, "sumo", ann, bob)
     net.set_store_up(False)
     net.win(ann)
-    assert (len(played.server.unacknowledged), said(ann)) == (1, "")
+    assert (len(played.server.unacknowledged), said(ann)) == (1, RESULT_IS_KEPT)
     net.restart()
     assert (played.server.unacknowledged, ratings(net, ann)) == ({}, {"sumo": 1016})
 

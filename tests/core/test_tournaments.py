@@ -10,7 +10,7 @@ from daemon.core.features.rewards.requests import ReadRewards
 from daemon.core.features.tournament import actions
 from daemon.core.features.tournament.bracket import Bracket
 from daemon.core.features.tournament.events import TournamentEnded, TournamentOpened
-from daemon.core.features.tournament.requests import ReadTournament
+from daemon.core.features.tournament.requests import ReadTournament, SaveTeam
 from daemon.lab.network import EPOCH
 from tests.core.networks import (
     KITS,
@@ -246,3 +246,83 @@ def test_only_a_host_may_host():
     assert (net.events_of(TournamentOpened), "permission" in said(ann)) == ([], True)
     ann.server.type_in_console("/tournament host sumo")
     assert len(net.events_of(TournamentOpened)) == 1
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_servers_outage_knocks_nobody_out(restart):
+    net, (ann, _) = begun(2)
+    net.disconnect(server := ann.server)
+    if restart:
+        net.restart()
+    net.advance(200)
+    net.connect(server)
+    play(net, ann)
+    assert (len(matches(net)), outcome(net)) == (1, ["Ann"])
+
+
+def test_an_arena_that_turns_both_sides_away_knocks_neither_out():
+    net, (ann, bob) = begun(2)
+    lobby = ann.server
+    lobby.set_status(capacity=0)
+    net.add_server("arena", lobby_spawn=False)
+    lobby.transfers = "lost"
+    for _ in range(200):
+        net.advance(1)
+        for player in ann, bob:
+            if player.id not in net.core.players.by_id:
+                net.join(player.name)
+    assert len(matches(net)) > 2
+    assert net.events_of(TournamentEnded) == []
+
+
+def test_someone_who_keeps_a_match_waiting_is_warned_once():
+    net, (ann, _) = begun(2)
+    for state in "editing-kit", "spectating":
+        ann.set_state(state)
+        net.advance(15)
+    assert said(ann).count("Be free within 1m, or you forfeit") == 1
+
+
+def test_whoever_is_disqualified_during_sign_up_cannot_enter_again():
+    net = network()
+    ann, bob, cyd = map(net.join, NAMES[:3])
+    net.admin(actions.HostTournament("sumo"))
+    ann.type("/tournament join")
+    net.admin(actions.Disqualify("Ann"))
+    net.restart()
+    for player in ann, bob, cyd:
+        player.type("/tournament leave")
+        player.type("/tournament join")
+    net.admin(actions.StartTournament())
+    play(net, bob)
+    assert (matches(net), outcome(net)) == ([{"Bob", "Cyd"}], ["Bob"])
+
+
+def test_an_entry_that_the_store_refused_is_stored_with_the_start():
+    net = network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+    net.admin(actions.HostTournament("sumo"))
+    net.fails = lambda request: isinstance(request.op, SaveTeam)
+    for player in ann, bob:
+        player.type("/tournament join")
+    net.admin(actions.StartTournament())
+    net.restart()
+    play(net, bob)
+    assert outcome(net) == ["Bob"]
+
+
+def test_correcting_a_result_twice_does_not_give_the_next_match_away():
+    net, (_, bob, _, dee) = begun(4)
+    play(net, net.players["Ann"], bob)
+    replies = [net.admin(actions.AdvanceEntrant(dee.name)).outcome for _ in range(2)]
+    assert (replies, net.events_of(TournamentEnded)) == (["done", "conflict"], [])
+
+
+def test_a_result_from_a_server_that_was_silent_for_minutes_still_counts():
+    net, (_, bob) = begun(2)
+    net.advance(13)
+    net.disconnect(server := bob.server)
+    net.win(bob)
+    net.advance(200)
+    net.connect(server)
+    assert (len(matches(net)), outcome(net)) == (1, ["Bob"])

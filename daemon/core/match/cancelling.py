@@ -7,14 +7,15 @@ from functools import partial
 from daemon.core.match.claims import Claim, Claims, ClaimStage
 from daemon.core.match.settling import Settling
 from daemon.core.match.signals import PlayersFreed, TimeToGoHome
-from daemon.core.model.events import ClaimCancelled
+from daemon.core.model.events import Alert, ClaimCancelled
 from daemon.core.model.player import FREE_STATES, Player
 from daemon.core.model.signals import PlayerChanged, PlayerGone
 from daemon.core.state.env import Env
+from daemon.core.state.servers import Servers
 from plugin_protocol.messages import MatchCancel
 
 
-def _was_lost_on_the_way(player: Player, claim: Claim) -> bool:
+def _was_turned_away(player: Player, claim: Claim) -> bool:
     """Whether a player who was sent to the arena and never came is to be excused.
 
     The arena is at fault if it has failed this match, or if it turned everybody away.
@@ -26,6 +27,7 @@ def _was_lost_on_the_way(player: Player, claim: Claim) -> bool:
 @dataclass(frozen=True, slots=True)
 class Cancelling:
     env: Env
+    servers: Servers
     claims: Claims
     settling: Settling
 
@@ -51,6 +53,21 @@ class Cancelling:
         if stage is not ClaimStage.RESERVING:
             self.give_back(claim)
 
+    def give_up_on_travellers(self, claim: Claim) -> None:
+        """Calls a match off for the players who are still between two servers."""
+        missing = [player for player in claim.players if player.server is None]
+        dodged = not any(_was_turned_away(player, claim) for player in missing)
+        self.cancel(claim, "player-left", missing, dodged)
+
+    def pass_over_server(self, claim: Claim, why: str) -> None:
+        """Backs the claim's server off, and warns the owner."""
+        if self.servers.back_off(claim.server):
+            message = (
+                f"{claim.server} could not host {claim.record.loadout} ({why}), and is passed over "
+                "for a while. Check its log, its arenas, and that the proxy knows it by that name."
+            )
+            self.env.events.emit(Alert(self.env.clock.now, "arena-failed", message))
+
     def withdraw_order(self, claim: Claim) -> None:
         if claim.is_ordered:
             cancel = MatchCancel(match=claim.record.id, attempt=claim.attempt)
@@ -67,13 +84,16 @@ class Cancelling:
     def player_changed(self, event: PlayerChanged) -> None:
         player = event.player
         if player.state not in FREE_STATES and (claim := self.claims.of.get(player)):
-            by_choice = player.state in ("editing-kit", "spectating")
-            self.cancel(claim, "player-left", [player], dodged=by_choice)
+            self.cancel(claim, "player-left", [player], dodged=player.state != "fighting")
 
     def player_gone(self, event: PlayerGone) -> None:
         claim = self.claims.of.get(event.player)
         if claim and event.logged_out:
-            dodged = not _was_lost_on_the_way(event.player, claim)
+            dodged = not _was_turned_away(event.player, claim)
+            # Two friends could stage this, so it never closes the only server that can host them.
+            other = self.servers.cheapest(claim.record.loadout, claim.players, but=[claim.server])
+            if other and not (dodged or claim.tried):
+                self.pass_over_server(claim, "the players who were sent there never arrived")
             self.cancel(claim, "player-left", [event.player], dodged)
         elif claim:
             self.cancel(claim, "server-lost")

@@ -32,7 +32,7 @@ class Lifecycle:
         self.matches = matches = Matches(env, players, servers)
         results = ResultView(env.settings, env.out, lobby.seasons)
         self.settling = settling = Settling(env, players, profiles, lobby.loader, matches, results)
-        self.cancelling = cancelling = Cancelling(env, claims, settling)
+        self.cancelling = cancelling = Cancelling(env, servers, claims, settling)
         self.suspending = suspending = Suspending(
             env, players, servers, claims, matches, cancelling, settling
         )

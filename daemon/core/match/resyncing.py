@@ -20,6 +20,9 @@ from daemon.core.state.servers import Server, Servers
 from daemon.core.state.store_client import nothing
 from plugin_protocol import messages as wire
 
+_VOID_SECONDS = 300
+"""A match that cannot be resumed waits this long for a silent server to bring its result."""
+
 
 @dataclass(frozen=True, slots=True)
 class Resyncing:
@@ -55,6 +58,13 @@ class Resyncing:
     def server_silent(self, name: str, since: float) -> None:
         def give_up() -> None:
             for match in self.matches.running_on(name):
+                if match.record.terms.resumable:
+                    self.suspending.suspend(match, match.record)
+                else:
+                    self.matches.add_timer(match, since + _VOID_SECONDS, void_if_still_silent)
+
+        def void_if_still_silent(match: OpenMatch) -> None:
+            if name not in self.servers.connected:
                 self.suspending.suspend(match, match.record)
 
         until = since + self.env.settings.config.unfinished.silence_seconds

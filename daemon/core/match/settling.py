@@ -25,6 +25,8 @@ from daemon.core.state.players import Players
 from daemon.core.state.profiles import Profiles
 from daemon.core.state.store_client import Action, Writes, nothing
 
+_OUTAGE_CHECK_SECONDS = 5
+
 
 @dataclass(frozen=True, slots=True)
 class Settling:
@@ -93,13 +95,31 @@ class Settling:
             else:
                 again = partial(self._commit, record, nothing, nothing, also)
                 self.matches.close_later(record.id, again)
-            if match and match.record.state == "running":
-                stopped = replace(match.record, state="unfinished", ended_at=env.clock.now)
-                self.let_go(match, self.matches.put(match, stopped), fought)
+            if match:
+                self._free_early(match, fought)
             failed()
 
         notices = [notice for each in absent for notice in self._notices(op, each, is_correction)]
         env.store.ask(op, committed, failed=not_stored, also=(*also, *notices))
+        if match and fought:
+            self._watch_for_outage(match)
+
+    def _watch_for_outage(self, match: OpenMatch) -> None:
+        """Frees the players if the store is down, since its answer may then be long in coming."""
+        if self.env.store.is_up:
+            later = self.env.clock.now + _OUTAGE_CHECK_SECONDS
+            self.matches.add_timer(match, later, self._watch_for_outage)
+        else:
+            self._free_early(match, fought=True)
+
+    def _free_early(self, match: OpenMatch, fought: bool) -> None:
+        self.matches.cancel_timers(match)
+        if match.record.state == "running":
+            stopped = replace(match.record, state="unfinished", ended_at=self.env.clock.now)
+            freed = self.matches.put(match, stopped)
+            for player in freed if fought else ():
+                self.env.out.tell(player, "result.pending")
+            self.let_go(match, freed, fought)
 
     def _tell(self, part: Participant, op: Settle, settlement: Settlement, is_late: bool) -> None:
         """Someone who left while the result was being committed gets it as a notice."""

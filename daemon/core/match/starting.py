@@ -15,7 +15,7 @@ from daemon.core.match.cancelling import Cancelling
 from daemon.core.match.claims import Claim, Claims, ClaimStage
 from daemon.core.match.matches import Matches
 from daemon.core.match.suspending import Suspending
-from daemon.core.model.events import Alert, MatchStarted
+from daemon.core.model.events import MatchStarted
 from daemon.core.model.records import MatchRecord, Participant, Position
 from daemon.core.model.signals import PlayerArrived, ServerDisconnected
 from daemon.core.model.storage import SaveMatch
@@ -136,12 +136,7 @@ class Starting:
         return self.env.settings.config.queue.no_clone_extra_delay / _GAME_TICKS_PER_SECOND
 
     def _give_up_on_server(self, claim: Claim, why: str) -> None:
-        if self.servers.back_off(claim.server):
-            message = (
-                f"{claim.server} could not host {claim.record.loadout} ({why}), and is passed over "
-                "for a while. Check its log, its arenas, and that the proxy knows it by that name."
-            )
-            self.env.events.emit(Alert(self.env.clock.now, "arena-failed", message))
+        self.cancelling.pass_over_server(claim, why)
         self._try_elsewhere(claim)
 
     def _try_elsewhere(self, claim: Claim, reason: str = "no-arena", detail: str = "") -> None:
@@ -181,9 +176,10 @@ class Starting:
     def _players_missing(self, claim: Claim) -> None:
         if any(player.server is None for player in claim.players):
             # Whoever is between two servers is about to arrive, or to count as having dodged.
-            call_off = partial(self.cancelling.cancel, reason="player-left")
             until = self.env.clock.now + _GRACE_SECONDS
-            self.claims.advance(claim, ClaimStage.GATHERING, until, call_off)
+            self.claims.advance(
+                claim, ClaimStage.GATHERING, until, self.cancelling.give_up_on_travellers
+            )
         else:
             self._give_up_on_server(claim, "the proxy did not move the players there")
 

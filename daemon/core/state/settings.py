@@ -100,7 +100,13 @@ class LiveSettings:
 
     def friendly_kit(self, typed: str) -> Kit | None:
         """Finds the rules for a match outside the queues: those of the first unrated type."""
-        return min(self.queues_for(typed), key=lambda kit: kit.rated, default=None)
+        return min(self.queues_for(typed), key=lambda it: (not it.enabled, it.rated), default=None)
+
+    def first_queue(self, typed: str) -> Kit | None:
+        """Finds a queue to join. A kit alone stands for the first of its types that is open."""
+        return min(
+            self.queues_for(typed), key=lambda it: not (it.enabled and it.queue), default=None
+        )
 
     def kit_keys(self, _: Player, begun: str) -> Iterable[str]:
         """Completes a kit's key."""
@@ -115,7 +121,12 @@ class LiveSettings:
     def lock_key(self, typed: str) -> str | None:
         """The key under which a lock on that kit, type or single queue is stored."""
         if queues := self.queues_for(typed):
-            return queues[0].address if len(queues) == 1 else queues[0].loadout
+            kit = queues[0]
+            is_whole_kit = _folded(typed) in (
+                _folded(kit.loadout),
+                _folded(owner_plain(kit.loadout_name)),
+            )
+            return kit.loadout if is_whole_kit or len(queues) > 1 else kit.address
         return kind.id if (kind := self.find_type(typed)) else None
 
     def lock_label(self, key: str) -> Phrase:
@@ -166,11 +177,16 @@ class LiveSettings:
         return {"played": standing.rated_matches, "needed": needed}
 
     def is_unranked(self, player: Player, kit: str | None) -> bool:
-        """Whether a player has no rank yet in that queue or, for None, in any."""
+        """Whether a player has no rank yet in that queue or, for None, on the global board."""
         if kit is not None:
-            return self.kits[kit].rated and self.placing(player.standing(kit)) is not None
-        rated = (each.id for each in self.kits.values() if each.rated)
-        return all(self.placing(player.standing(each)) for each in rated)
+            is_rated = kit in self.kits and self.kits[kit].rated
+            return is_rated and self.placing(player.standing(kit)) is not None
+        standings = [player.standing(each.id) for each in self.kits.values() if each.rated]
+        played, seeded = (
+            sum(it.rated_matches for it in standings),
+            any(it.seeded for it in standings),
+        )
+        return self.placing(Standing(rated_matches=played, seeded=seeded)) is not None
 
     def rank_label(self, rating: float) -> Phrase:
         return painted(self.ladder.division(rating).label)

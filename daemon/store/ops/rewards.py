@@ -177,7 +177,7 @@ async def read_orders(db: Transaction, op: ReadOrders) -> tuple[Order, ...]:
     rows = await db.rows(
         RewardRow,
         f"""{REWARDS.select} WHERE state = 'owed' AND realm = $1 AND server = $2 AND NOT {_BANNED}
-        ORDER BY serial, id LIMIT {_ORDERS_AT_ONCE}""",
+        ORDER BY needs_login, serial, id LIMIT {_ORDERS_AT_ONCE}""",
         *(db.realm, op.server),
     )
     return await _orders(db, rows, {})
@@ -189,7 +189,10 @@ async def _orders(
     names = {**await unrivalled_names(db, {row.player for row in rows}), **online} if rows else {}
     return tuple(
         Order(
-            row.server or "", row.key, texts.addressed(row.line, row.player, names.get(row.player))
+            row.server or "",
+            row.key,
+            texts.addressed(row.line, row.player, names.get(row.player)),
+            row.player if row.needs_login else None,
         )
         for row in rows
     )
@@ -239,23 +242,25 @@ async def find_owed(db: Transaction, op: FindOwed) -> tuple[str, ...]:
 async def read_backlog(db: Transaction, op: ReadBacklog) -> Backlog:
     ready = held = overdue = 0
     handed: dict[str, int] = {}
-    for realm, server, is_held, count, old in await db.rows(
-        tuple[str | None, str | None, bool, int, int],
-        f"""SELECT realm, server, is_held, count(*), count(CASE WHEN at < $1 THEN 1 END) FROM (
-            SELECT realm, server, at, {_BANNED} AS is_held FROM rewards
+    parked: dict[str, int] = {}
+    for realm, server, is_held, needs_login, count, old in await db.rows(
+        tuple[str | None, str | None, bool, bool, int, int],
+        f"""SELECT realm, server, is_held, needs_login, count(*),
+        count(CASE WHEN at < $1 THEN 1 END) FROM (
+            SELECT realm, server, needs_login, at, {_BANNED} AS is_held FROM rewards
             WHERE state = 'owed' AND (needs_login = FALSE OR server IS NOT NULL)
-        ) AS unpaid GROUP BY realm, server, is_held""",
+        ) AS unpaid GROUP BY realm, server, is_held, needs_login""",
         op.overdue_before,
     ):
         if is_held:
             held += count
             continue
-        overdue += old
+        overdue += 0 if needs_login else old
         if server is None:
             ready += count
         elif realm == db.realm:
-            handed[server] = count
-    return Backlog(ready, held, handed, overdue)
+            (parked if needs_login else handed)[server] = count
+    return Backlog(ready, held, handed, overdue, parked)
 
 
 # For staff.

@@ -68,11 +68,12 @@ async def _decide_bout(db: Transaction, op: DecideBout) -> None:
 
 
 async def _read_list(db: Transaction, op: ReadTournaments) -> tuple[TournamentRecord, ...]:
+    """One that is under way comes first, even if the clock has been set back since the last."""
     sql = """SELECT record FROM tournaments WHERE realm = $1 OR $1 = ''
-        ORDER BY id DESC LIMIT $2 OFFSET $3"""
+        ORDER BY record LIKE '%"ended_at":null%' DESC, id DESC LIMIT $2 OFFSET $3"""
     realm = op.realm or db.realm
     records = await db.documents(TournamentRecord, sql, realm, op.limit, op.offset)
-    return tuple(sorted(records, key=lambda record: record.id, reverse=True))
+    return tuple(sorted(records, key=lambda it: (it.ended_at is None, it.id), reverse=True))
 
 
 async def _read_one(db: Transaction, op: ReadTournament) -> StoredTournament | None:

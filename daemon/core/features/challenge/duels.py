@@ -129,7 +129,11 @@ class Duels:
     def match_closed(self, event: MatchClosed) -> None:
         """Remembers each player's opponent, and offers a rematch."""
         match, config = event.match, self._env.settings.config
-        if event.is_correction or len(match.participants) != 2:
+        if event.is_correction:
+            return
+        if len(match.participants) != 2:
+            for each in self._players.online(it.player for it in match.participants):
+                self._last.pop(each, None)
             return
         rounds = None if match.is_queued else match.terms.rounds_to_win
         is_their_own = match.state == "finished" and match.origin in ("queue", "challenge")
@@ -157,7 +161,9 @@ class Duels:
             self.accept(host, guest)
         elif refusal := self._arranging.refusal_for(host, kit):
             self._env.out.chat(host, refusal.text)
-        elif guest.profile and guest.profile.refuses_duels:
+        elif guest.profile is None:  # Their blocks and their switch are not known yet.
+            tell(host, "duel.not-free", player=guest.name, kit=painted(kit.loadout_name))
+        elif guest.profile.refuses_duels:
             tell(host, "duel.is-off", player=guest.name)
         elif self._offers.is_repeat(host.id, guest.id):
             tell(host, "duel.already-asked", player=guest.name)

@@ -34,6 +34,8 @@ class PartyChanges:
             tell(host, problem, player=guest.name)
         elif host.has_blocked(guest):
             tell(host, "block.unblock-first", player=guest.name)
+        elif guest.profile is None:  # Whom they have blocked is not known yet.
+            tell(host, "command.try-later")
         elif self.invitations.is_repeat(host.id, guest.id):
             tell(host, "party.already-invited", player=guest.name)
         elif not self.invitations.has_room(host.id, guest.id):

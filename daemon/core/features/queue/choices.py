@@ -1,8 +1,8 @@
 """A *choice* is a queue together with what was at stake in it when the player chose it.
 
 Memos and the list for /requeue outlive edits of the config. They hold choices, so that nobody is
-put back into a queue that has since become rated, or dearer. A choice is written `sumo 1 50`: the
-queue's id, 1 if it was rated, and its stake.
+put back into a queue that has since become rated, dearer or a team game. A choice is written
+`sumo 1 50 2`: the queue's id, 1 if it was rated, its stake, and the size of its teams.
 """
 
 from functools import lru_cache
@@ -18,18 +18,20 @@ class Choice(NamedTuple):
     queue: str
     rated: bool
     stake: float
+    team_size: float | None
 
     def covers(self, kit: Kit) -> bool:
-        """Whether the queue puts no more at stake today."""
-        return kit.rated <= self.rated and kit.stake <= self.stake
+        """Whether the queue has the same teams today, and puts no more at stake."""
+        has_same_teams = self.team_size in (None, kit.team_size)
+        return has_same_teams and kit.rated <= self.rated and kit.stake <= self.stake
 
 
 def choice_of(kit: Kit) -> Choice:
-    return Choice(kit.id, kit.rated, kit.stake)
+    return Choice(kit.id, kit.rated, kit.stake, kit.team_size)
 
 
 def write_choice(kit: Kit) -> str:
-    return _written(kit.id, kit.rated, kit.stake)
+    return _written(kit.id, kit.rated, kit.stake, kit.team_size)
 
 
 def read_choice(text: str, settings: LiveSettings) -> tuple[Choice, Kit | None]:
@@ -43,15 +45,15 @@ def read_choice(text: str, settings: LiveSettings) -> tuple[Choice, Kit | None]:
 
 
 @lru_cache(_CACHED)
-def _written(queue: str, rated: bool, stake: int) -> str:
-    return f"{queue} {rated:d} {stake}"
+def _written(queue: str, rated: bool, stake: int, team_size: int) -> str:
+    return f"{queue} {rated:d} {stake} {team_size}"
 
 
 @lru_cache(_CACHED)
 def _read(text: str) -> Choice:
     """Formats 1 and 2 stored only the id, which stands for whatever the queue has at stake."""
     match text.split(" "):
-        case [queue, rated, stake] if stake.isascii() and stake.isdigit():
-            return Choice(queue, rated == "1", float(stake))
+        case [queue, rated, stake, team] if stake.isdecimal() and team.isdecimal():
+            return Choice(queue, rated == "1", float(stake), float(team))
         case _:
-            return Choice(text, True, float("inf"))
+            return Choice(text, True, float("inf"), None)

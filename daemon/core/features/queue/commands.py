@@ -45,8 +45,8 @@ class QueueCommands:
     def _queue(self, player: Player, name: str) -> None:
         settings = self.env.settings
         kind = settings.find_type(name)
-        if queues := settings.queues_for(name):
-            self.joining.toggle(player, queues[0])
+        if kit := settings.first_queue(name):
+            self.joining.toggle(player, kit)
         elif name and not kind:
             self.env.out.chat(player, settings.unknown_kit(name))
         elif player.free:

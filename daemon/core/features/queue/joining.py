@@ -47,13 +47,14 @@ class Joining:
             self._join(player, kit)
 
     def quick(self, player: Player, queue_type: str | None = None) -> None:
-        """Joins the most promising kit in that type, or else in each kit's first type."""
+        """Joins the most promising kit in that type, or else in each kit's first open type."""
         if not self._may_join(player):
             return
         joined = self.queues.kits_of(player)
         by_preference: dict[int, list[Kit]] = {}
         for kit in self.env.settings.enabled_kits:
-            if kit.queue_type != (queue_type or next(iter(kit.types), None)):
+            first = self.env.settings.first_queue(kit.loadout)
+            if kit.queue_type != queue_type if queue_type else kit is not first:
                 continue
             if not (kit.stake or kit.id in joined or self.gates.against_entering(player, kit)):
                 by_preference.setdefault(self._preference(player, kit), []).append(kit)

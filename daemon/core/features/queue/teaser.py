@@ -124,7 +124,8 @@ class TeaserView(View):
         shown, teased = [], self._kits_of(player)
         for kit in teased[:most]:
             icon = voice.paint(self._settings.ladder.division(player.rating(kit)).icon)
-            shown.append(voice.say("teaser.kit", icon=icon, kit=voice.paint(kit.name)))
+            name, is_unranked = voice.paint(kit.name), self._settings.is_unranked(player, kit.id)
+            shown.append(name if is_unranked else voice.say("teaser.kit", icon=icon, kit=name))
         kits, more = listing(shown, most)(voice), len(teased) - most
         if more <= 0:
             return str(voice.say("teaser.text", player=player.name, kits=kits))

@@ -67,7 +67,9 @@ class Collector:
         backlog = self._backlog
         if not self._may_warn:
             return
-        if away := sorted(it for it in backlog.handed if not self._courier.is_available(it)):
+        if away := sorted(
+            it for it in backlog.handed | backlog.parked if not self._courier.is_available(it)
+        ):
             message = (
                 f"Rewards' commands were handed to {few(away)}, which cannot run them now. They "
                 "wait for that server. If it is gone for good, check whether they ran, and send "
@@ -93,9 +95,9 @@ class Collector:
 
     def _adopt(self, backlog: Backlog) -> None:
         self._backlog = backlog
-        for server in backlog.handed:
+        for server in backlog.handed | backlog.parked:
             self._courier.resend(server)
-        if backlog != Backlog():
+        if backlog != Backlog(parked=backlog.parked):
             self.review_later()
 
     def _find_page(self) -> None:

@@ -138,8 +138,8 @@ class Courier:
         return Recipient(player_id, server, is_host, player.name)
 
     def _is_away(self, player: Player) -> bool:
-        """Items that are given in a fight, or on the way back from one, would be lost."""
-        if player.in_match or player.state == "fighting":
+        """Items would be lost in a fight or a kit editor, or on the way back from a fight."""
+        if not player.free:
             return True
         is_in_lobby = self._servers.connected[player.server or ""].lobby_spawn
         return not is_in_lobby and self._servers.lobby_for(player, None) is not None
@@ -159,6 +159,8 @@ class Courier:
             self._told.update(told)
             self._confirm(told, partial(self._told.difference_update, told))
         for tried in recipients:
+            if tried.is_host and tried.server:
+                self.resend(tried.server)
             player = self._players.get(tried.player)
             if player and (tried.player in unserved or tried.name is None):
                 self._waiting[player] = tried if player.server else Recipient(player.id, None)
@@ -180,11 +182,24 @@ class Courier:
             keys = self._unconfirmed.get(order.server)
             if keys is None or order.key in keys:
                 continue
+            if order.key not in self._receipts and self._must_wait(order):
+                continue
             keys.add(order.key)
             if order.key in self._receipts:
                 self._confirm([order.key], partial(self._close_order, order.server, order.key))
             else:
                 self._env.out.send(order.server, RunCommand(key=order.key, line=order.line))
+
+    def _must_wait(self, order: Order) -> bool:
+        """Whether its winner has left the server that was handed it, and has to come back first."""
+        if order.awaits is None:
+            return False
+        player, recipient = self._players.get(order.awaits), self._recipient(order.awaits)
+        if player and (recipient.server, recipient.is_host) == (order.server, True):
+            return False
+        if player:
+            self._waiting[player] = recipient
+        return True
 
     def _confirm(self, keys: Sequence[str], then: Action) -> None:
         again = self._env.store.later(partial(self._confirm, keys, then))

@@ -97,6 +97,8 @@ class Order(Struct, frozen=True):
     server: str
     key: str
     line: str
+    awaits: str | None = None
+    """The winner's UUID, if it may run only while they are on that server."""
 
 
 class Delivery(Struct, frozen=True):
@@ -148,6 +150,8 @@ class Backlog(Struct, frozen=True):
     """How many commands each of this realm's servers has yet to confirm."""
     overdue: int = 0
     """How many rewards were granted before the time asked about, and are not held."""
+    parked: dict[str, int] = {}
+    """How many commands each server was handed that wait for their winners to be there."""
 
 
 class ReadBacklog(Op[Backlog], frozen=True):

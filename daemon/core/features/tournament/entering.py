@@ -74,6 +74,7 @@ class Entering:
         """Carries on with a tournament that was under way before a restart."""
         if tournament.is_running:
             self._playing.begin(tournament)
+            self._playing.excuse(tournament.team_of)
         else:
             soonest = self._env.clock.now + _RESYNC_SECONDS
             self._close_at(tournament, max(tournament.record.starts_at, soonest))
@@ -88,7 +89,7 @@ class Entering:
         """Seeds the teams by their mean skill. One with nobody online is seeded last."""
         self._timer.cancel()
         kit, kits, now = tournament.kit, self._env.settings.kits, self._env.clock.now
-        if kit is None or len(tournament.teams) < 2:
+        if kit is None or len(tournament.entered) < 2:
             self._ending.cancel(tournament, "too-few" if kit else "kit-closed", then, failed, also)
             return
 
@@ -96,7 +97,7 @@ class Entering:
             skills = [belief_in(kit, it.profile, kits, now).mean for it in tournament.present(team)]
             return -fmean(skills) if skills else float("inf")
 
-        seeds = tuple(sorted(tournament.teams, key=weakness))
+        seeds = tuple(sorted(tournament.entered, key=weakness))
         tournament.update(state="running", seeds=seeds, starts_at=now)
         tournament.save(then, failed, also)
         for team in seeds:
@@ -135,9 +136,9 @@ class Entering:
     def entry_of(self, tournament: Tournament, player: str) -> int | None:
         """The player's team, if it has signed up and is not out yet."""
         team = tournament.team_of.get(player)
-        return (
-            team if tournament.record.state == "sign-up" or tournament.is_playing_on(team) else None
-        )
+        if tournament.record.state == "sign-up":
+            return None if team is None or tournament.has_left(team) else team
+        return team if tournament.is_playing_on(team) else None
 
     def against_playing(self, player: Player, _: Kit | None = None) -> Refusal | None:
         """Keeps those who are still in a running tournament free for it."""
@@ -162,13 +163,14 @@ class Entering:
                 self._take_out(tournament, team, "withdrawn")
 
     def _take_out(self, tournament: Tournament, team: int, how: str) -> None:
-        if not tournament.is_running:
+        if not tournament.is_running and how == "withdrawn":
             tournament.remove_team(team)
             return
         tournament.update(**{how: (*getattr(tournament.record, how), team)})
         tournament.save()
         tournament.announce([team])
-        self._playing.look(tournament.bracket.reached(team))
+        if tournament.is_running:
+            self._playing.look(tournament.bracket.reached(team))
 
     def _against_entering(
         self, tournament: Tournament, leader: Player, members: list[Player]
@@ -177,7 +179,9 @@ class Entering:
         if tournament.record.state != "sign-up" or kit is None:
             return phrase("tournament.too-late")
         if entered := [each for each in members if each.id in tournament.team_of]:
-            return phrase("tournament.already-in", player=entered[0].name)
+            is_barred = tournament.has_left(tournament.team_of[entered[0].id])
+            key = "banned" if is_barred else "already-in"
+            return phrase(f"tournament.{key}", player=entered[0].name)
         if size > 1 and (len(members) != size or self._parties.leader_of(leader.id) != leader.id):
             return phrase("tournament.needs-party", count=size)
         for member in members:

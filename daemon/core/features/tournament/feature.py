@@ -56,7 +56,7 @@ def install(host: FeatureHost, parties: Parties, menus: MenuView) -> Tournaments
     on(ClaimCancelled, playing.claim_cancelled)
     on(PlayersFreed, players_freed)
     on(signals.PlayerChanged, lambda event: playing.look_after(event.player))
-    on(signals.PlayerGone, lambda event: playing.look_after(event.player))
+    on(signals.PlayerGone, playing.player_gone)
     on(signals.ProfileChanged, entering.profile_changed)
     on(signals.PlayerErased, entering.player_erased)
     on(TournamentEnded, playing.stop)

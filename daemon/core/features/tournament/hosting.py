@@ -32,7 +32,7 @@ class Hosting:
     def host(self, caller: Caller, command: HostTournament) -> None:
         """A kit alone stands for its first type, as it does after /queue."""
         settings, rules = self.env.settings, self.env.settings.config.tournament
-        kit = next(iter(settings.queues_for(command.kit)), None)
+        kit = settings.first_queue(command.kit)
         if kit is None:
             caller.reply("unknown", settings.unknown_kit(command.kit))
         elif not kit.enabled:
@@ -53,7 +53,7 @@ class Hosting:
             return
         if tournament.is_running:
             caller.fail("conflict", "tournament-under-way")
-        elif len(tournament.teams) < 2:
+        elif len(tournament.entered) < 2:
             caller.fail("conflict", "tournament-too-few")
         else:
             audit = caller.audit("start-tournament", tournament=tournament.record.id)
@@ -83,7 +83,11 @@ class Hosting:
         team = tournament.team_of.get(who.player)
         if team is None or not tournament.is_running or tournament.has_left(team):
             caller.fail("unknown", "not-an-entrant", player=who.name)
-        elif teams := tournament.bracket.pairing(position := tournament.bracket.reached(team)):
+            return
+        position = tournament.bracket.reached(team)
+        bout, teams = tournament.bracket.bout(position), tournament.bracket.pairing(position)
+        # A bout that has not begun is refused, or a repeated command would give the next one away.
+        if teams and (bout.match or bout.winner is not None):
             self.playing.decide(tournament, position, teams.index(team))
             self._audit(caller, tournament, "advance", "advanced", who)
         else:

@@ -4,6 +4,7 @@ A bout is looked at again whenever one of its players changes, and at its next d
 in which it can stall has such a deadline, so a tournament always ends.
 """
 
+from collections.abc import Iterable
 from functools import partial
 
 from msgspec.structs import replace
@@ -17,8 +18,10 @@ from daemon.core.features.tournament.waiting import BoutWait
 from daemon.core.match.lifecycle import Lifecycle
 from daemon.core.match.request import MatchRequest, friendly_terms
 from daemon.core.model.events import ClaimCancelled, MatchClosed
+from daemon.core.model.phrases import duration
 from daemon.core.model.player import Player
 from daemon.core.model.records import MatchRecord
+from daemon.core.model.signals import PlayerGone
 from daemon.core.state.env import Env
 from daemon.core.state.servers import Servers
 from daemon.core.state.store_client import Writes
@@ -26,6 +29,8 @@ from daemon.core.state.store_client import Writes
 MAX_TRIES = 5
 """After this many matches without a winner, the better seed goes on."""
 _LOOK_AGAIN_SECONDS = 2
+_OUTAGE_SECONDS = 300
+"""How long an entrant is waited for whose server has lost its link or is restarting."""
 _NO_ARENA_SECONDS = 600
 """A tournament is cancelled when no server has hosted any of its matches for this long."""
 
@@ -53,6 +58,8 @@ class Playing:
         self._positions: dict[str, int] = {}
         """The bout that each open match is for."""
         self._hosted_at = 0.0
+        self._excused_until: dict[str, float] = {}
+        """The entrants whom a server's failure took away, and how long they are waited for."""
 
     def begin(self, tournament: Tournament) -> None:
         """Takes up a tournament that has just begun, or that was running before a restart."""
@@ -72,7 +79,19 @@ class Playing:
     def stop(self, _: object = None) -> None:
         for wait in self._waits.values():
             wait.cancel()
-        self._waits, self._positions = {}, {}
+        self._waits, self._positions, self._excused_until = {}, {}, {}
+
+    def excuse(self, players: Iterable[str]) -> None:
+        """Stops the no-show clock of entrants who are offline through no fault of their own."""
+        self._excused_until |= dict.fromkeys(players, self._env.clock.now + _OUTAGE_SECONDS)
+
+    def player_gone(self, event: PlayerGone) -> None:
+        tournament, player = self._tournaments.current, event.player
+        if event.logged_out:
+            self._excused_until.pop(player.id, None)
+        elif tournament and player.id in tournament.team_of:
+            self.excuse([player.id])
+        self.look_after(player)
 
     def look_after(self, player: Player) -> None:
         tournament = self._tournaments.current
@@ -156,7 +175,8 @@ class Playing:
         tournament.bracket.put(replace(tournament.bracket.bout(position), match=None))
         wait = self._wait(position)
         wait.rest(max(self._env.settings.config.tournament.break_seconds, _LOOK_AGAIN_SECONDS))
-        sides = {it.side for it in event.match.participants if it.player in event.leavers}
+        dodgers = event.leavers if event.dodged else ()
+        sides = {it.side for it in event.match.participants if it.player in dodgers}
         if any(gone := wait.note_leavers(sides)):
             self._forfeit(tournament, position, gone)
         else:
@@ -170,22 +190,31 @@ class Playing:
         """Starts the match if both teams are free, or else counts the time against who is not."""
         now, limit = self._env.clock.now, self._env.settings.config.tournament.no_show_seconds
         sides = [tournament.present(team) for team in teams]
-        is_ready = (
+        is_ready = [
             len(side) == len(tournament.teams[team]) and all(each.is_ready for each in side)
             for team, side in zip(teams, sides, strict=True)
-        )
-        # While the store is down nobody can log in or finish a match, so no time counts.
-        missed = wait.note_missing([self._env.store.is_up and not each for each in is_ready])
+        ]
+        is_excused = [self._is_excused(tournament, team) for team in teams]
+        missed = wait.note_missing([not (is_ready[it] or is_excused[it]) for it in (0, 1)])
+        for side in wait.take_unwarned():
+            tournament.tell(teams[side], "called", time=duration(limit))
         left = [limit - seconds for seconds in missed if seconds is not None]
         if left and min(left) <= 0:
             self._forfeit(tournament, position, [(seconds or 0) >= limit for seconds in missed])
         elif left:
             self._look_at(position, now + min(left))
-        elif self._env.store.is_up:
+        elif not any(is_excused):
             self._start(tournament, position, sides)
         else:
             self._hosted_at = now
             self._look_at(position, now + _LOOK_AGAIN_SECONDS)
+
+    def _is_excused(self, tournament: Tournament, team: int) -> bool:
+        """While the store is down nobody can log in or finish a match, so everyone is excused."""
+        now, online = self._env.clock.now, {each.id for each in tournament.present(team)}
+        offline = (it.player for it in tournament.teams[team] if it.player not in online)
+        is_cut_off = any(now < self._excused_until.get(each, 0) for each in offline)
+        return is_cut_off or not self._env.store.is_up
 
     def _start(self, tournament: Tournament, position: int, sides: list[list[Player]]) -> None:
         kit, now, matches = tournament.kit, self._env.clock.now, self._lifecycle.matches

@@ -7,6 +7,7 @@ within a quarter of an hour. After that the players who came for it have gone, s
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+from daemon.config import Kit
 from daemon.config.models import ScheduledTournament
 from daemon.core.features.tournament.entering import Entering
 from daemon.core.features.tournament.state import Tournaments
@@ -36,23 +37,21 @@ class Timetable:
             return
         if (first := min(self._coming(), key=lambda each: each[0], default=None)) is None:
             return
-        at, occasion, entry = first
+        at, occasion, kit, entry = first
         if at > clock.wall:
             self._timer = clock.after(at - clock.wall, self.plan)
             return
         self._held.append(occasion)
-        kit = self._env.settings.queues_for(entry.kit)[0]
         seconds = entry.sign_up_seconds or rules.sign_up_seconds
         rewards = entry.rewards or rules.rewards
         self._entering.open(kit, seconds, rewards, occasion).save()
 
-    def _coming(self) -> Iterator[tuple[float, str, ScheduledTournament]]:
+    def _coming(self) -> Iterator[tuple[float, str, Kit, ScheduledTournament]]:
         settings = self._env.settings
         zone, since = settings.config.season.time_zone, self._env.clock.wall - _LATE_SECONDS
         for entry in settings.config.tournament.schedule:
-            first = entry.at if entry.at.tzinfo else entry.at.replace(tzinfo=zone)
-            schedule = Schedule(zone, first, entry.every_days, entry.every_months)
+            schedule = Schedule(zone, entry.at, entry.every_days, entry.every_months)
             held = {occasion.removeprefix(f"{entry.kit} ") for occasion in self._held}
-            is_open = any(kit.enabled for kit in settings.queues_for(entry.kit)[:1])
-            if is_open and (date := schedule.after(since, held)):
-                yield date.at, f"{entry.kit} {date.name}", entry
+            kit = settings.first_queue(entry.kit)
+            if kit and kit.enabled and (date := schedule.after(since, held)):
+                yield date.at, f"{entry.kit} {date.name}", kit, entry

@@ -1,6 +1,7 @@
 """The tournament that is under way, if any. Each change is stored behind the event."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -33,6 +34,7 @@ class Tournament:
         self.team_of = {it.player: team for team, members in self.teams.items() for it in members}
         self.bracket = Bracket(self.record.seeds, stored.bouts)
         self._last_team = max(self.teams, default=0)
+        self._unstored: set[int] = set()
 
     @property
     def is_running(self) -> bool:
@@ -49,6 +51,11 @@ class Tournament:
     def title(self) -> Phrase | str:
         return painted(kit.loadout_name) if (kit := self.kit) else self.record.title
 
+    @property
+    def entered(self) -> list[int]:
+        """The teams that count. One that is disqualified in sign-up stays, so it cannot rejoin."""
+        return list(self.record.seeds) or [it for it in self.teams if not self.has_left(it)]
+
     def has_left(self, team: int) -> bool:
         return team in self.record.withdrawn or team in self.record.disqualified
 
@@ -56,7 +63,7 @@ class Tournament:
         """Whether the tournament has begun, and the team is still in it."""
         if team is None or not self.is_running:
             return False
-        return self.bracket.is_alive(team) and not self.has_left(team)
+        return not self.has_left(team) and self.bracket.is_alive(team)
 
     def present(self, team: int | None) -> list[Player]:
         members = self.teams.get(team, ()) if team is not None else ()
@@ -85,6 +92,8 @@ class Tournament:
             self.bracket = Bracket(self.record.seeds)
 
     def save(self, then: Action = nothing, failed: Action = nothing, also: Writes = ()) -> None:
+        """Takes along any team that is not stored yet, so that no seed lacks its players."""
+        also += tuple(map(self._team_as_it_is, sorted(self._unstored)))
         self._env.store.write_behind(lambda: SaveTournament(self.record), then, failed, also)
 
     def add_team(self, members: Sequence[Player]) -> int:
@@ -117,11 +126,13 @@ class Tournament:
         self._env.store.write_behind(current)
 
     def _save_team(self, team: int) -> None:
-        def current() -> SaveTeam:
-            members = self.teams.get(team, ())
-            return SaveTeam(self.record.id, team, tuple(it.player for it in members if it.player))
+        self._unstored.add(team)
+        stored = partial(self._unstored.discard, team)
+        self._env.store.write_behind(partial(self._team_as_it_is, team), stored)
 
-        self._env.store.write_behind(current)
+    def _team_as_it_is(self, team: int) -> SaveTeam:
+        members = self.teams.get(team, ())
+        return SaveTeam(self.record.id, team, tuple(it.player for it in members if it.player))
 
 
 class Tournaments:

@@ -56,7 +56,7 @@ class TournamentView:
                 chat(player, line)
         else:
             left = duration(tournament.record.starts_at - self.env.clock.now)
-            values = {"kit": tournament.title, "count": len(tournament.teams), "time": left}
+            values = {"kit": tournament.title, "count": len(tournament.entered), "time": left}
             chat(player, phrase("tournament.sign-up", **values), command="/tournament join")
 
     def bar_for(self, player: Player) -> BarText | None:
@@ -70,7 +70,7 @@ class TournamentView:
         tournament = self.tournaments.current
         if tournament is None or tournament.record.ended_at is not None:
             return None
-        has_entered, count = player.id in tournament.team_of, len(tournament.teams)
+        has_entered, count = player.id in tournament.team_of, len(tournament.entered)
         key, click = ("leave", leave) if has_entered else ("join", join)
         if tournament.is_running:
             key, click, count = "show", self.show, _teams_left(tournament)
@@ -79,7 +79,7 @@ class TournamentView:
         return Item(slot=slot, icon="gold_ingot", name=name, lore=lore, glow=has_entered), click
 
     def _bracket(self, tournament: Tournament, player: Player) -> Iterator[Phrase]:
-        bracket, counts = tournament.bracket, {"count": len(tournament.teams)}
+        bracket, counts = tournament.bracket, {"count": len(tournament.entered)}
         left, due = _teams_left(tournament), bracket.due()
         yield phrase("tournament.heading", kit=tournament.title, left=left, **counts)
         for position in due[:_MAX_ROWS]:

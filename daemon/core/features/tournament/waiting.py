@@ -18,6 +18,7 @@ class BoutWait:
         self._was_missing: Sequence[bool] = (False, False)
         self._missed = [0.0, 0.0]
         self._leaves = [0, 0]
+        self._warned: set[int] = set()
         self._timer = Timer()
 
     def rest(self, seconds: float) -> None:
@@ -30,6 +31,12 @@ class BoutWait:
             self._missed[side] += passed * was_missing
         self._was_missing = is_missing
         return [self._missed[side] if it else None for side, it in enumerate(is_missing)]
+
+    def take_unwarned(self) -> list[int]:
+        """Returns the sides that are not free, and that it has not returned before."""
+        sides = [side for side in (0, 1) if self._was_missing[side] and side not in self._warned]
+        self._warned.update(sides)
+        return sides
 
     def note_leavers(self, sides: Collection[int]) -> list[bool]:
         """Returns for each side whether it has now left too often."""

@@ -1,0 +1,47 @@
+"""A command that needs its winner runs only while they are there to get what it gives."""
+
+import pytest
+
+from daemon.core import api
+from plugin_protocol.messages import RunCommand
+from tests.core.networks import fight, network
+
+PRIZE = {"places": 1, "commands": ["give {player} diamond 3"], "wait-for-login": True}
+
+
+@pytest.fixture
+def won():
+    net = network(season={"rewards": [PRIZE]})
+    lobby = net.add_server("lobby", runs_commands=True)
+    fight(net, "sumo", ann := net.join("Ann"), net.join("Bob"))
+    net.win(ann)
+    return net, lobby, ann
+
+
+@pytest.mark.parametrize("state", ["editing-kit", "spectating", "claimed"])
+def test_it_waits_while_the_winners_inventory_is_not_their_own(won, state):
+    net, lobby, ann = won
+    ann.set_state(state)
+    net.admin(api.RotateSeason())
+    net.advance(10)
+    assert lobby.console == {}
+    ann.set_state("available")
+    assert list(lobby.console.values()) == ["give Ann diamond 3"]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_server_that_crashed_before_running_it_waits_for_the_winner_again(won, restart):
+    net, lobby, _ = won
+    receive = lobby.receive
+    lobby.receive = lambda message: isinstance(message, RunCommand) or receive(message)
+    net.admin(api.RotateSeason())
+    net.advance(10)
+    net.crash(lobby)
+    lobby.receive = receive
+    net.connect(lobby)
+    if restart:
+        net.restart()
+    net.advance(7200)
+    assert (lobby.console, net.core.lobby.alerts.current()) == ({}, [])
+    net.join("Ann")
+    assert list(lobby.console.values()) == ["give Ann diamond 3"]
