@@ -74,10 +74,10 @@ kit-defaults:
   wins-for-rated:
   # The highest ping for this kit, besides that in `queue`. Empty: any.
   max-ping:
-  # For this kit. Empty: as in `queue`.
+    # How far apart opponents' pings may be in this kit. Empty: as in `queue`.
   max-ping-difference:
 
-# The look of the menu's first page: an item for each category. Others take their first kit's.
+# Each category's item on the menu's first page. A category not listed here has its first kit's icon.
 category-icons:
   Duels: diamond_sword
 
@@ -85,9 +85,9 @@ category-icons:
 queue:
   # Whether a boss bar shows the lobby who is waiting.
   teaser-enabled: true
-  # Seconds for which it features each player.
+  # Seconds for which the boss bar shows each player.
   teaser-rotation-seconds: 5
-  # Kits that it names before it says +N.
+  # How many of a player's kits the boss bar names. It sums up the rest as +N.
   teaser-max-kits-shown: 3
   # Game ticks (20 a second) from "match found" to the start, when no arena is cloned.
   no-clone-extra-delay: 40
@@ -148,7 +148,7 @@ elo:
   matchmaking-ignore-elo: false
   # Whose radius a pair must fit: the wider or the narrower.
   matchmaking-radius-rule: wider
-  # Neighbours refused by anti-boosting that a player may step over. Try 4 on a small server.
+  # If `anti-boost` forbids the nearest opponent, how many more are tried. Try 4 on a small server.
   matchmaking-look-past: 0
   # On a busy kit, seconds that a distant pair waits for someone closer. 0: no hold.
   matchmaking-hold-seconds: 0
@@ -167,7 +167,7 @@ elo:
   k-factor: 32
   # How many times faster a new player's rating moves. Empty: 1 for elo, 5 for match-length.
   newcomer-boost:
-  # The experience at which that has eased to 1. A rated match adds its rounds-to-win.
+  # The experience at which that boost has faded away. A rated match adds its rounds-to-win.
   newcomer-experience: 500
   # Who may not be opponents in a rated or staked kit.
   anti-boost:
@@ -196,7 +196,7 @@ priority-score:
   slow-widen: 2
   # How many widenings are slow.
   slow-steps: 4
-  # What each later one adds.
+  # What each later widening adds.
   fast-widen: 6
   # The fewest players for a match once max-wait-seconds has passed. Empty: only full matches.
   min-players:
@@ -209,7 +209,7 @@ groups:
   skill-levels: [0, 800, 1100, 1400, 1700]
   # Seconds after which a group that is not full plays anyway.
   max-wait-seconds: 30
-  # The fewest players with which it does.
+  # The fewest players with which such a group plays.
   min-players: 2
   # Seconds for which a party, in any mode, awaits a member who is not free.
   party-wait-seconds: 30
@@ -234,7 +234,8 @@ party:
 #   ranks.vip: {max-kits: 8, party-size: 16, rated-matches-a-day: 50}
 perks: {}
 
-# Other names for commands, or off, for a server whose own plugin has them. Texts follow:
+# Other names for commands, or off, for a server whose own plugin has them. Players' texts
+# then use the new names.
 #   party: off
 #   stats: [kstats, ks]
 commands: {}
@@ -263,9 +264,9 @@ unfinished:
   silence-seconds: 60
   # Minutes until an unfinished match with a stake is resolved by winning chance.
   staked-minutes: 10
-  # Days until a rated one is.
+  # Days until an unfinished rated match is resolved.
   rated-days: 3
-  # Days until an unrated one is.
+  # Days until an unfinished unrated match is resolved.
   unrated-days: 10
   # A player cannot queue with this many unfinished matches that they have not asked to /resume.
   max-per-player: 3

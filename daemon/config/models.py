@@ -1,4 +1,4 @@
-"""config.yml, section by section. The defaults and the meaning of each key are in that file."""
+"""Defines the sections of config.yml. Each key's default and meaning are in that file."""
 
 import re
 from datetime import datetime, time
@@ -56,7 +56,7 @@ WEBHOOK_EVENTS = (
     "refund",
 )
 DEFAULT_PLAYERS = 8
-"""In a match of any mode but `mmr`."""
+"""The size of a match in any mode but `mmr`, unless the kit sets one."""
 
 Count = Annotated[int, whole(0, 1_000_000)]
 MatchSize = Annotated[int, whole(2, MAX_MATCH_PLAYERS)]

@@ -1,4 +1,7 @@
-"""What lasts: the values that the store keeps and returns. Times are Unix seconds."""
+"""Defines the records that the store keeps and returns, such as profiles, matches and seasons.
+
+Times are Unix seconds.
+"""
 
 from typing import Literal
 
@@ -23,7 +26,7 @@ class Counts(Struct, kw_only=True, gc=False):
     and those beyond two a day against one opponent."""
 
     def counts(self) -> dict[str, int]:
-        """To pass on, as in `Standing(rating, **row.counts())`."""
+        """Returns the counts as keyword arguments, as in `Standing(rating, **row.counts())`."""
         return {count: getattr(self, count) for count in COUNTS}
 
 
@@ -34,7 +37,7 @@ class Standing(Counts, frozen=True):  # type: ignore[misc]
     """A player in one kit, as the rules see them. The counts span all seasons."""
 
     rating: float | None = None
-    """In the current season; None until they have one."""
+    """Their rating this season, or None if they have none yet."""
     rated_matches: int = 0
     """The rated matches that they have played in this queue this season, less any voided."""
     seeded: bool = False
@@ -74,9 +77,9 @@ class Profile(Struct, gc=False):
 
     standings: dict[str, Standing] = {}
     coins: int = 0
-    """Free to spend. Below 0 it is a debt."""
+    """The coins that they can spend. A negative number is a debt."""
     snapshot: tuple[str, ...] = ()
-    """The kits for /requeue."""
+    """The kits that /requeue joins."""
     opponents: dict[str, float] = {}
     """When their last match against each recent opponent ended."""
     banned: bool = False
@@ -87,7 +90,8 @@ class Profile(Struct, gc=False):
     skill: str = ""
     """A `Skill` as JSON, which takes a fifth of the memory. Empty until they have one."""
     past_ratings: dict[str, float] | None = None
-    """For one without a skill: their last rating in each kit that has none this season."""
+    """Earlier seasons' ratings, from which a first skill is estimated. They are loaded only for a
+    player who has no skill yet."""
     has_rewards: bool = False
     """Whether a reward waited for them when the profile was loaded."""
     imported_wins: int = 0
@@ -98,7 +102,7 @@ class Profile(Struct, gc=False):
 
 
 class Terms(Struct, frozen=True, omit_defaults=True):
-    """A kit's settings as they stood at the claim."""
+    """A kit's settings as they stood when the match was found."""
 
     rated: bool
     model: Literal["elo", "match-length"]
@@ -134,7 +138,7 @@ class Belief(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Participant(Struct, frozen=True, gc=False):
-    """A player as they stood at the claim."""
+    """A player as they stood when the match was found."""
 
     player: str
     name: str
@@ -151,12 +155,12 @@ class Participant(Struct, frozen=True, gc=False):
 
 
 class Position(Struct, frozen=True):
-    """The last that is known of a match."""
+    """The latest score and fighters' state that a match's server has reported."""
 
     score: tuple[int, ...]
     health: dict[str, float] = {}
     chance: float | None = None
-    """The first side's, if the bridge gave one."""
+    """The first side's chance of winning, if the bridge gave one."""
     kills: dict[str, int] = {}
     deaths: dict[str, int] = {}
     out: tuple[str, ...] = ()
@@ -182,20 +186,20 @@ class MatchRecord(Struct, frozen=True):
     claimed_at: float
     server: str = ""
     attempt: int = 0
-    """The last one that started, on `server`; 0 before the first."""
+    """The number of the latest attempt to play the match, or 0 if none has started."""
     earlier: Position | None = None
-    """Holds the kills and deaths of the attempts before that one."""
+    """The kills and deaths of the earlier attempts."""
     started_at: float | None = None
     ended_at: float | None = None
     """When it closed or, while it is unfinished, when it was interrupted."""
     deadline: float | None = None
     """When an unfinished match is resolved."""
     placings: tuple[int, ...] = ()
-    """By side, once finished: 1 is first, equal numbers are a draw."""
+    """Each side's place in a finished match. The winner has 1, and equal numbers are a draw."""
     chance: float | None = None
-    """The first side's, by which it was resolved. None for more than two sides."""
+    """The first side's chance, by which the match was resolved. None for more than two sides."""
     confirmed: bool = True
-    """False from a start until its server shows that it heard of it."""
+    """False after the order to start, until the server shows that the order arrived."""
     origin: str = "queue"
     """The feature that asked for it: queue, challenge or tournament."""
     one_address: bool = False
@@ -236,7 +240,7 @@ class Change(Struct, frozen=True, gc=False):
     """The rating in the season written to, as is `after`. Both are None if none was touched."""
     after: float | None
     standing: Standing
-    """As a profile loaded now would have it."""
+    """The player's standing in this kit after the write."""
 
 
 class Season(Struct, frozen=True):
@@ -253,7 +257,7 @@ class Prize(Struct, frozen=True):
     kit_name: str
     places: tuple[int, int]
     ratings: tuple[float | None, float | None]
-    """From the first, up to but not including the second."""
+    """The ratings that win this prize: at least the first, and below the second."""
     coins: int
     message: str | None
     commands: tuple[str, ...]
@@ -336,30 +340,30 @@ class Shared(Struct, frozen=True):
     season: Season
     rotation: Rotation | None = None
     locked: bool = False
-    """An admin's lock on all kits."""
+    """Whether an admin has locked all kits."""
     locked_kits: frozenset[str] = frozenset()
     """Kits' keys, types' keys, and single queues as `kit:type`."""
     rules: SeasonRules = SeasonRules()
 
 
 class Cooldown(Struct, frozen=True):
-    """What a player has earned by leaving found matches."""
+    """A player's dodge count, and when their cooldown ends."""
 
     dodges: int
     ends_at: float
     forget_at: float
-    """From then on, their next dodge counts as a first one."""
+    """After this time, their next dodge counts as a first one."""
 
 
 class Stored(Struct, frozen=True):
-    """What a core starts from."""
+    """The stored state that a core loads when it starts."""
 
     shared: Shared
     matches: tuple[MatchRecord, ...] = ()
     """This realm's open matches."""
     cooldowns: dict[str, Cooldown] = {}
     drained: frozenset[str] = frozenset()
-    """The names of servers."""
+    """The names of the servers that get no new matches."""
     ladders: dict[str, str] = {}
     """For each kit with types, the type whose ratings are stored under the kit's own key."""
 
@@ -373,7 +377,7 @@ class Placing(Counts, frozen=True):  # type: ignore[misc]
     """None is the global board, whose counts are the sum over the kits."""
     rating: float | None
     position: int | None
-    """None for one who is not on the leaderboard."""
+    """Their place, or None if they are not on the leaderboard."""
     rated_matches: int = 0
     unlisted: Literal["placing", "inactive", "banned"] | None = None
     """Why a player who has a rating has no position."""
