@@ -221,4 +221,6 @@ class Daemon:
 
     def _reload_for(self, player: str) -> None:
         driver = self._leading().driver
-        self._reloader.request(lambda problems: driver.tell(api.ReloadDone(player, problems)))
+        self._reloader.request(
+            lambda problems: driver.tell(api.ReloadDone(player, problems, self.restart_needed))
+        )

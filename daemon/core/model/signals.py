@@ -28,6 +28,8 @@ class ReloadDone(Struct, frozen=True):
 
     player: str
     problems: tuple[str, ...] = ()
+    restart_needed: tuple[str, ...] = ()
+    """The changed keys that only a restart puts in force."""
 
 
 class StoreRecovered(Struct):

@@ -1,4 +1,4 @@
-"""What is happening now. Long queues are sampled and long lists paged, here on the server."""
+"""These routes show what is happening now. Long queues are sampled, and long lists are paged."""
 
 from typing import Annotated, Literal
 
@@ -16,8 +16,9 @@ from daemon.web.backend import Backend, Call
 from daemon.web.fairness import Fairness, fairness
 from daemon.web.previews import Repair, RepairPreview, preview
 from daemon.web.problems import RefusalError
+from daemon.web.queue_health import Health, judge
 from daemon.web.routing import Args, Routes
-from daemon.web.trends import Trend
+from daemon.web.trends import Trend, Trends
 from daemon.web.views import MatchView, Page, match_view
 
 routes = Routes("Live")
@@ -47,7 +48,13 @@ class RepairQuery(OfMatch, frozen=True):
 
 
 async def read_status(daemon: Backend) -> reports.Status:
-    return await daemon.inspect(lambda core, _: reports.status(core))
+    status = await daemon.inspect(lambda core, _: reports.status(core))
+    if keys := daemon.restart_needed:
+        message = (
+            f"Restart the daemon: the new {', '.join(keys)} in config.yml is not in force yet."
+        )
+        status.alerts.append(reports.AlertReport("restart-needed", message))
+    return status
 
 
 @routes.get("/api/v1/status", Privilege.READ)
@@ -61,7 +68,7 @@ async def list_queues(call: Call, args: QueuesPage) -> Page[reports.QueueSample]
     """An even sample of those who wait in each kit, in the config's order of kits."""
     kits = list(call.daemon.settings.config.kits)
     page = args.page(kits[args.offset :])
-    # One look a kit, so that many long queues never hold the loop all at once.
+    # Each kit is sampled in a step of its own, so that many long queues never stall the daemon.
     samples = [await _sample(call, kit, args.sample) for kit in page.items]
     return Page(samples, page.offset, page.limit, page.next_offset, len(kits))
 
@@ -75,11 +82,24 @@ async def get_queue(call: Call, args: OneQueue) -> reports.QueueSample:
 @routes.get("/api/v1/trends", Privilege.READ)
 async def get_trend(call: Call, args: TrendQuery) -> Trend:
     """Waits and rating gaps for each minute of the last hour."""
+    trends = await _whole_trends(call)
+    return trends.of(args.kit and _configured_kit(call, args.kit), call.daemon.now())
+
+
+@routes.get("/api/v1/queue-health", Privilege.READ)
+async def get_queue_health(call: Call, args: NoArgs) -> Health:
+    """Which queues are slow or lopsided, with the worst first."""
+    trends, status = await _whole_trends(call), await read_status(call.daemon)
+    return judge(status.kits, trends, call.daemon.now())
+
+
+async def _whole_trends(call: Call) -> Trends:
+    """The first call reads back the matches from before the daemon started."""
     daemon = call.daemon
     if not (call.trends.has_recalled or daemon.unready()):
         recent = ReadRecentMatches(daemon.settings.config.store.realm, daemon.now() - 3600)
         call.trends.recall(await daemon.read(recent))
-    return call.trends.of(args.kit and _configured_kit(call, args.kit), daemon.now())
+    return call.trends
 
 
 @routes.get("/api/v1/fairness", Privilege.READ)

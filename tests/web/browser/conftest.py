@@ -8,6 +8,7 @@ from playwright.async_api import async_playwright, expect
 
 from tests.support.daemon_process import DaemonProcess
 from tests.web import crowd
+from tests.web.browser.using import log_in
 from tests.web.lobby import NO_DELAYS, PATIENCE, Lobby
 
 CROWD_KITS = ["nodebuff", "boxing", "archer"]
@@ -59,8 +60,5 @@ async def page(daemon):
 @pytest.fixture
 async def admin(page, daemon):
     """The dashboard, logged in."""
-    await page.goto("/")
-    await page.get_by_label("Token").fill(daemon.admin_token)
-    await page.get_by_role("button", name="Log in").click()
-    await expect(page.get_by_role("heading", name="Queues")).to_be_visible()
+    await log_in(page, daemon.admin_token)
     return page

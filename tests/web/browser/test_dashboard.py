@@ -3,29 +3,10 @@ import re
 from playwright.async_api import expect
 
 from daemon.lab.network.player import player_id
+from tests.web.browser.using import CLIPPED, PHONE, act, button, card
 from tests.web.lobby import Lobby
 
 HOSTILE = "<img src=x onerror=alert(1)>&amp;\"'</svg>#/?%" + "W" * 19
-CLIPPED = """[...document.querySelectorAll(".scroll")]
-    .filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.innerText)"""
-PHONE = {"width": 360, "height": 740}
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
-def card(page, title):
-    return page.get_by_role("region", name=title, exact=True)
-
-
-async def act(page, within, label, **fields):
-    await button(within, label).click()
-    dialog = page.get_by_role("dialog")
-    for name, value in fields.items():
-        await dialog.locator(f"[name={name}]").fill(value)
-    await button(dialog, label).click()
-    await expect(dialog).to_be_hidden()
 
 
 async def test_logging_in_as_a_reader_and_out(page, daemon):
@@ -114,8 +95,8 @@ async def test_repairing_a_player_and_their_matches(admin, lobby):
     await expect(card(admin, "Season 1")).not_to_contain_text("1016")
     await act(admin, admin, "Set rating", rating="1500")
     await expect(card(admin, "Season 1")).to_contain_text("Diamond I")
-    for amount, balance in (("250", "250"), ("250", "500"), ("-100", "400")):
-        await act(admin, admin, "Move coins", amount=amount)
+    for verb, amount, balance in (("Give", 250, 250), ("Give", 250, 500), ("Take", 100, 400)):
+        await act(admin, admin, f"{verb} coins", amount=str(amount))
         await expect(admin.get_by_text(f"· {balance} coins")).to_be_visible()
 
     await lobby.type("/queue sumo", "Ann")
@@ -189,24 +170,25 @@ async def test_a_payment_without_an_answer_is_pending_and_made_once(admin, lobby
         await route.abort()
 
     await admin.route("**/deposit", lose_the_answer)
-    await button(admin, "Move coins").click()
+    await button(admin, "Give coins").click()
     dialog = admin.get_by_role("dialog")
-    await dialog.get_by_label("Coins").fill("250")
-    await button(dialog, "Move coins").click()
-    await expect(admin.get_by_text("A payment of +250 coins is pending.")).to_be_visible()
+    await dialog.get_by_label("Amount").fill("250")
+    await button(dialog, "Give coins").click()
+    await expect(admin.get_by_text("A payment of 250 coins is pending.")).to_be_visible()
     await button(dialog, "Close").click()
-    await button(admin, "Move coins").click()
-    await expect(dialog.get_by_label("Coins")).to_have_value("250")
+    await button(admin, "Give coins").click()
+    await expect(dialog.get_by_label("Amount")).to_have_value("250")
     await admin.unroute_all(behavior="wait")
-    await button(dialog, "Move coins").click()
+    await button(dialog, "Give coins").click()
     await expect(dialog).to_be_hidden()
     await expect(admin.get_by_text("is pending")).to_have_count(0)
     await expect(admin.get_by_text("· 250 coins")).to_be_visible()
 
-    await button(admin, "Move coins").click()
-    await dialog.get_by_label("Coins").fill("0")
-    await button(dialog, "Move coins").click()
-    await expect(dialog.locator("label + .problem")).to_contain_text("This must be a whole number")
+    await button(admin, "Give coins").click()
+    await dialog.get_by_label("Amount").evaluate("input => input.removeAttribute('min')")
+    await dialog.get_by_label("Amount").fill("0")
+    await button(dialog, "Give coins").click()
+    await expect(dialog.locator(".field + .problem")).to_contain_text("This must be a whole number")
 
 
 async def test_the_public_leaderboard_needs_no_token(page):

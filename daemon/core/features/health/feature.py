@@ -9,6 +9,7 @@ from daemon.core.features.health.strandings import Strandings
 from daemon.core.features.host import FeatureHost
 from daemon.core.features.queue.leaving import WaitsRechecked
 from daemon.core.features.queue.state import Queues
+from daemon.core.features.staff.actions import Reload
 from daemon.core.model import events, signals
 from daemon.core.model.records import MatchRecord
 from daemon.core.state.store_client import nothing
@@ -21,8 +22,9 @@ def install(host: FeatureHost, queues: Queues) -> Reloads:
     env, lobby = host.env, host.lobby
     outages = Outages(env, lobby.servers, host.lifecycle.matches)
     strandings = Strandings(env, lobby.players, lobby.servers)
-    reloads = Reloads(env.settings)
+    reloads = Reloads(env)
 
+    lobby.admin.add(Reload, reloads.ask)
     lobby.alerts.add_check(outages.check)
     lobby.alerts.add_check(strandings.check)
     on = env.events.on
@@ -32,6 +34,7 @@ def install(host: FeatureHost, queues: Queues) -> Reloads:
     on(events.JoinRefused, strandings.join_refused)
     on(signals.PlayerLoggedIn, strandings.player_logged_in)
     on(signals.Reconfigured, reloads.reconfigured)
+    on(signals.ReloadDone, reloads.answer)
     on(WaitsRechecked, reloads.waits_rechecked)
 
     outages.load()

@@ -1,22 +1,50 @@
-"""Works out whose waits a reload ended, for the answer to whoever asked for it."""
+"""Works out whose waits a reload ended, and answers a reload that was typed in the game."""
 
 from collections.abc import Callable
 
 from daemon.core.features.queue.leaving import WaitsRechecked
+from daemon.core.features.staff.actions import Reload
+from daemon.core.lobby.admin import Caller
 from daemon.core.model.phrases import Phrase, listing, phrase
-from daemon.core.model.signals import Reconfigured
-from daemon.core.state.settings import LiveSettings
+from daemon.core.model.player import Player
+from daemon.core.model.signals import Reconfigured, ReloadDone
+from daemon.core.state.env import Env
 
 Listener = Callable[[Phrase | None], object]
 
+_MAX_PROBLEMS_SHOWN = 5
+
 
 class Reloads:
-    def __init__(self, settings: LiveSettings) -> None:
-        self._settings = settings
+    def __init__(self, env: Env) -> None:
+        self._settings, self._out = env.settings, env.out
+        self._askers: dict[str, Player] = {}
+        """Who in the game awaits the outcome. Each server's console counts as one of them."""
         self._under_way = 0
         """How many reloads are still being applied. A long queue is checked over several steps."""
         self._ended: Phrase | None = None
         self._listeners: list[Listener] = []
+
+    def ask(self, caller: Caller, _: Reload) -> None:
+        """Only a reload that was typed in the game comes here. The API asks the daemon itself."""
+        if player := caller.typist:
+            asker = caller.player or caller.actor
+            self._askers[asker] = player
+            self._out.reload_for(asker)
+
+    def answer(self, event: ReloadDone) -> None:
+        player, out = self._askers.pop(event.player, None), self._out
+        if player is None:
+            return
+        if event.problems:
+            out.tell(player, "admin.reload-failed", count=len(event.problems))
+            for problem in event.problems[:_MAX_PROBLEMS_SHOWN]:
+                out.tell(player, "admin.reload-problem", problem=problem)
+            return
+        out.tell(player, "admin.reloaded")
+        if event.restart_needed:
+            out.tell(player, "admin.restart-needed", keys=listing(event.restart_needed))
+        self.after(lambda sentence: out.chat(player, sentence) if sentence else None)
 
     def after(self, listener: Listener) -> None:
         """Once the last reload is applied, gives a sentence on the waits that it ended, if any."""

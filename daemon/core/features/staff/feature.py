@@ -8,7 +8,6 @@ from daemon.core.features.staff.matches import MatchActions
 from daemon.core.features.staff.network import NetworkActions
 from daemon.core.features.staff.players import PlayerActions, against_banned
 from daemon.core.features.staff.releasing import Releasing
-from daemon.core.model.signals import ReloadDone
 
 
 def install(host: FeatureHost, cooldowns: Cooldowns, leaving: Leaving) -> None:
@@ -16,7 +15,7 @@ def install(host: FeatureHost, cooldowns: Cooldowns, leaving: Leaving) -> None:
     players = PlayerActions(env, lobby.players, lobby.profiles, lobby.presence, lifecycle.matches)
     releasing = Releasing(env, lobby.players, lobby.loader, lifecycle, cooldowns, leaving)
     matches = MatchActions(env, lifecycle.matches, lifecycle.suspending, lifecycle.settling)
-    network = NetworkActions(env, lobby.servers)
+    network = NetworkActions(lobby.servers)
 
     # A ban or an erasure of an unknown UUID would only store it, and it may be an erased one.
     desk.add_for_player(actions.Ban, players.ban)
@@ -28,6 +27,4 @@ def install(host: FeatureHost, cooldowns: Cooldowns, leaving: Leaving) -> None:
     desk.add(actions.VoidMatch, matches.void)
     desk.add(actions.Drain, network.drain)
     desk.add(actions.Undrain, network.drain)
-    desk.add(actions.Reload, network.reload)
     lobby.gates.add_waiting_rule(against_banned)
-    env.events.on(ReloadDone, network.reload_done)

@@ -1,4 +1,5 @@
-// The admin API. The token lasts as long as the tab, and is never a cookie that others could ride.
+// Calls the admin API. The token lasts as long as the tab. It is no cookie, so another site cannot
+// make the browser send it.
 
 import { request, withQuery } from "./http.js";
 

@@ -3,10 +3,13 @@
 /** @typedef {Node | string | number | false | null | undefined | Child[]} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | EventListener>} Props */
 
-const HANDLERS = ["onclick", "onchange", "onsubmit"];
+const HANDLERS = ["onclick", "onchange", "oninput", "onsubmit"];
+
+/** @type {Element | null} The rows that the render under way must not add to, remove or reorder. */
+let heldList = null;
 
 /**
- * An HTML element. A `data-key` keeps a row the same element when the rows around it change.
+ * Makes an HTML element. A `data-key` keeps a row the same element when the rows around it change.
  * @template {keyof HTMLElementTagNameMap} T
  * @param {T} tag
  * @param {Props} props
@@ -33,6 +36,23 @@ export function svg(tag, props = {}, ...children) {
  */
 export function render(parent, content) {
   patchChildren(parent, nodesOf(content));
+}
+
+/**
+ * Renders a live page without moving what is about to be clicked. A list that the pointer or the
+ * keyboard is in keeps its rows, and the window scrolls to make up for changes above it.
+ * @param {Element} parent
+ * @param {Child} content
+ */
+export function renderSteadily(parent, content) {
+  // On a touch screen, whatever was tapped last counts as hovered for good.
+  const hovered = matchMedia("(hover: hover)").matches && parent.querySelector(".scroll:hover");
+  const list = hovered || parent.querySelector(".scroll:has(:focus-visible)");
+  const top = list?.getBoundingClientRect().top ?? 0;
+  heldList = list?.querySelector("tbody") ?? null;
+  render(parent, content);
+  heldList = null;
+  if (list?.isConnected) scrollBy(0, list.getBoundingClientRect().top - top);
 }
 
 /**
@@ -93,6 +113,23 @@ function patchChildren(parent, wanted) {
 }
 
 /**
+ * Updates the rows that are there. One that has left the list is greyed out, and cannot be used.
+ * @param {Element} rows
+ * @param {Element} wanted
+ */
+function patchInPlace(rows, wanted) {
+  const newer = [...wanted.querySelectorAll("tbody > tr")];
+  const byIdentity = new Map(newer.map((row) => [identity(row), row]));
+  for (const row of rows.children) {
+    const same = byIdentity.get(identity(row));
+    if (same) patch(row, same);
+    else row.setAttribute("inert", "");
+  }
+  const [shown, due] = [[...scroll.children], newer].map((each) => each.map(identity).join());
+  rows.closest(".scroll")?.toggleAttribute("data-paused", shown !== due);
+}
+
+/**
  * @param {Node} old
  * @param {Node} wanted
  */
@@ -105,7 +142,8 @@ function patch(old, wanted) {
       if (old.getAttribute(name) !== value) old.setAttribute(name, value);
     }
     for (const name of HANDLERS) Reflect.set(old, name, Reflect.get(wanted, name));
-    patchChildren(old, [...wanted.childNodes]);
+    if (heldList && old === heldList.closest(".scroll")) patchInPlace(heldList, wanted);
+    else patchChildren(old, [...wanted.childNodes]);
   } else if (old.nodeValue !== wanted.nodeValue) {
     old.nodeValue = wanted.nodeValue;
   }

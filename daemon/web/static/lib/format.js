@@ -1,4 +1,4 @@
-// Numbers and times as people read them.
+// Writes numbers and times as people read them.
 
 export const NONE = "–";
 
@@ -25,6 +25,39 @@ export function signed(value) {
 /** @param {number | null} value From 0 to 1. */
 export function share(value) {
   return value === null ? NONE : `${Math.round(value * 100)}%`;
+}
+
+/**
+ * Rounds one side's chance so that the two sides' add up to 100%: a half goes to the favourite.
+ * @param {number | null} value From 0 to 1.
+ */
+export function chance(value) {
+  if (value === null) return NONE;
+  const lead = Math.round(Number((Math.abs(value - 0.5) * 100).toFixed(6)));
+  return `${50 + (value < 0.5 ? -lead : lead)}%`;
+}
+
+/**
+ * Gives each count's share of their sum, rounded so that the shares add up to 100%.
+ * @param {number[]} counts
+ */
+export function shares(counts) {
+  const total = counts.reduce((sum, each) => sum + each, 0) || 1;
+  let [counted, given] = [0, 0];
+  return counts.map((each) => {
+    counted += each;
+    const part = Math.round((counted / total) * 100) - given;
+    given += part;
+    return `${part}%`;
+  });
+}
+
+/**
+ * Turns a name such as `all_queues` or `set-rating` into a label.
+ * @param {string} name
+ */
+export function capitalised(name) {
+  return name[0].toUpperCase() + name.slice(1).replace(/[_-]/g, " ");
 }
 
 /** @param {number | null} seconds */

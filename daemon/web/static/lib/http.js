@@ -1,4 +1,4 @@
-// Requests to the daemon. Addresses are relative, so a reverse proxy may add a prefix.
+// Sends requests to the daemon. Addresses are relative, so a reverse proxy may add a prefix.
 
 const TIMEOUT_MS = 30_000;
 
@@ -8,15 +8,19 @@ export class Refusal extends Error {
   /**
    * @param {number} status 0 if the daemon did not answer.
    * @param {string} message
-   * @param {{details?: string[], field?: string | null, pending?: boolean}} more
+   * @param {Partial<Pick<Refusal, "details" | "field" | "pending" | "preview">>} more
    */
-  constructor(status, message, { details = [], field = null, pending = status === 0 } = {}) {
+  constructor(status, message, more = {}) {
     super(message);
     this.status = status;
-    this.details = details;
-    this.field = field;
-    /** Whether a change may take effect all the same. */
-    this.pending = pending;
+    /** @type {string[]} */
+    this.details = more.details ?? [];
+    /** @type {string | null} The input at fault. */
+    this.field = more.field ?? null;
+    /** @type {import("./types.js").Preview | null} What a stale action would do now. */
+    this.preview = more.preview ?? null;
+    /** @type {boolean} Whether a change may take effect all the same. */
+    this.pending = more.pending ?? status === 0;
   }
 }
 

@@ -1,4 +1,4 @@
-// The parts of the API's answers that the pages use. /openapi.json has them whole.
+// These are the parts of the API's answers that the pages use. /openapi.json has them whole.
 
 import type { Child } from "./dom.js";
 
@@ -6,13 +6,13 @@ import type { Child } from "./dom.js";
 export interface Visit {
   subject: string;
   query: Record<string, string>;
-  admin: boolean;
 }
 
 export interface View {
   title: string;
   content: Child;
-  refreshMs: number;
+  /** How soon to load it again, if that is sooner than for other pages. */
+  refreshMs?: number;
 }
 
 export interface Page<T> {
@@ -49,6 +49,28 @@ export interface KitStatus extends KitName {
   kit: string;
   queue_type: string | null;
   pair_by: "rating" | "skill" | "score";
+  locked_by: string[];
+}
+
+export interface Lock {
+  key: string;
+  name: string;
+  scope: "type" | "kit" | "queue";
+  locked: boolean;
+}
+
+export interface QueueHealth {
+  kit: string;
+  name: string;
+  wait: number | null;
+  matches: number;
+  lopsided: number;
+  is_slow: boolean;
+  is_lopsided: boolean;
+}
+
+export interface Health {
+  queues: QueueHealth[];
 }
 
 export interface ServerReport {
@@ -60,6 +82,7 @@ export interface ServerReport {
   lobby_spawn: boolean;
   draining: boolean;
   backed_off: boolean;
+  region: string | null;
 }
 
 export interface Status {
@@ -75,6 +98,7 @@ export interface Status {
   unfinished: number;
   kits: KitStatus[];
   servers: ServerReport[];
+  locks: Lock[];
   alerts: { code: string; message: string }[];
 }
 
@@ -85,6 +109,7 @@ export interface Waiting extends Identity {
   high: number | null;
   wait: number;
   score: number | null;
+  region: string | null;
 }
 
 export interface QueueSample {
@@ -107,13 +132,58 @@ export interface Fairness {
   bands: ChanceBand[];
 }
 
-export interface Preview {
-  stake: number;
-  players: (Identity & { chance: number | null; rating_change: number | null; coins: number })[];
+export interface Field {
+  name: string;
+  kind: string;
+  required: boolean;
+  help: string;
+  choices: string[];
+  minimum: number | null;
+  maximum: number | null;
+  invented: boolean;
+}
+
+export interface Action {
+  name: string;
+  method: "GET" | "POST";
+  path: string;
+  help: string;
+  allowed: boolean;
+  question: string | null;
+  preview: boolean;
+  fields: Field[];
+}
+
+/** An action's fields, by name. */
+export type Values = Record<string, unknown>;
+
+export interface Choice {
+  value: string;
+  text: string;
+}
+
+export interface Answer {
+  message: string;
+}
+
+export interface Effect extends Identity {
+  kit: string;
+  chance: number | null;
+  rating_change: number | null;
+  past_change: number | null;
+  coins: number;
+  debt: number;
+}
+
+export interface Preview extends Answer {
+  summary: string;
+  seal: string;
+  players: Effect[];
 }
 
 export interface Explanation extends Identity {
   server: string | null;
+  region: string | null;
   activity: string;
   party: string[];
   queues: { kit: string; ticket: Waiting; reason: string; other: string | null }[];

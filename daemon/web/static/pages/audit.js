@@ -31,7 +31,6 @@ export async function audit({ query }) {
   ];
   return {
     title: "Audit log",
-    refreshMs: 5000,
     content: [heading("Audit log"), card("What admins did", body)],
   };
 }

@@ -2,15 +2,16 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, duration, rating } from "../lib/format.js";
 import { Refusal } from "../lib/http.js";
-import { lock } from "../views/actions.js";
 import { axisLabels, legend, measureOf, queueAxis, ratingScale, reach } from "../views/axis.js";
 import { fairnessCard } from "../views/fairness.js";
+import { healthBadges, lopsidedCount } from "../views/health.js";
 import { playerLink, to } from "../views/links.js";
-import { card, heading, muted, table, tiles } from "../views/parts.js";
-import { alerts, kitBadge } from "../views/status.js";
+import { kitBadge, queueLockButton } from "../views/locks.js";
+import { badge, card, heading, muted, table, tiles } from "../views/parts.js";
+import { alerts } from "../views/status.js";
 import { trendCards } from "../views/trends.js";
 
-/** @import { QueueSample, Status, Trend, View, Visit, Waiting } from "../lib/types.js" */
+/** @import { Health, QueueSample, Status, Trend, View, Visit, Waiting } from "../lib/types.js" */
 
 const AXIS_HEIGHT = 220;
 const TITLES = { rating: "Rating", skill: "Skill", score: "Score" };
@@ -22,7 +23,11 @@ const TITLES = { rating: "Rating", skill: "Skill", score: "Score" };
 const columns = (measure) => [
   {
     title: "Player",
-    cell: (each) => [playerLink(each), each.party_size > 1 && muted(` +${each.party_size - 1}`)],
+    cell: (each) => [
+      playerLink(each),
+      each.party_size > 1 && muted(` +${each.party_size - 1}`),
+      each.region && [" ", badge(each.region)],
+    ],
   },
   { title: measure, cell: (each) => rating(measureOf(each)), look: "number" },
   { title: "Accepts", cell: reach, look: "number wide" },
@@ -33,30 +38,33 @@ const columns = (measure) => [
  * @param {Visit} visit
  * @returns {Promise<View>}
  */
-export async function kit({ subject, admin }) {
-  /** @type {[Status, QueueSample, Trend]} */
-  const [status, queue, trend] = await Promise.all([
+export async function kit({ subject }) {
+  /** @type {[Status, QueueSample, Trend, Health]} */
+  const [status, queue, trend, { queues }] = await Promise.all([
     get(["status"]),
     get(["queues", subject]),
     get(["trends"], { kit: subject }),
+    get(["queue-health"]),
   ]);
   const shown = status.kits.find((each) => each.id === queue.kit);
   if (!shown) throw new Refusal(404, "This kit has just left the config.");
+  const health = queues.find((each) => each.kit === shown.id);
   const board = h("a", { href: to(["seasons"], { kit: shown.id }) }, "Leaderboard");
   return {
     title: shown.name,
     refreshMs: 1000,
     content: [
       heading(
-        [shown.name, " ", kitBadge(shown)],
+        [shown.name, " ", kitBadge(shown), healthBadges(health)],
         shown.rated && board,
-        admin && !status.locked && lock(shown.locked, shown),
+        queueLockButton(shown, status),
       ),
       alerts(status),
       tiles({
         Waiting: count(shown.waiting),
         Fighting: count(shown.fighting),
         "Usual wait": duration(shown.estimate),
+        "Lopsided this hour": lopsidedCount(health),
       }),
       h(
         "div",

@@ -1,7 +1,7 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, date, duration, NONE } from "../lib/format.js";
-import { repairMatch } from "../views/actions.js";
+import { repairButtons } from "../views/actions.js";
 import { to } from "../views/links.js";
 import { badge, card, heading, muted, pager, table, tabs } from "../views/parts.js";
 import { versus } from "../views/sides.js";
@@ -29,7 +29,7 @@ const STATES = {
  * @param {Visit} visit
  * @returns {Promise<View>}
  */
-export async function matches({ query, admin }) {
+export async function matches({ query }) {
   const state = Object.hasOwn(STATES, query.state) ? query.state : "running";
   const { title, when } = STATES[state];
   /** @type {Page<Match>} */
@@ -50,7 +50,7 @@ export async function matches({ query, admin }) {
     { title: "Score", cell: score },
     { title: "Server", cell: (match) => match.server, look: "wide" },
     when,
-    ...(admin ? [{ title: "Repair", cell: repairMatch, look: "number" }] : []),
+    { title: "", cell: repairButtons, look: "number" },
   ];
   const body = [
     table(columns, page.items, (match) => match.id, `There are no ${state} matches.`),
@@ -58,7 +58,7 @@ export async function matches({ query, admin }) {
   ];
   return {
     title: "Matches",
-    refreshMs: state === "running" ? 1000 : 5000,
+    refreshMs: state === "running" ? 1000 : undefined,
     content: [
       heading("Matches", tabs("States", links)),
       card(title, body, page.total !== null && muted(count(page.total))),

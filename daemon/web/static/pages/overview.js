@@ -1,15 +1,18 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, duration } from "../lib/format.js";
-import { lock, reload } from "../views/actions.js";
 import { axisLabels, legend, queueAxis, ratingScale } from "../views/axis.js";
+import { actionButton } from "../views/dialog.js";
 import { fairnessCard } from "../views/fairness.js";
+import { healthBadges, troubleCard } from "../views/health.js";
 import { to } from "../views/links.js";
+import { kitBadge, lockAllButton, lockBadge, locksCard, queueLockButton } from "../views/locks.js";
 import { card, heading, muted, pager, tiles } from "../views/parts.js";
-import { alerts, kitBadge, lockBadge, serversCard } from "../views/status.js";
+import { alerts, serversCard } from "../views/status.js";
 import { trendCards } from "../views/trends.js";
 
-/** @import { KitStatus, Page, QueueSample, Status, Trend, View, Visit } from "../lib/types.js" */
+/** @import { Health, KitStatus, Page, QueueHealth, QueueSample } from "../lib/types.js" */
+/** @import { Status, Trend, View, Visit } from "../lib/types.js" */
 
 const KITS_A_PAGE = 20;
 const ROW_HEIGHT = 40;
@@ -18,22 +21,29 @@ const ROW_HEIGHT = 40;
  * @param {Visit} visit
  * @returns {Promise<View>}
  */
-export async function overview({ query, admin }) {
-  /** @type {[Status, Page<QueueSample>, Trend]} */
-  const [status, queues, trend] = await Promise.all([
+export async function overview({ query }) {
+  /** @type {[Status, Page<QueueSample>, Trend, Health]} */
+  const [status, queues, trend, health] = await Promise.all([
     get(["status"]),
     get(["queues"], { offset: query.offset, limit: KITS_A_PAGE }),
     get(["trends"]),
+    get(["queue-health"]),
   ]);
   const allServers = query.servers ? null : to([], { ...query, servers: "all" });
-  const aside = [trendCards(trend), fairnessCard(), serversCard(status.servers, admin, allServers)];
+  const aside = [
+    serversCard(status.servers, allServers),
+    locksCard(status),
+    trendCards(trend),
+    fairnessCard(),
+  ];
   return {
     title: "Queues",
     refreshMs: 1000,
     content: [
       heading(
         ["Queues ", lockBadge(status)],
-        admin && [reload(), !status.rotating && lock(status.locked)],
+        actionButton("reload", { about: "config.yml and lang/" }),
+        lockAllButton(status),
       ),
       alerts(status),
       tiles({
@@ -51,7 +61,7 @@ export async function overview({ query, admin }) {
       h(
         "div",
         { class: "split" },
-        queuesCard(status, queues, admin),
+        h("div", { class: "stack" }, troubleCard(health), queuesCard(status, queues, health)),
         h("div", { class: "stack" }, aside),
       ),
     ],
@@ -61,9 +71,9 @@ export async function overview({ query, admin }) {
 /**
  * @param {Status} status
  * @param {Page<QueueSample>} queues
- * @param {boolean} admin
+ * @param {Health} health
  */
-function queuesCard(status, queues, admin) {
+function queuesCard(status, queues, health) {
   const tickets = queues.items.flatMap((queue) => queue.waiting);
   const axis = ratingScale(tickets.filter((each) => each.score === null));
   const rows = queues.items.map((queue) => {
@@ -73,14 +83,17 @@ function queuesCard(status, queues, admin) {
     return h(
       "div",
       { class: "queue", role: "group", "aria-label": kit.name, "data-key": kit.id },
-      kitSummary(kit),
+      kitSummary(
+        kit,
+        health.queues.find((each) => each.kit === kit.id),
+      ),
       h(
         "div",
         { class: "plot" },
         queueAxis(queue.waiting, own || axis, ROW_HEIGHT),
         own && axisLabels(own),
       ),
-      admin && !status.locked && lock(kit.locked, kit),
+      queueLockButton(kit, status),
     );
   });
   const ruler = h("div", { class: "queue ruler" }, h("div"), axisLabels(axis));
@@ -91,15 +104,25 @@ function queuesCard(status, queues, admin) {
   );
 }
 
-/** @param {KitStatus} kit */
-function kitSummary(kit) {
+/**
+ * @param {KitStatus} kit
+ * @param {QueueHealth | undefined} health
+ */
+function kitSummary(kit, health) {
   const figures = [`${count(kit.waiting)} waiting`, `${count(kit.fighting)} fighting`];
   if (kit.pair_by === "score") figures.push("by score");
   if (kit.estimate !== null) figures.push(`~${duration(kit.estimate)}`);
   return h(
     "div",
     {},
-    h("p", {}, h("a", { href: to(["kits", kit.id]) }, kit.name), " ", kitBadge(kit)),
+    h(
+      "p",
+      {},
+      h("a", { href: to(["kits", kit.id]) }, kit.name),
+      " ",
+      kitBadge(kit),
+      healthBadges(health),
+    ),
     muted(figures.join(" · ")),
   );
 }

@@ -1,12 +1,13 @@
+import { allowedActions, askAgain, pendingValues } from "../lib/actions.js";
 import { get } from "../lib/api.js";
-import { toast } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { count, date, duration, NONE, rating, signed } from "../lib/format.js";
 import { asRefusal } from "../lib/http.js";
-import { pendingPayment, settle } from "../lib/payments.js";
-import { moveCoins, repairMatch, repairPlayer, setRating } from "../views/actions.js";
+import { toast } from "../lib/toast.js";
+import { repairButtons } from "../views/actions.js";
 import { reach } from "../views/axis.js";
 import { lineChart } from "../views/chart.js";
+import { actionButton } from "../views/dialog.js";
 import { STANDING_COLUMNS } from "../views/leaderboard.js";
 import { to } from "../views/links.js";
 import {
@@ -38,36 +39,30 @@ const TONES = /** @type {const} */ ({
  * @param {Visit} visit
  * @returns {Promise<View>}
  */
-export async function player({ subject, query, admin }) {
-  /** @type {[PlayerStats, Page<PlayedMatch>, Explanation | null, Status]} */
-  const [stats, played, now, status] = await Promise.all([
+export async function player({ subject, query }) {
+  /** @type {[PlayerStats, Page<PlayedMatch>, Status]} */
+  const [stats, played, status] = await Promise.all([
     get(["players", subject]),
     get(["players", subject, "matches"], { offset: query.offset, limit: 15 }),
-    get(["players", subject, "explain"]).catch(nullIfOffline),
     get(["status"]),
   ]);
+  // The address may hold a former name, which only the store knows.
+  /** @type {Explanation | null} */
+  const now = await get(["players", stats.player, "explain"]).catch(nullIfOffline);
   /** @param {import("../lib/http.js").Query} changes */
   const href = (changes) => to(["players", subject], { ...query, ...changes });
-  const rated = status.kits.filter((each) => each.rated);
   const kit = query.kit ?? played.items[0]?.match.kit;
-  const main = [
-    await historyCard(stats, kit, href),
-    matchesCard(played, stats.season, admin, href),
-  ];
+  const main = [await historyCard(stats, kit, href), matchesCard(played, stats.season, href)];
   const past = stats.past_seasons.map(standingsCard);
-  const payment = admin && pendingPayment(stats.player);
-  if (payment && !document.querySelector("dialog")) void settle(stats.player, toast);
   return {
     title: stats.name,
-    refreshMs: now ? 2000 : 5000,
     content: [
       heading(
         [isolated(stats.name), " ", stats.banned && badge("Banned", "bad")],
-        admin && [setRating(stats, rated), moveCoins(stats), repairPlayer(stats)],
+        playerActions(stats, status),
       ),
       muted(`${stats.player} · ${count(stats.coins)} coins`),
-      payment &&
-        h("p", { class: "notice" }, `A payment of ${signed(payment.amount)} coins is pending.`),
+      pendingPayments(stats.player),
       h(
         "div",
         { class: "split even" },
@@ -83,6 +78,47 @@ export async function player({ subject, query, admin }) {
       ),
     ],
   };
+}
+
+/**
+ * @param {PlayerStats} stats
+ * @param {Status} status
+ */
+function playerActions({ player, name, banned, standings }, { kits }) {
+  const offer = { about: name, given: { player } };
+  const rated = kits.filter((kit) => kit.rated);
+  /** @param {import("../lib/types.js").Values} values */
+  const presentRating = ({ kit }) => {
+    const now = standings.find((row) => row.kit === kit)?.rating ?? null;
+    return h("p", {}, now === null ? "They have no rating there yet." : `It is ${now} now.`);
+  };
+  const setRating = {
+    about: `of ${name}`,
+    choices: { kit: rated.map((kit) => ({ value: kit.id, text: kit.name })) },
+    context: presentRating,
+  };
+  return [
+    actionButton(banned ? "unban" : "ban", offer),
+    actionButton("refund", { ...offer, about: `the victims of ${name}` }),
+    actionButton("release", offer),
+    actionButton("set-rating", { ...offer, ...setRating }),
+    actionButton("coins deposit", { ...offer, label: "Give coins", about: `to ${name}` }),
+    actionButton("coins withdraw", { ...offer, label: "Take coins", about: `from ${name}` }),
+    actionButton("reset", { ...offer, about: `the ratings of ${name}` }),
+    actionButton("erase", { ...offer, onDone: () => (location.hash = to(["players"])) }),
+  ];
+}
+
+/**
+ * Names each payment whose outcome is not known, and asks the daemon about it again.
+ * @param {string} player
+ */
+function pendingPayments(player) {
+  return allowedActions().map((action) => {
+    const values = pendingValues(action, player);
+    if (values && !document.querySelector("dialog")) void askAgain(action, player, toast);
+    return values && h("p", { class: "notice" }, `A payment of ${values.amount} coins is pending.`);
+  });
 }
 
 /** @param {unknown} error */
@@ -108,7 +144,8 @@ function nowCard(now) {
     now.party.length > 0 && h("p", {}, "Party: ", now.party.join(", ")),
     h("blockquote", { title: "What /queue why tells them" }, lines),
   ];
-  return card("Now", body, muted(`${now.activity} on ${now.server ?? "the way to a server"}`));
+  const place = `${now.activity} on ${now.server ?? "the way to a server"}`;
+  return card("Now", body, muted([place, now.region && `, region ${now.region}`]));
 }
 
 /**
@@ -177,10 +214,9 @@ async function historyCard(stats, wanted, href) {
 /**
  * @param {Page<PlayedMatch>} played
  * @param {number} season
- * @param {boolean} admin
  * @param {(changes: import("../lib/http.js").Query) => string} href
  */
-function matchesCard(played, season, admin, href) {
+function matchesCard(played, season, href) {
   /** @type {Column<PlayedMatch>[]} */
   const columns = [
     { title: "Ended", cell: ({ match }) => muted(date(match.ended_at)), look: "wide" },
@@ -197,9 +233,8 @@ function matchesCard(played, season, admin, href) {
       look: "line",
     },
     { title: "Result", cell: result, look: "number" },
+    { title: "", cell: ({ match }) => repairButtons(match), look: "number" },
   ];
-  if (admin)
-    columns.push({ title: "Repair", cell: ({ match }) => repairMatch(match), look: "number" });
   return card("Matches", [
     table(columns, played.items, ({ match }) => match.id, "No matches yet."),
     pager(played, (offset) => href({ offset })),

@@ -1,5 +1,5 @@
 import { get } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { filterForm } from "../views/filters.js";
 import { playerLink, to } from "../views/links.js";
 import { card, heading, muted, pager, table } from "../views/parts.js";
 
@@ -9,7 +9,8 @@ import { card, heading, muted, pager, table } from "../views/parts.js";
  * @param {Visit} visit
  * @returns {Promise<View>}
  */
-export async function players({ query: { prefix, offset } }) {
+export async function players({ query }) {
+  const { prefix, offset } = query;
   /** @type {Page<Identity>} */
   const page = await get(["players"], { prefix, offset, limit: 25 });
   const columns = [
@@ -22,27 +23,10 @@ export async function players({ query: { prefix, offset } }) {
   ];
   return {
     title: "Players",
-    refreshMs: 10_000,
-    content: [heading("Players"), searchForm(prefix), card(prefix ? "Found" : "Everyone", body)],
+    content: [
+      heading("Players"),
+      filterForm("players", [{ name: "prefix", label: "Name, former name or UUID" }], query),
+      card(prefix ? "Found" : "Everyone", body),
+    ],
   };
-}
-
-/** @param {string | undefined} prefix */
-function searchForm(prefix) {
-  const label = "Name or UUID";
-  const props = { type: "search", name: "name", value: prefix, maxlength: 64 };
-  return h(
-    "form",
-    { role: "search", onsubmit: search },
-    h("input", { ...props, placeholder: label, "aria-label": label, autocapitalize: "off" }),
-    h("button", { class: "solid" }, "Search"),
-  );
-}
-
-/** @param {Event} event */
-function search(event) {
-  event.preventDefault();
-  const form = new FormData(/** @type {HTMLFormElement} */ (event.currentTarget));
-  const typed = String(form.get("name")).trim();
-  location.hash = to(["players"], { prefix: typed });
 }

@@ -1,11 +1,11 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { dateIn } from "../lib/format.js";
-import { rotate } from "../views/actions.js";
+import { actionButton } from "../views/dialog.js";
 import { leaderboard } from "../views/leaderboard.js";
 import { playerLink, to } from "../views/links.js";
 import { card, heading, muted, pager, table } from "../views/parts.js";
-import { lockBadge } from "../views/status.js";
+import { lockBadge } from "../views/locks.js";
 
 /** @import { Leaderboard, Page, Season, Status, View, Visit } from "../lib/types.js" */
 
@@ -13,7 +13,7 @@ import { lockBadge } from "../views/status.js";
  * @param {Visit} visit
  * @returns {Promise<View>}
  */
-export async function seasons({ query, admin }) {
+export async function seasons({ query }) {
   /** @type {[Status, Page<Season>, Leaderboard]} */
   const [status, all, board] = await Promise.all([
     get(["status"]),
@@ -42,11 +42,15 @@ export async function seasons({ query, admin }) {
   const boards = leaderboard(board, (chosen) => to(["seasons"], chosen), playerLink);
   return {
     title: "Seasons",
-    refreshMs: status.rotating ? 1000 : 5000,
     content: [
       heading(
         [`Season ${status.season} `, lockBadge(status)],
-        admin && !status.rotating && rotate(status.season),
+        !status.rotating &&
+          actionButton("season rotate", {
+            label: "Rotate season",
+            about: String(status.season),
+            given: { season: status.season },
+          }),
       ),
       h("div", { class: "split" }, h("div", { class: "stack" }, boards), list),
     ],

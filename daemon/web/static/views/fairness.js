@@ -1,7 +1,7 @@
-// How even the latest matches were by hidden skill, and whether its predictions came true.
+// Shows how even the latest matches were by hidden skill, and whether its predictions came true.
 
 import { get } from "../lib/api.js";
-import { count, share } from "../lib/format.js";
+import { count, share, shares } from "../lib/format.js";
 import { asRefusal } from "../lib/http.js";
 import { card, muted, table } from "./parts.js";
 
@@ -23,10 +23,11 @@ export function fairnessCard(kit) {
     get(["fairness"], { kit }).then((answer) => (asked.found = answer), asRefusal);
   }
   const { matches, bands } = latest.found ?? { matches: 0, bands: [] };
+  const parts = shares(bands.map((band) => band.matches));
   /** @type {import("./parts.js").Column<ChanceBand>[]} */
   const columns = [
     { title: "Favourite", cell: ({ low, high }) => `${Math.round(low * 100)}–${share(high)}` },
-    { title: "Matches", cell: (band) => share(band.matches / matches), look: "number" },
+    { title: "Matches", cell: (band) => parts[bands.indexOf(band)], look: "number" },
     { title: "Predicted", cell: (band) => share(band.predicted), look: "number" },
     { title: "Won", cell: (band) => share(band.won), look: "number" },
   ];

@@ -1,4 +1,4 @@
-// What surrounds every page.
+// Draws what surrounds every page: the bar at the top, and the reason why a page is not current.
 
 import { h } from "../lib/dom.js";
 import { to } from "./links.js";
@@ -21,11 +21,11 @@ export function brand() {
  * @param {object} frame
  * @param {string} frame.section
  * @param {import("../lib/types.js").Token | null} frame.token
- * @param {Error | null} frame.refusal Why the page is not current, if it is not.
- * @param {Node} frame.content
+ * @param {string | null} frame.trouble Why the page is not current, if it is not.
+ * @param {Node | null} frame.content
  * @param {() => void} frame.logOut
  */
-export function frame({ section, token, refusal, content, logOut }) {
+export function frame({ section, token, trouble, content, logOut }) {
   const current = Object.hasOwn(SECTIONS, section) ? section : "";
   const links = Object.entries(SECTIONS).map(([each, text]) =>
     h("a", { href: to([each]), "aria-current": each === current && "page" }, text),
@@ -39,6 +39,7 @@ export function frame({ section, token, refusal, content, logOut }) {
   const nav = h("nav", { "aria-label": "Sections" }, links);
   return [
     h("header", { class: "bar" }, h("div", {}, brand(), nav, session)),
-    h("main", {}, refusal && h("p", { class: "notice", role: "alert" }, refusal.message), content),
+    trouble && h("p", { class: "trouble", role: "alert" }, trouble),
+    h("main", { class: trouble && "stale", "data-key": "main" }, content),
   ];
 }

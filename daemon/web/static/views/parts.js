@@ -1,4 +1,4 @@
-// The small pieces that every page is made of.
+// Every page is made of these small pieces.
 
 import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
@@ -22,7 +22,7 @@ import { count } from "../lib/format.js";
  * @param {string} none What to say when there are no rows.
  */
 export function table(columns, rows, key, none) {
-  if (rows.length === 0) return empty(none);
+  if (rows.length === 0) return h("div", { class: "scroll" }, empty(none));
   const titles = columns.map(({ title, look }) => h("th", { class: look, scope: "col" }, title));
   const lines = rows.map((row) =>
     h(
@@ -88,7 +88,15 @@ export function muted(text) {
 }
 
 /**
- * A player's own text. Right-to-left marks in it cannot reorder what stands beside it.
+ * Shows one of the daemon's sentences, with what it puts in backticks as code.
+ * @param {string} text
+ */
+export function prose(text) {
+  return text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}
+
+/**
+ * Shows a player's own text. Right-to-left marks in it cannot reorder what stands beside it.
  * @param {string} text
  */
 export function isolated(text) {
@@ -96,7 +104,7 @@ export function isolated(text) {
 }
 
 /**
- * Links of which one is current.
+ * Makes a row of links, of which one is current.
  * @param {string} label
  * @param {{text: string, href: string, current: boolean}[]} links
  */

@@ -1,50 +1,35 @@
-// The parts of the status that several pages show.
+// Shows the warnings and the game servers.
 
 import { h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
-import { drain } from "./actions.js";
-import { badge, card, isolated, muted, table } from "./parts.js";
+import { count, share } from "../lib/format.js";
+import { actionButton } from "./dialog.js";
+import { badge, card, isolated, muted, prose, table } from "./parts.js";
 
-/** @import { KitStatus, ServerReport, Status } from "../lib/types.js" */
+/** @import { ServerReport, Status } from "../lib/types.js" */
 
 const MOST_ALERTS = 6;
 const MOST_SERVERS = 12;
-
-/** @param {Status} status */
-export function lockBadge({ rotating, locked }) {
-  if (rotating) return badge("Season rotating", "warn");
-  return locked ? badge("Locked", "bad") : badge("Open", "good");
-}
-
-/** @param {KitStatus} kit */
-export function kitBadge({ open, hosted, locked }) {
-  if (!open || !hosted) return badge("Closed");
-  return locked && badge("Locked", "bad");
-}
 
 /** @param {Status} status */
 export function alerts({ alerts: all }) {
   if (all.length === 0) return null;
   const shown = all
     .slice(0, MOST_ALERTS)
-    .map(({ message }) => h("p", { class: "notice" }, message));
+    .map(({ message }) => h("p", { class: "notice" }, prose(message)));
   const rest = all.length > MOST_ALERTS && muted("There are more: kitqueue doctor lists them all.");
   return h("section", { class: "notices", "aria-label": "Warnings" }, shown, rest);
 }
 
 /**
  * @param {ServerReport[]} servers
- * @param {boolean} admin
  * @param {string | null} moreHref Where the whole list is, if this one may be cut short.
  */
-export function serversCard(servers, admin, moreHref) {
+export function serversCard(servers, moreHref) {
   /** @type {import("./parts.js").Column<ServerReport>[]} */
   const columns = [
-    { title: "Server", cell: (server) => [isolated(server.name), " ", serverBadge(server)] },
-    { title: "Players", cell: (server) => count(server.players), look: "number" },
-    { title: "Matches", cell: (server) => count(server.matches), look: "number" },
-    { title: "Load", cell: load, look: "number" },
-    ...(admin ? [{ title: "Action", cell: drain, look: "number" }] : []),
+    { title: "Server", cell: (server) => [isolated(server.name), " ", notes(server)] },
+    { title: "Load", cell: figures, look: "line" },
+    { title: "", cell: drainButton, look: "number" },
   ];
   const shown = moreHref ? servers.slice(0, MOST_SERVERS) : servers;
   const more = shown.length < servers.length && `Show all ${count(servers.length)}`;
@@ -56,13 +41,25 @@ export function serversCard(servers, admin, moreHref) {
 }
 
 /** @param {ServerReport} server */
-function serverBadge(server) {
-  if (server.draining) return badge("Draining", "warn");
-  return server.backed_off && badge("Backed off", "bad");
+function notes({ region, draining, backed_off: isBackedOff, lobby_spawn: hasLobby }) {
+  const badges = [
+    region && badge(region),
+    !hasLobby && badge("No lobby"),
+    draining && badge("Draining", "warn"),
+    isBackedOff && badge("Backed off", "bad"),
+  ];
+  return badges.map((each) => each && [each, " "]);
 }
 
 /** @param {ServerReport} server */
-function load({ load: share }) {
-  const tone = share >= 0.9 ? "bad" : share >= 0.7 ? "warn" : "good";
-  return h("span", { class: tone }, `${Math.round(share * 100)}%`);
+function figures({ players, matches, load }) {
+  const tone = load >= 0.9 ? "bad" : load >= 0.7 ? "warn" : "good";
+  const used = h("span", { class: tone }, `${share(load)} load`);
+  return muted([`${count(players)} online · ${count(matches)} running · `, used]);
+}
+
+/** @param {ServerReport} server */
+function drainButton({ name, draining }) {
+  const given = { server: name, undo: undefined };
+  return actionButton(draining ? "undrain" : "drain", { about: name, given });
 }
