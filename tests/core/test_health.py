@@ -8,7 +8,7 @@ from daemon.core.api import Drain, Lock, ServerConnected, ServerLost, Unlock, Vo
 from daemon.core.model.events import AdminActed
 from daemon.store.reads import ReadAudit
 from plugin_protocol.messages import Sync
-from tests.core.networks import KITS, config, fight, network, queue
+from tests.core.networks import KITS, config, fight, network, queue, said
 
 TYPES = {
     "kit-defaults": {"types": ["ranked", "casual"]},
@@ -141,6 +141,15 @@ def test_only_a_lock_that_changes_is_audited():
     assert [row.detail["kit"] for row in net.store.query(ReadAudit(0, 10))] == ["all", "ranked"]
     assert len(net.events_of(AdminActed)) == 2
     assert [lock.key for lock in reports.status(net.core).locks if lock.locked] == ["ranked"]
+
+
+def test_a_reload_in_the_game_names_ended_waits():
+    net = network()
+    ann = net.join("Ann", permissions=["kitqueue.admin.reload"])
+    queue("sumo", net.join("Bob"))
+    net.settings = config({"boxing": {}})
+    ann.type("/kitqueue reload")
+    assert "out of the queue for sumo: Bob" in said(ann)
 
 
 @pytest.mark.parametrize("waiters", [2, 450])

@@ -2,10 +2,14 @@
 
 import os
 import shutil
+import time
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from daemon.core.model.records import Standing
+from daemon.lab.network.player import player_id
+from daemon.store import SyncStore
 from tests.support.daemon_process import DaemonProcess
 from tests.web import crowd
 from tests.web.browser.using import log_in
@@ -13,18 +17,30 @@ from tests.web.lobby import NO_DELAYS, PATIENCE, Lobby
 
 CROWD_KITS = ["nodebuff", "boxing", "archer"]
 """Sumo is left to the tests."""
+UNEVEN = {"Ace": 1800, "Rookie": 700}
+"""These two have a past in Sumo, and the first is far the stronger."""
 
 expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture
-async def daemon(tmp_path):
+def joins_a_beat():
+    """How busy the crowd is. A module whose tests stop the daemon sets it to 0."""
+    return 2
+
+
+@pytest.fixture
+async def daemon(tmp_path, joins_a_beat):
     players = crowd.names(60)
     crowd.seed(tmp_path, players, CROWD_KITS)
+    with SyncStore(tmp_path / "data/kitqueue.db") as store:
+        store.boot(time.time())
+        for name, rating in UNEVEN.items():
+            store.seed(player_id(name), name, {"sumo": Standing(rating, experience=100)})
     async with (
         DaemonProcess(tmp_path, NO_DELAYS | {"http": {"public-leaderboard": True}}) as daemon,
-        Lobby(daemon.address, daemon.secret, "crowd") as server,
-        crowd.playing(server, players, CROWD_KITS),
+        Lobby(daemon.address, daemon.secret, "crowd", kits=[*CROWD_KITS, "sumo"]) as server,
+        crowd.playing(server, players, CROWD_KITS, joins_a_beat=joins_a_beat),
     ):
         yield daemon
 

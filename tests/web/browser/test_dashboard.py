@@ -50,7 +50,7 @@ async def test_rotating_a_season_under_load(admin):
     await expect(admin.get_by_role("heading", name="Season 2 Open")).to_be_visible()
 
     await card(admin, "Seasons").get_by_role("link", name="1").click()
-    await expect(card(admin, "Season 1 leaderboard")).to_contain_text("60 ranked")
+    await expect(card(admin, "Season 1 leaderboard")).to_contain_text("62 ranked")
     await admin.get_by_role("link", name="Audit log").click()
     await expect(card(admin, "What admins did")).to_contain_text("api:dashboard")
 

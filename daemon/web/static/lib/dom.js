@@ -125,7 +125,7 @@ function patchInPlace(rows, wanted) {
     if (same) patch(row, same);
     else row.setAttribute("inert", "");
   }
-  const [shown, due] = [[...scroll.children], newer].map((each) => each.map(identity).join());
+  const [shown, due] = [[...rows.children], newer].map((each) => each.map(identity).join());
   rows.closest(".scroll")?.toggleAttribute("data-paused", shown !== due);
 }
 
