@@ -9,7 +9,7 @@ import { kit } from "./pages/kit.js";
 import { login } from "./pages/login.js";
 import { matches } from "./pages/matches.js";
 import { overview } from "./pages/overview.js";
-import { player } from "./pages/player.js";
+import { playerPage } from "./pages/player.js";
 import { players } from "./pages/players.js";
 import { seasons } from "./pages/seasons.js";
 import { ACTED } from "./views/dialog.js";
@@ -27,7 +27,7 @@ const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 const PAGES = new Map([
   ["kits", kit],
   ["matches", matches],
-  ["players", (visit) => (visit.subject ? player(visit) : players(visit))],
+  ["players", (visit) => (visit.subject ? playerPage(visit) : players(visit))],
   ["seasons", seasons],
   ["audit", audit],
 ]);

@@ -39,7 +39,7 @@ const TONES = /** @type {const} */ ({
  * @param {Visit} visit
  * @returns {Promise<View>}
  */
-export async function player({ subject, query }) {
+export async function playerPage({ subject, query }) {
   /** @type {[PlayerStats, Page<PlayedMatch>, Status]} */
   const [stats, played, status] = await Promise.all([
     get(["players", subject]),
