@@ -56,7 +56,7 @@ def with_complete_kits(tree: Node, problems: list[Problem]) -> Node:
 
 
 def _from_queue(tree: Node) -> dict[str, Node]:
-    """The keys of `queue` that a kit's pool goes by."""
+    """Returns the keys of `queue` that a kit inherits, because its pool needs them."""
     queue, defaults = tree.entries["queue"].entries, tree.entries["kit-defaults"].entries
     keys = (key for key in ("block-in-rated", "max-ping-difference") if key in queue)
     return {key: queue[key] for key in keys if key not in defaults or defaults[key].value is None}
@@ -151,5 +151,5 @@ def _in_type(kit: Node, key: str, kind: Node) -> Node:
 
 
 def _closed(name: str) -> str:
-    """So that its colour does not run on."""
+    """Ends a coloured name with a reset, so that its colour does not run on."""
     return f"{name}&r" if re.search("[&§<{]", name) else name

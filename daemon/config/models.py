@@ -202,7 +202,7 @@ class Kit(KitDefaults):
     """One queue: a kit in one of its types, with the defaults and global sections merged in."""
 
     id: str = Field(exclude=True)
-    """Its ratings and counts are stored under this: `sumo`, or else `sumo:unranked`."""
+    """The name under which its ratings and counts are stored, such as `sumo` or `sumo:unranked`."""
     loadout: str = Field(exclude=True)
     """The kit's key, which all its types share and game servers know it by."""
     loadout_name: str = Field(exclude=True)
@@ -541,11 +541,11 @@ class Config(Section):
         return any(reward.commands for reward in self.all_rewards)
 
     def names_of(self, command: str) -> tuple[str, ...]:
-        """What players type for it. Nothing if it is switched off."""
+        """Returns what players type for a command, or nothing if it is switched off."""
         return self.commands.get(command, COMMANDS[command])
 
     def queues_named(self, key: str) -> list[Kit]:
-        """By a kit's key, a type's key, or both as in `sumo:ranked`."""
+        """Finds queues by a kit's key, a type's key, or both as in `sumo:ranked`."""
         return [it for it in self.kits.values() if key in (it.loadout, it.queue_type, it.address)]
 
     @field_validator("tournament")
