@@ -1,5 +1,6 @@
 """What the commands that talk to a running daemon share. It is quick to import."""
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -32,13 +33,20 @@ def connect(config: Path | None) -> "Remote":
 
 
 def is_asked(yes: bool) -> bool:
-    """Only a terminal is asked to confirm: a script has already said what it means."""
-    return not yes and sys.stdin.isatty()
+    """Only a person is asked to confirm: a script has already said what it means."""
+    return not yes and (sys.stdin.isatty() or _is_server_console())
 
 
 def confirm(question: str, yes: bool) -> None:
+    if is_asked(yes) and _is_server_console():
+        raise KitqueueError(f"{question}\nNothing was changed. To go ahead, add --yes.")
     if is_asked(yes) and not typer.confirm(question, err=True):
         raise KitqueueError("Nothing was changed.")
+
+
+def _is_server_console() -> bool:
+    """The plugin's `kqdaemon` sets this, since the person who types there cannot answer."""
+    return "KITQUEUE_NEEDS_YES" in os.environ
 
 
 def lines(message: str) -> str:

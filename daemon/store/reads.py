@@ -12,7 +12,7 @@ MAX_PAGE = 1000
 
 MAX_RECENT = 10_000
 
-Cause = Literal["match", "reversal", "admin", "import", "season"]
+Cause = Literal["match", "reversal", "admin", "import", "season", "reset"]
 
 
 class RatingPoint(Struct, frozen=True):
@@ -39,7 +39,7 @@ class Suspects(Struct, frozen=True):
 
     winner: Identity
     loser: Identity
-    signs: tuple[Literal["one-sided", "short"], ...]
+    signs: tuple[Literal["one-sided", "short", "ring"], ...]
     matches: int
     wins: int
     short: int
@@ -72,6 +72,8 @@ class ReadMatches(Op[tuple[MatchRecord, ...]], frozen=True):
     offset: int
     limit: int
     kit: str | None = None
+    player: str | None = None
+    server: str | None = None
 
 
 class ReadRecentMatches(Op[tuple[MatchRecord, ...]], frozen=True):
@@ -82,11 +84,15 @@ class ReadRecentMatches(Op[tuple[MatchRecord, ...]], frozen=True):
 
 
 class ReadAudit(Op[tuple[AuditEntry, ...]], frozen=True):
-    """Reads the audit log, or its rows about one player, newest first."""
+    """Reads the audit log, newest first. Each filter that is given narrows it."""
 
     offset: int
     limit: int
     player: str | None = None
+    actor: str | None = None
+    """This is any part of the actor, in any letter case."""
+    action: str | None = None
+    match: str | None = None
 
 
 class SearchPlayers(Op[tuple[Identity, ...]], frozen=True):
@@ -95,6 +101,12 @@ class SearchPlayers(Op[tuple[Identity, ...]], frozen=True):
     prefix: str
     offset: int
     limit: int
+
+
+class ReadFormerNames(Op[tuple[str, ...]], frozen=True):
+    """Reads the names that a player has given up, the latest first. They are stored case-folded."""
+
+    player: str
 
 
 class ReadKits(Op[tuple[str, ...]], frozen=True):

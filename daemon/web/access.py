@@ -1,7 +1,9 @@
-"""Who may do what: the two tokens, and the check against cross-site writes."""
+"""Who may do what: the roles, the tokens, and the check against cross-site writes."""
 
 import hashlib
 import hmac
+import re
+import secrets
 from enum import IntEnum
 from urllib.parse import urlsplit
 
@@ -41,13 +43,30 @@ class Tokens:
                 "Give them a file each, and delete one to have it generated."
             )
 
-    def role(self, authorization: str) -> Privilege:
-        """What an Authorization header proves."""
-        scheme, _, token = authorization.partition(" ")
-        offered = _digest(token.strip() if scheme.lower() == "bearer" else "")
+    def role(self, token: str) -> Privilege:
+        offered = _digest(token)
         is_admin = hmac.compare_digest(offered, self._admin)
         is_reader = hmac.compare_digest(offered, self._read)
         return Privilege.ADMIN if is_admin else Privilege.READ if is_reader else Privilege.ANYONE
+
+
+def token_in(request: web.Request) -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def new_named_token() -> str:
+    return f"kq_{secrets.token_hex(32)}"
+
+
+def looks_named(token: str) -> bool:
+    """Only a token of this form is looked up in the store."""
+    return bool(re.fullmatch("kq_[0-9a-f]{64}", token))
+
+
+def stored_digest(token: str) -> str:
+    """A named token is 256 random bits, so a fast hash is enough to keep it from a stolen store."""
+    return _digest(token).hex()
 
 
 def _digest(token: str) -> bytes:

@@ -7,10 +7,12 @@ from typing import Protocol, TypeVar
 from daemon.config import Settings
 from daemon.core.api import AdminCommand, AdminReply
 from daemon.core.engine import Core
+from daemon.core.model.admin import Done, Preview
 from daemon.core.model.events import Event
 from daemon.core.model.storage import Op
 from daemon.web.access import Privilege
 from daemon.web.metrics import Metrics
+from daemon.web.problems import RefusalError
 from daemon.web.trends import Trends
 
 T = TypeVar("T")
@@ -59,4 +61,14 @@ class Call:
     trends: Trends
     role: Privilege
     actor: str
-    """For the audit log."""
+    """Whom the audit log names."""
+    holder: str | None = None
+    """The member of staff whose named token was shown, if one was."""
+
+    async def act(self, command: AdminCommand) -> Done:
+        """Has the core carry out an action. It answers once the change is stored."""
+        reply = await self.daemon.admin(self.actor, command)
+        if reply.outcome != "done":
+            preview = reply.answer if isinstance(reply.answer, Preview) else None
+            raise RefusalError(reply.outcome, reply.message, preview=preview)
+        return reply.answer

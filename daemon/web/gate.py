@@ -3,20 +3,30 @@
 import logging
 import math
 import time
+from typing import NamedTuple
 
 import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from daemon.core.features.staff.requests import MAX_STAFF, ReadMembers
 from daemon.errors import KitqueueError, PendingError
-from daemon.web.access import Privilege, Tokens, is_cross_site
+from daemon.web.access import (
+    PRIVILEGES,
+    Privilege,
+    Tokens,
+    is_cross_site,
+    looks_named,
+    stored_digest,
+    token_in,
+)
 from daemon.web.backend import Backend
 from daemon.web.limits import RateLimiter, client_of
 from daemon.web.problems import RefusalError
 
 log = logging.getLogger(__name__)
 
-RATES = {Privilege.ANYONE: (20, 100), Privilege.READ: (100, 500), Privilege.ADMIN: (100, 500)}
+RATES = dict.fromkeys(Privilege, (100, 500)) | {Privilege.ANYONE: (20, 100)}
 """Requests a second, and in a burst, from one address. Strangers cannot use up an admin's."""
 
 _PROBES = ("/healthz", "/readyz")
@@ -34,26 +44,59 @@ _SAFE_HEADERS = {
 }
 
 
+_TOO_LOW = {
+    Privilege.READ: "This token may only look. Use one with a higher role.",
+    Privilege.MODERATOR: "This is for an admin, and this token is a moderator's.",
+}
+
+
+class Admitted(NamedTuple):
+    role: Privilege
+    holder: str | None
+    """The member of staff, if the token is a named one."""
+
+
 class Gate:
     def __init__(self, daemon: Backend) -> None:
         self._daemon = daemon
         self._settings = daemon.settings
         self._tokens = Tokens(daemon.settings)
         self._limiters = {role: RateLimiter(*rate) for role, rate in RATES.items()}
+        self._last_roles: dict[str, Privilege] = {}
+        """The role that each named token had at its last use. It only picks the rate limit."""
 
-    def admit(self, request: web.Request, needed: Privilege) -> Privilege:
-        """The caller's role, if it is enough."""
-        role = self._current_tokens().role(request.headers.get("Authorization", ""))
-        if request.path not in _PROBES:
+    async def admit(self, request: web.Request, needed: Privilege) -> Admitted:
+        """Says who the caller is, or refuses them if their role is not enough."""
+        token = token_in(request)
+        role, holder = self._current_tokens().role(token), None
+        if role is Privilege.ANYONE and role < needed and looks_named(token):
+            role, holder = await self._look_up(request, stored_digest(token))
+        elif request.path not in _PROBES:
             self._count(request, role)
         if role is Privilege.ANYONE and role < needed:
             message = "This needs a valid token, as `Authorization: Bearer TOKEN`."
             raise RefusalError("unauthorized", message, headers={"WWW-Authenticate": "Bearer"})
         if role < needed:
-            raise RefusalError("forbidden", "This token may only look. Use the admin token.")
+            raise RefusalError("forbidden", _TOO_LOW[role])
         if request.method == "POST" and is_cross_site(request):
             raise RefusalError("cross-site", "Another site's page may not change anything here.")
-        return role
+        return Admitted(role, holder)
+
+    async def _look_up(self, request: web.Request, digest: str) -> Admitted:
+        """Reads the store for every request, so that a removal acts at once in every realm."""
+        self._count(request, self._last_roles.get(digest, Privilege.ANYONE))
+        try:
+            members = await self._daemon.read(ReadMembers(digest))
+        except KitqueueError:
+            # The cause names the database, and the caller may be a stranger.
+            raise KitqueueError("Tokens cannot be checked now. Try again shortly.") from None
+        self._last_roles.pop(digest, None)
+        if not members:
+            return Admitted(Privilege.ANYONE, None)
+        if len(self._last_roles) >= MAX_STAFF:
+            del self._last_roles[next(iter(self._last_roles))]
+        self._last_roles[digest] = role = PRIVILEGES[members[0].role]
+        return Admitted(role, members[0].name)
 
     def _count(self, request: web.Request, role: Privilege) -> None:
         if wait := self._limiters[role].spend(client_of(request.remote), time.monotonic()):

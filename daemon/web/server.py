@@ -95,12 +95,12 @@ class Console:
             self._trends.add(event)
 
     async def _answer(self, route: Route, request: web.Request) -> web.Response:
-        role = self._gate.admit(request, route.role)
+        role, holder = await self._gate.admit(request, route.role)
         args = await route.read_args(request)
         label = printable(request.headers.get("Kitqueue-Actor", ""))[:MAX_ACTOR]
-        call = Call(
-            self._daemon, self.metrics, self._trends, role, f"api:{label}" if label else "api"
-        )
+        # A token file is shared, so its user may say who they are. A named token says so itself.
+        actor = f"staff:{holder}" if holder else f"api:{label}" if label else "api"
+        call = Call(self._daemon, self.metrics, self._trends, role, actor, holder)
         reply = await route.handler(call, args)
         if isinstance(reply, str):
             return web.Response(text=reply)
@@ -110,7 +110,7 @@ class Console:
     async def _guard_unrouted(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """All of /api/ answers 401 without a token, routed or not."""
         if request.match_info.http_exception and request.path.startswith("/api/"):
-            self._gate.admit(request, Privilege.READ)
+            await self._gate.admit(request, Privilege.READ)
         return await handler(request)
 
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from daemon.config import Settings, owner_plain
 from daemon.config.colours import parse_markup
-from daemon.core.model.records import MatchRecord, MatchState, PastMatch, Placing, shown
+from daemon.core.model.records import BanRecord, MatchRecord, MatchState, PastMatch, Placing, shown
 from daemon.core.rating.outcomes import sides_of, verdict_for
 from daemon.core.rating.ranks import Ladder
 from daemon.core.reports import SkillReport
@@ -83,6 +83,7 @@ class PlayerStats(Struct, frozen=True):
     """`coins` below 0 are a debt. `banned` is from rated and staked kits.
 
     `past_seasons` are those of the six before that they played in. `skills` are not for players.
+    `former_names` are in lower case, the latest first.
     """
 
     player: str
@@ -93,6 +94,8 @@ class PlayerStats(Struct, frozen=True):
     standings: list[StandingView]
     past_seasons: list[PastSeason] = []
     skills: list[SkillReport] = []
+    ban: BanRecord | None = None
+    former_names: list[str] = []
 
 
 class MatchPlayer(Struct, frozen=True):

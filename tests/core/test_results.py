@@ -212,7 +212,10 @@ def test_voiding_reverses_ratings_and_coins_once_and_is_audited(net, ann, bob):
     outcomes = [net.admin(api.VoidMatch(each)).outcome for each in (match, match, "other")]
     assert outcomes == ["done", "conflict", "unknown"]
     assert (ratings(net, ann), coins(net, ann), coins(net, bob)) == ({"cash": 1000}, 100, 100)
-    assert [entry.action for entry in net.store.query(ReadAudit(0, 10))] == ["void"]
+    assert [entry.action for entry in net.store.query(ReadAudit(0, 10))] == [
+        "void",
+        "void",
+    ]  # One for each player.
 
 
 def test_releasing_a_stuck_player_frees_both_and_resolving_closes_the_match(net, ann, bob):

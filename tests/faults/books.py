@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from daemon.core.features.coins.requests import TransferCoins
 from daemon.core.features.season.requests import BeginRotation, FinishRotation
+from daemon.core.features.staff.requests import AdvanceRefund, SaveBan, SaveReset
 from daemon.core.model import storage
 from daemon.store import SyncStore
 from tests.faults.violation import require
@@ -21,13 +22,24 @@ _COUNTED = """SELECT source, player, sum(CASE cause WHEN 'match' THEN 1 ELSE -1 
     sum(wins), sum(losses), total(delta) FROM journal
     WHERE cause IN ('match', 'reversal') GROUP BY source, player"""
 _PRIZES = "SELECT total(amount) FROM ledger WHERE source LIKE 'season:%'"
-_NOTICES_WITHOUT_A_RESULT = """SELECT id FROM notices WHERE message LIKE 'result.%' AND NOT EXISTS (
+_NOTICES_WITHOUT_A_RESULT = """SELECT id FROM notices WHERE message LIKE 'result.%'
+    AND id NOT LIKE '%:refund%' AND NOT EXISTS (
     SELECT 1 FROM matches m WHERE closed_at IS NOT NULL AND notices.id LIKE m.id || ':%')"""
 _MOVE_COINS = {
     *(storage.ReserveStakes, storage.Settle, TransferCoins),
-    *(storage.ErasePlayer, FinishRotation),
+    *(storage.ErasePlayer, FinishRotation, AdvanceRefund),
 }
-_MOVE_RATINGS = {storage.Settle, storage.SaveRating, FinishRotation}
+_MOVE_RATINGS = {storage.Settle, storage.SaveRating, FinishRotation, AdvanceRefund, SaveReset}
+_MISCARRIED = """SELECT n.player, n.kit, n.season FROM ratings n
+    JOIN ratings o ON (o.player, o.kit, o.season) = (n.player, n.kit, n.season - 1)
+    JOIN seasons ON number = o.season
+    JOIN journal f ON (f.player, f.kit, f.season, f.serial) = (n.player, n.kit, n.season, 1)
+    WHERE f.cause = 'season' AND (n.player, n.season) NOT IN (SELECT player, season FROM resets)
+        AND 1e-6 < abs(kept * (o.rating - n.start) - (SELECT total(delta) FROM journal j
+            WHERE (j.player, j.kit, j.season, j.cause) = (n.player, n.kit, n.season, 'season')))"""
+_UNFINISHED_REFUNDS = """SELECT refunds.id FROM refunds JOIN refund_matches ON refund = refunds.id
+    JOIN matches m ON m.id = match_id WHERE refunds.state IN ('refunding', 'undoing')
+        OR (refunds.state = 'refunded' AND m.state <> 'voided')"""
 
 
 class _RolledBackError(Exception):
@@ -90,6 +102,8 @@ class Books:
         self._deposits = {}
         self._rotated = set()
         self.erased = {}
+        self._banned = set()
+        self._under_a_ban = set()
 
     def open_account(self, player, standings, coins):
         self._store.seed(player.id, player.name, standings, coins)
@@ -98,6 +112,12 @@ class Books:
     def match(self, match_id):
         rows = self._store.rows("SELECT record FROM matches WHERE id = ?", match_id)
         return json.loads(rows[0][0]) if rows else None
+
+    def was_refunded(self, match_id):
+        return bool(self._store.rows("SELECT 1 FROM refund_matches WHERE match_id = ?", match_id))
+
+    def was_under_a_ban(self, match_id):
+        return match_id in self._under_a_ban
 
     def check_commit(self, requests, answers):
         values = {answer.id: answer.value for answer in answers}
@@ -110,6 +130,11 @@ class Books:
                 self._rotated.add(op.season)
             elif type(op) is storage.ErasePlayer and values[request.id]:
                 self.erased[op.player] = op.at, set(self._sim.promises.found)
+        ops = [op for request in requests for op in (request.op, *request.also)]
+        self._banned |= {op.ban.player for op in ops if type(op) is SaveBan}
+        for match in (op.match for op in ops if type(op) is storage.Settle):
+            if not match.placings and self._banned & {it.player for it in match.participants}:
+                self._under_a_ban.add(match.id)
         if kinds & _MOVE_COINS:
             [(coins,)] = self._store.rows(_COINS)
             deposited = sum(self._deposits.values()) + self.prize_coins
@@ -117,6 +142,8 @@ class Books:
         if kinds & _MOVE_RATINGS:
             unlike = self._store.rows(_UNLIKE_THEIR_JOURNAL)
             require(not unlike, "ratings equal their journal", unlike)
+            miscarried = self._store.rows(_MISCARRIED)
+            require(not miscarried, "what is carried over follows the season before", miscarried)
         if storage.SaveNotice in kinds:
             untrue = self._store.rows(_NOTICES_WITHOUT_A_RESULT)
             require(not untrue, "a player is told only of a stored result", untrue)
@@ -133,10 +160,13 @@ class Books:
         self._check_seasons()
         unfinished = self._store.rows("SELECT number FROM seasons WHERE ended_at IS NULL")
         require(unfinished == [(len(self._rotated) + 1,)], "a rotation finishes", unfinished)
+        stuck = self._store.rows(_UNFINISHED_REFUNDS)
+        require(not stuck, "a refund finishes", stuck)
+        resets = dict(self._store.rows("SELECT player, max(at) FROM resets GROUP BY player"))
         counted = {(row[0], row[1]): row[2:] for row in self._store.rows(_COUNTED)}
         for (text,) in self._store.rows("SELECT record FROM matches"):
             record = json.loads(text)
-            _check_counted_once(record, counted)
+            _check_counted_once(record, counted, resets)
             for player, (at, found) in self.erased.items():
                 # The time alone would not tell, since the clock may have been set back.
                 is_earlier = record["id"] in found and record["claimed_at"] <= at
@@ -164,7 +194,7 @@ class Books:
             require(not is_cut_short, "a season ends after its rated matches", record)
 
 
-def _check_counted_once(record, counted):
+def _check_counted_once(record, counted, resets):
     everyone, placings = record["participants"], record["placings"]
     require(record["state"] not in ("claimed", "running", "unfinished"), "every match closes")
     has_result = record["state"] == "finished" or (
@@ -184,6 +214,8 @@ def _check_counted_once(record, counted):
         else:
             verdict = (0, 0)
         require((wins, losses) == verdict, "the last word on a match is the one counted", record)
+        if resets.get(each["player"], 0) >= record["claimed_at"]:
+            continue  # A correction after a reset leaves the rating alone.
         if not counts:
             require(abs(delta) < 1e-6, "a match without a result moves no rating", record)
         elif len(everyone) == 2 and not record["kit"].startswith("race"):

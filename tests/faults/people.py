@@ -214,7 +214,10 @@ class Admins:
             api.VoidMatch: 2,
             api.ResolveMatch: 2,
             api.Release: 2,
-            api.Ban: 0.5,
+            api.Ban: 1,
+            api.Refund: 2,
+            api.UndoRefund: 1,
+            api.Reset: 0.3,
             api.Erase: 2,
             api.Deposit: 2,
             api.StartMatch: 1,
@@ -238,6 +241,11 @@ class Admins:
             if undo:
                 sim.clock.after(random.uniform(0, 5), partial(sim.order, undo))
 
+    def lose_patience(self, match):
+        """Sometimes resolves a match whose server is cut off, so that its result comes late."""
+        if self._sim.is_storming and self._random.random() < 0.5:
+            self._sim.clock.after(0, partial(self._sim.order, api.ResolveMatch(match)))
+
     def _command(self, kind, kit, match):
         """With the command that undoes it, for those that would otherwise end the fun."""
         sim, random = self._sim, self._random
@@ -247,6 +255,12 @@ class Admins:
         server, scope = random.choice(list(sim.servers)), random.choice((None, kit))
         offline = [each.name for each in sim.crowd.players if each.server is None]
         payment = random.choice((api.Withdraw, api.Deposit))
+        winner, span = (
+            random.choice([name, *sim.promises.winners[-3:]]),
+            random.choice(("5s", "1d")),
+        )
+        duration, refund = random.choice((None, "3s")), random.choice((None, span))
+        ban = api.Ban(winner, duration, "hacks", random.random() < 0.3, refund)
         return {
             api.Lock: (api.Lock(scope), api.Unlock(scope)),
             api.RotateSeason: (api.RotateSeason(random.choice((None, 0.0))), None),
@@ -254,8 +268,11 @@ class Admins:
             api.SetRating: (api.SetRating(name, kit, random.uniform(700, 1300)), None),
             api.VoidMatch: (api.VoidMatch(match), None),
             api.ResolveMatch: (api.ResolveMatch(match), None),
+            api.Refund: (api.Refund(winner, span), random.choice((None, api.UndoRefund(winner)))),
+            api.UndoRefund: (api.UndoRefund(winner), None),
+            api.Reset: (api.Reset(winner), None),
             api.Release: (api.Release(name), None),
-            api.Ban: (api.Ban(name), api.Unban(name)),
+            api.Ban: (ban, None if ban.duration else api.Unban(winner)),
             api.StartMatch: (api.StartMatch(kit, ((name,), (other,))), None),
             api.Erase: (api.Erase(random.choice(offline or [name])), None),
             api.Deposit: (payment(name, 70, f"k{random.randint(1, 9)}"), None),

@@ -3,6 +3,7 @@
 from itertools import combinations
 
 from daemon.core import api
+from daemon.core.features.staff.events import BanChanged, Refunded
 from daemon.core.model import events
 from daemon.core.model.storage import Settle
 from plugin_protocol import messages as wire
@@ -22,6 +23,8 @@ class Promises:
         self._sim = sim
         self._players = {player.id: player for player in sim.crowd.players}
         self.found = []
+        self.winners = []
+        """The UUIDs of those who have won, for admins to refund."""
         self.unanswered = set()
         """Admins' commands."""
         self.regrouped = set()
@@ -112,6 +115,9 @@ class Promises:
         """Only an admin, or the players' own /resume, may overrule a result that was played out."""
         stored = self._sim.books.match(ending.match)
         was_voided = stored["state"] == "voided" and ending.match in self._asked_to_void
+        # A result that arrives while its match stands refunded is dropped, even if that is undone.
+        was_voided |= stored["state"] != "finished" and self._sim.books.was_refunded(ending.match)
+        was_voided |= stored["state"] == "voided" and self._sim.books.was_under_a_ban(ending.match)
         if was_voided or stored["attempt"] > ending.attempt:
             return
         if isinstance(ending, wire.MatchResult):
@@ -130,6 +136,7 @@ class Promises:
             count("matches found")
             self.found.append(event.match.id)
             self._check_pairing(event.match, event.waits)
+            self._check_bans(event.match)
             self._sim.choices.check(event.match)
         elif kind is events.MatchStarted:
             count("matches resumed" if event.match.attempt > 1 else "matches started")
@@ -148,13 +155,26 @@ class Promises:
                 self._resolved.add(event.match.id)
             elif event.match.state == "finished" and event.match.id in self._resolved:
                 count("late results")
+            if event.match.state == "finished":
+                placings, everyone = event.match.placings, event.match.participants
+                self.winners += [each.player for each in everyone if placings[each.side] == 1]
             stored = self._sim.books.match(event.match.id)
             require(stored["ended_at"] is not None, "a result is committed, then announced")
             self._note_end(event.match)
+        elif kind is Refunded:
+            count("refunds undone" if event.is_undone else "refunds")
+        elif kind is BanChanged:
+            count("bans" if event.ban else "bans lifted" if event.actor else "bans run out")
         elif kind is events.SeasonBegan:
             count("seasons begun")
             require(event.season > self._season, "a season begins once", event)
             self._season = event.season
+
+    def _check_bans(self, record):
+        for player in self._sim.shell.core.players.online(it.player for it in record.participants):
+            ban = player.profile and player.profile.ban
+            is_barred = ban and (ban.all_queues or record.terms.rated or record.terms.stake)
+            require(not is_barred, "a banned player gets no match", record)
 
     def _note_end(self, record):
         was_running = self._running.pop(record.id, None)

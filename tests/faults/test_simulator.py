@@ -10,6 +10,7 @@ QUICK_SEEDS = range(150)
 MILESTONES = {
     *("matches finished", "matches resolved", "matches voided", "matches resumed"),
     *("matches in mmr", "matches in groups", "matches in priority-score"),
+    *("bans", "bans lifted", "bans run out", "refunds", "refunds undone"),
     *("late results", "seasons begun", "reloads", "waits restored", "starts undone"),
     *(
         "challenges",

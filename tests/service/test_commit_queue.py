@@ -1,10 +1,12 @@
 from daemon.core.api import Committed, Failed, StoreHealth
-from daemon.core.model.storage import Answer, LoadShared, Request, SaveBan
+from daemon.core.features.staff.requests import SaveBan
+from daemon.core.model.records import BanRecord
+from daemon.core.model.storage import Answer, LoadShared, Request
 from daemon.service.commit_queue import CommitQueue
 from daemon.service.counters import Counters
 from daemon.store import StoreUnavailable
 
-REQUESTS = [Request(n, LoadShared(), (SaveBan(str(n), True),)) for n in range(9)]
+REQUESTS = [Request(n, LoadShared(), (SaveBan(BanRecord(str(n), 0.0)),)) for n in range(9)]
 
 
 def drive(apply):

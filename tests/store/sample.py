@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from daemon.core.features.coins.requests import TransferCoins
 from daemon.core.features.season.requests import BeginRotation, FinishRotation, SaveLock
+from daemon.core.features.staff.requests import SaveBan
 from daemon.core.model import storage
-from daemon.core.model.records import Notice, Position
+from daemon.core.model.records import BanRecord, Notice, Position
 from tests.store.records import ANN, BOB, CAT, DAN, NAMES, claim, void, win
 
 STARTS = {"sumo": 1000.0, "archer": 1000.0}
@@ -34,7 +35,7 @@ BATCHES = [
         storage.SaveSnapshots({ANN: ("sumo", "archer")}),
         storage.NoteOpponents(((ANN, BOB),), 95.0, 0.0),
         storage.SaveRating("set", CAT, "archer", 1500.0, 1000.0, 240.0),
-        storage.SaveBan(CAT, True),
+        SaveBan(BanRecord(CAT, 0.0)),
         storage.SaveNotice(Notice("notice", BOB, 230.0, "unfinished.saved", {"kit": "Sumo ⌚"})),
         storage.SaveAudit("audit", 240.0, "console", "ban", CAT, {"name": "Catrin"}),
         SaveLock("archer", True),

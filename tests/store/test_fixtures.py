@@ -8,6 +8,7 @@ import pytest
 
 from daemon.core.features.rewards.requests import ReadRewards, Recipient, TakeRewards
 from daemon.core.features.season.requests import FinishRotation, SaveRules
+from daemon.core.features.staff.requests import LiftBan
 from daemon.core.model.records import (
     Cooldown,
     Identity,
@@ -24,7 +25,6 @@ from daemon.core.model.storage import (
     FindPlayer,
     ReadHistory,
     ReadLeaderboard,
-    SaveBan,
     SaveRating,
 )
 from daemon.core.rating.skill import unpack
@@ -91,7 +91,7 @@ async def test_the_first_format_opens_whole(released):
     ]
     listed = await db.query(ReadLeaderboard(1, "sumo", 0, 9))
     assert [row.name for row in listed.rows] == ["Annika", "Bobby"]
-    await db.do(SaveBan(CAT, False))
+    await db.do(LiftBan(CAT))
     archived = await db.query(ReadLeaderboard(1, "sumo", 0, 9))
     assert [row.name for row in archived.rows] == ["Annika", "Catrin", "Bobby"]
     assert [entry.action for entry in await db.query(ReadAudit(0, 9))] == ["ban"]

@@ -11,7 +11,17 @@ from daemon.core.features.season.requests import (
     ReadSeasons,
     SaveLock,
 )
-from daemon.core.model.records import Identity, Notice, Profile, Rotation, Season, Shared, Standing
+from daemon.core.features.staff.requests import SaveBan
+from daemon.core.model.records import (
+    BanRecord,
+    Identity,
+    Notice,
+    Profile,
+    Rotation,
+    Season,
+    Shared,
+    Standing,
+)
 from daemon.core.model.storage import (
     MAX_NOTICES,
     MAX_OPPONENTS,
@@ -26,7 +36,6 @@ from daemon.core.model.storage import (
     ReadStats,
     ReserveStakes,
     SaveAudit,
-    SaveBan,
     SaveMatch,
     SaveNotice,
     SaveRating,
@@ -50,11 +59,13 @@ async def test_a_profile_has_all_that_was_saved_earlier_in_its_batch(db):
         SaveSnapshots({ANN: ("boxing",)}),
         SaveSnapshots({ANN: ("sumo", "archer")}),
         NoteOpponents(((BOB, ANN),), 8.0, 0.0),
-        SaveBan(ANN, True),
+        SaveBan(BanRecord(ANN, 0.0)),
         SaveNotice(notice),
         TransferCoins("k", ANN, 5, 0.0),
     )
-    assert profile == Profile({}, 5, ("sumo", "archer"), {BOB: 8.0}, True, (notice,))
+    assert profile == Profile(
+        {}, 5, ("sumo", "archer"), {BOB: 8.0}, (notice,), ban=BanRecord(ANN, 0.0)
+    )
 
 
 async def test_a_batch_of_many_chunks_answers_each_request(db):

@@ -15,8 +15,9 @@ from daemon.core.features.rewards.requests import (
     TakeRewards,
 )
 from daemon.core.features.season.requests import BeginRotation, FinishRotation, ReadAwards
-from daemon.core.model.records import Prize
-from daemon.core.model.storage import ErasePlayer, LoadProfile, SaveAudit, SaveBan, SaveRating
+from daemon.core.features.staff.requests import LiftBan, SaveBan
+from daemon.core.model.records import BanRecord, Prize
+from daemon.core.model.storage import ErasePlayer, LoadProfile, SaveAudit, SaveRating
 from daemon.store.ops import prizes
 from daemon.store.reads import ReadAudit, ReadProfile
 from tests.store.records import ANN, BOB, CAT
@@ -96,16 +97,16 @@ async def test_a_name_gives_way_to_the_uuid_only_once_another_account_has_taken_
 
 
 async def test_a_banned_players_rewards_are_held_until_the_ban_ends(db):
-    await db.do(SaveBan(ANN, True))
+    await db.do(SaveBan(BanRecord(ANN, 0.0)))
     await db.do(grant(coins=50, message="Hi", commands=CROWN))
     nothing = await take(db, is_host=True, name="Ann")
     assert (nothing.orders, nothing.news, (await db.query(ReadProfile(ANN))).coins) == ((), (), 0)
     assert len(await listed(db, state="held")) == 3
     assert await db.do(ReadBacklog(999.0)) == Backlog(held=2)
-    await db.do(SaveBan(ANN, False))
+    await db.do(LiftBan(ANN))
     assert (await take(db)).balances == {ANN: 50}
     assert await states(db) == {"coins": "paid", "message": "owed", "command": "owed"}
-    await db.do(SaveBan(ANN, True))
+    await db.do(SaveBan(BanRecord(ANN, 0.0)))
     assert await db.do(ReadOrders("lobby")) == ()
 
 

@@ -5,8 +5,9 @@ import random
 import pytest
 
 from daemon.core.features.season.requests import BeginRotation, FinishRotation, SaveRules
-from daemon.core.model.records import Occurrence, RealmRules, SeasonRules
-from daemon.core.model.storage import HideInactive, ReadLeaderboard, ReadStats, SaveBan, SaveRating
+from daemon.core.features.staff.requests import LiftBan, SaveBan
+from daemon.core.model.records import BanRecord, Occurrence, RealmRules, SeasonRules
+from daemon.core.model.storage import HideInactive, ReadLeaderboard, ReadStats, SaveRating
 from daemon.store.ops import boards, global_board
 from daemon.store.reads import Verify
 from daemon.store.transaction import document
@@ -75,7 +76,7 @@ async def test_an_inactive_player_is_off_the_board_until_they_play(db):
     assert await db.do(HideInactive(7 * DAY - 600)) == 7 * DAY
     assert set(await board(db, "sumo")) == {ANN, BOB}
     await db.do(HideInactive(7.0 * DAY))
-    await db.all(SaveBan(BOB, True), SaveBan(BOB, False))
+    await db.all(SaveBan(BanRecord(BOB, 0.0)), LiftBan(BOB))
     assert (await board(db, "sumo"), set(await board(db))) == ({}, {ANN, CAT})
     assert (await db.query(ReadStats(BOB, 1)))[1].unlisted == "inactive"
     await db.do(win(claim("c", (BOB, DAN)), at=8.0 * DAY))

@@ -31,13 +31,13 @@ async def test_every_route_refuses_a_missing_or_wrong_token(site, header):
         assert (status, body["code"]) == (401, "unauthorized"), path
 
 
-async def test_the_read_token_may_look_at_everything_and_change_nothing(site):
+async def test_the_read_token_may_look_at_all_but_the_staff_and_change_nothing(site):
     for method, path in calls("POST"):
         status, body = await site.call(method, path, role="read")
         assert (status, body["code"]) == (403, "forbidden"), path
     for method, path in calls("GET"):
         status, _ = await site.call(method, path, role="read")
-        assert status in (200, 400, 404), path
+        assert status in ((403,) if path == "/api/v1/staff" else (200, 400, 404)), path
     assert (await site.get("audit"))["items"] == []
 
 

@@ -53,6 +53,8 @@ async def test_every_real_answer_fits_its_schema(site):
         operation = openapi["paths"][path]["get"]
         query = [each["name"] for each in operation["parameters"] if each["in"] == "query"]
         params = {name: values[name] for name in query if name in values}
+        if path.endswith("granted-rewards"):
+            params["state"] = "paid"
         status, body = await site.call("GET", path.format(**values), params=params)
         assert status == 200, (path, body)
         (content,) = operation["responses"]["200"]["content"].values()

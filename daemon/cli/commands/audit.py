@@ -51,7 +51,7 @@ def boosting(
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List pairs whose history looks traded: many matches, one-sided, very short.
+    """List pairs whose matches look traded: one-sided, very short, or fed by a ring of alts.
 
     Example: `kitqueue audit boosting --days 7`
     """
@@ -68,6 +68,9 @@ def boosting(
 @audit.command()
 def log(
     player: Annotated[str | None, typer.Option(help="Only about this name or UUID.")] = None,
+    actor: Annotated[str | None, typer.Option(help="Only by an actor with this in it.")] = None,
+    action: Annotated[str | None, typer.Option(help="Only this action, such as ban.")] = None,
+    match: Annotated[str | None, typer.Option(help="Only about the match with this id.")] = None,
     limit: LimitOption = 50,
     offset: OffsetOption = 0,
     config: ConfigOption = None,
@@ -85,5 +88,6 @@ def log(
     fits = () if player is None else _query(config, FindPlayer(player))
     if player is not None and len(fits) != 1:
         raise KitqueueError(why_not_one(player, fits))
-    entries = _query(config, ReadAudit(offset, limit + 1, fits[0].player if fits else None))
+    about = fits[0].player if fits else None
+    entries = _query(config, ReadAudit(offset, limit + 1, about, actor, action, match))
     show(data.page(entries, offset, limit), as_json, data.audit_log)

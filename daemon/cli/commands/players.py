@@ -80,17 +80,21 @@ def leaderboard(
 @app.command(rich_help_panel="Operate")
 def matches(
     state: Annotated[Which, typer.Option(help="Which to list.")] = Which.RUNNING,
+    player: Annotated[str | None, typer.Option(help="Only this name's or UUID's.")] = None,
+    kit: Annotated[str | None, typer.Option(help="Only those in this kit.")] = None,
+    server: Annotated[str | None, typer.Option(help="Only those on this server.")] = None,
     limit: LimitOption = 20,
     offset: OffsetOption = 0,
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List matches, with the ids that `void` and `resolve` take.
+    """List matches, with the ids that `match`, `void` and `resolve` take.
 
     Example: `kitqueue matches --state unfinished`
     """
     from daemon.cli.screens import stored
     from daemon.web.views import MatchView, Page
 
-    page = connect(config).get(Page[MatchView], "matches", state=state, limit=limit, offset=offset)
+    filters = {"state": state, "player": player, "kit": kit, "server": server}
+    page = connect(config).get(Page[MatchView], "matches", limit=limit, offset=offset, **filters)
     show(page, as_json, stored.matches)

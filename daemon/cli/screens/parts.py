@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from rich import box
@@ -11,7 +11,9 @@ from rich.table import Table
 from rich.text import Text
 
 from daemon.config.problems import printable
-from daemon.web.views import Page
+
+if TYPE_CHECKING:
+    from daemon.web.views import Page
 
 NONE = "–"
 PIPED_WIDTH = 200
@@ -45,7 +47,7 @@ def table(titles: Iterable[str], rows: Iterable[Iterable[Cell]]) -> Table:
     return grid
 
 
-def paged(page: Page[Any], body: RenderableType, none: str) -> RenderableType:
+def paged(page: "Page[Any]", body: RenderableType, none: str) -> RenderableType:
     if not page.items:
         return Text(none)
     if page.next_offset is None:

@@ -27,8 +27,15 @@ def stats(player: PlayerStats) -> RenderableType:
     title = text(player.name, "bold") + Text.assemble(
         (f"  {player.player}\n", "not bold dim"),
         (f"Season {player.season} · {player.coins:,} coins", "not bold"),
-        (" · banned from rated play" if player.banned else "", "red"),
     )
+    if ban := player.ban:
+        scope = "every queue" if ban.all_queues else "rated play"
+        end = f" until {date(ban.ends_at)}" if ban.ends_at else ""
+        title += text(
+            f" · banned from {scope}{end}{ban.reason and ': '}{ban.reason}", "not bold red"
+        )
+    if player.former_names:
+        title += Text("\n") + text(f"Formerly {', '.join(player.former_names)}", "not bold")
     if not player.standings:
         return Group(title, Text("No matches in this season."))
     rows = ([row.kit_name or "Global", row.position, *_standing(row)] for row in player.standings)

@@ -98,22 +98,27 @@ class AdminDesk:
         """
 
         def find_then_handle(caller: Caller, command: P) -> None:
-            query = command.player
-
-            def found(fits: tuple[Identity, ...]) -> None:
-                if not fits and strangers and (uuid := as_uuid(query)):
-                    fits = (Identity(uuid, uuid),)
-                if len(fits) == 1:
-                    handler(caller, command, fits[0])
-                else:
-                    caller.reply("conflict" if fits else "unknown", no_single_fit(query, fits))
-
-            if player := self._players.find_exactly(query):
-                found((Identity(player.id, player.name),))
-            else:
-                self._env.store.ask(FindPlayer(query), found, failed=caller.not_stored)
+            self.find(caller, command.player, partial(handler, caller, command), strangers)
 
         self._handlers[kind] = find_then_handle
+
+    def find(
+        self, caller: Caller, query: str, then: Callable[[Identity], None], strangers: bool = False
+    ) -> None:
+        """Finds a player who may be offline. The caller is told if nobody fits, or several do."""
+
+        def found(fits: tuple[Identity, ...]) -> None:
+            if not fits and strangers and (uuid := as_uuid(query)):
+                fits = (Identity(uuid, uuid),)
+            if len(fits) == 1:
+                then(fits[0])
+            else:
+                caller.reply("conflict" if fits else "unknown", no_single_fit(query, fits))
+
+        if player := self._players.find_exactly(query):
+            then(Identity(player.id, player.name))
+        else:
+            self._env.store.ask(FindPlayer(query), found, failed=caller.not_stored)
 
     def run(self, caller: Caller, command: AdminCommand) -> None:
         if self._env.store.is_up or not command.declared.needs_store:

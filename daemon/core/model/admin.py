@@ -145,7 +145,7 @@ class AdminCommand(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Previewed(AdminCommand, frozen=True, kw_only=True):
-    """An action that can show what it would do. Its handler calls `Caller.may_proceed`."""
+    """An action that can show what it would do. Its handler makes a `staff.previews.Forecast`."""
 
     dry_run: Annotated[bool, Meta(description="Only show what would happen.")] = False
     seal: Annotated[

@@ -59,6 +59,11 @@ def listing(items: Iterable[Phrase | str], most: int = _MAX_LISTED) -> Phrase:
     return render
 
 
+def joined(phrases: Sequence[Phrase], separator: str = "\n") -> Phrase:
+    """Puts phrases one after another, by default each on a line of its own."""
+    return lambda voice: Styled(separator).join(each(voice) for each in phrases)
+
+
 def duration(seconds: float) -> Phrase:
     """In its two largest units, such as 2d 23h or 45s."""
 

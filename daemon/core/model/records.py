@@ -82,7 +82,6 @@ class Profile(Struct, gc=False):
     """The kits that /requeue joins."""
     opponents: dict[str, float] = {}
     """When their last match against each recent opponent ended."""
-    banned: bool = False
     notices: tuple[Notice, ...] = ()
     blocked: tuple[Identity, ...] = ()
     rated_at: tuple[float, ...] = ()
@@ -99,6 +98,10 @@ class Profile(Struct, gc=False):
     refuses_duels: bool = False
     """Whether they have switched challenges off."""
     ban: BanRecord | None = None
+
+    @property
+    def banned(self) -> bool:
+        return self.ban is not None
 
 
 class Terms(Struct, frozen=True, omit_defaults=True):

@@ -116,6 +116,8 @@ class Settle(Op[Settlement], frozen=True):
     entries: tuple[Entry, ...]
     payouts: dict[str, int]
     """The payouts add up to the pot. Stakes are returned this way too."""
+    is_restored: bool = False
+    """Lets a voided match count again, with the entries that it had. Only an undone refund does."""
 
 
 # Players.
@@ -135,11 +137,6 @@ class SaveRating(Op[Change], frozen=True):
     at: float
     audit: SaveAudit | None = None
     """This is logged with the rating that was replaced."""
-
-
-class SaveBan(Op[None], frozen=True):
-    player: str
-    banned: bool
 
 
 class SaveCooldown(Op[None], frozen=True):

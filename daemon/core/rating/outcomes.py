@@ -102,21 +102,26 @@ def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
 def _change_against(
     match: MatchRecord, side: int, other: int, ratings: list[float], strengths: list[float]
 ) -> float:
-    """One side's change for its result against another.
+    """One side's change for its result against another."""
+    own, theirs = compared_by(match, side, other)
+    lead = (strengths if own == "skill" else ratings)[side]
+    lead -= (strengths if theirs == "skill" else ratings)[other]
+    score = score_against(match, side, other)
+    return weight_of(match, side, other) * rating_change(match.terms, lead, score)
 
-    Under `pair-by: rating` the strengths are the ratings, so every branch is plain Elo.
-    """
-    score, weight = score_against(match, side, other), weight_of(match, side, other)
-    if match.state == "resolved" or score == 0.5:
+
+def compared_by(match: MatchRecord, side: int, other: int) -> tuple[str, str]:
+    """Which number of each side, `rating` or `skill`, says how likely the first's result was."""
+    if not match.terms.by_skill:
+        return "rating", "rating"
+    if match.state == "resolved" or score_against(match, side, other) == 0.5:
         # Nobody won, so only a departure from what their skills predicted moves a rating.
-        lead = strengths[side] - strengths[other]
-    elif weight <= REGULARS_WEIGHT:
+        return "skill", "skill"
+    if weight_of(match, side, other) <= REGULARS_WEIGHT:
         # One's gain is the other's loss, so that friends cannot make rating by trading wins.
-        lead = ratings[side] - ratings[other]
-    else:
-        # Even pairs win half their matches, and this moves each rating until it reaches the skill.
-        lead = ratings[side] - strengths[other]
-    return weight * rating_change(match.terms, lead, score)
+        return "rating", "rating"
+    # Even pairs win half their matches, and this moves each rating until it reaches the skill.
+    return "rating", "skill"
 
 
 def verdict_for(match: MatchRecord, side: int) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from daemon.core.features.staff.events import BanChanged, Refunded
 from daemon.core.features.tournament.events import TournamentEnded
 from daemon.core.model import events
-from daemon.core.model.records import MatchRecord
+from daemon.core.model.records import BanRecord, MatchRecord
 from daemon.core.rating.outcomes import sides_of
 from daemon.lab.network import Network
 from daemon.lab.network.server import Bar, GameServer
@@ -43,7 +44,7 @@ class Recorder:
         """Returns the scenario's name for a player, which a rename does not change."""
         if player not in self._names:
             self._names = {each.id: name for name, each in self._net.players.items()}
-        return self._names[player]
+        return self._names.get(player, "?")  # An erased player has only an alias.
 
     def _about(self, match: MatchRecord) -> Happening:
         sides = [[self._name(each.player) for each in side] for side in sides_of(match)]
@@ -78,6 +79,16 @@ class Recorder:
                 self._add("lock", kit=event.kit, locked=event.locked)
             case events.SeasonBegan():
                 self._add("season", season=event.season)
+            case BanChanged(ban=None):
+                self._add("unban", player=self._name(event.player))
+            case BanChanged(ban=BanRecord() as ban):
+                until = ban.ends_at and round(ban.ends_at - self._net.start, 3)
+                self._add("ban", player=self._name(event.player), reason=ban.reason, until=until)
+            case Refunded():
+                counts = {"matches": event.matches, "victims": event.victims}
+                self._add(
+                    "refund", player=self._name(event.player), **counts, undone=event.is_undone
+                )
             case TournamentEnded():
                 winners = [self._name(each.player) for each in event.winners]
                 self._add("tournament", **self._queue(event.tournament.kit), winners=winners)

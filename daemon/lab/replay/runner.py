@@ -175,7 +175,13 @@ def _admin_command(net: Network, step: Step) -> api.AdminCommand:
         case "release":
             return api.Release(player)
         case "ban":
-            return api.Ban(player)
+            return api.Ban(player, step.duration, step.reason, step.all_queues, step.refund)
+        case "refund":
+            return api.Refund(player, str(step.duration))
+        case "undo-refund":
+            return api.UndoRefund(player)
+        case "reset":
+            return api.Reset(player)
         case "unban":
             return api.Unban(player)
         case "resolve":

@@ -2,8 +2,10 @@
 
 from typing import Annotated, Any, Literal, get_args
 
+import msgspec
 from pydantic import BeforeValidator, Field
 
+from daemon.config.problems import BadValueError
 from daemon.config.validation import Section
 from daemon.config.values import (
     Flag,
@@ -17,6 +19,7 @@ from daemon.config.values import (
     text,
     whole,
 )
+from daemon.core.model.admin import Duration
 from daemon.lab.network import server as fake
 from plugin_protocol.messages import Platform
 
@@ -53,7 +56,10 @@ ADMIN_ACTIONS = {
     "drain": (("server",), ()),
     "undrain": (("server",), ()),
     "release": (("player",), ()),
-    "ban": (("player",), ()),
+    "ban": (("player",), ("duration", "reason", "all-queues", "refund")),
+    "refund": (("player", "duration"), ()),
+    "undo-refund": (("player",), ()),
+    "reset": (("player",), ()),
     "unban": (("player",), ()),
     "resolve": (("player",), ()),
     "void": (("player",), ()),
@@ -74,6 +80,18 @@ Transfers = Annotated[fake.Transfers, choice(*get_args(fake.Transfers))]
 Link = Annotated[Literal["up", "down", "crashed"], choice("up", "down", "crashed")]
 _OR_EMPTY = BeforeValidator(lambda value: {} if value is None else value)
 _OR_ONE_PING = BeforeValidator(lambda value: value if isinstance(value, dict) else {HERE: value})
+
+
+def _time_span(value: str) -> str:
+    try:
+        return str(msgspec.convert(value, Duration))
+    except msgspec.ValidationError:
+        raise BadValueError(
+            "it is not a length of time", "Write one such as 30m, 12h or 7d."
+        ) from None
+
+
+Span = Annotated[str, text(32, _time_span)]
 
 
 class ServerSpec(Section):
@@ -133,6 +151,10 @@ class Step(Section):
     arena: Arena | None = None
     transfers: Transfers | None = None
     keep: Fraction | None = None
+    duration: Span | None = None
+    refund: Span | None = None
+    reason: Annotated[str, text(200)] | None = None
+    all_queues: Flag = False
     reload: Any = None
     clock: Annotated[float, number(-MAX_SECONDS, MAX_SECONDS)] | None = None
     restart: Time | None = None

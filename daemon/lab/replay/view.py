@@ -25,6 +25,9 @@ _STYLES = {
     "unfinished": "yellow",
     "admin": "magenta",
     "lock": "magenta",
+    "ban": "magenta",
+    "unban": "magenta",
+    "refund": "magenta",
     "season": "magenta",
     "command": "magenta",
 }
@@ -94,6 +97,14 @@ def _detail(it: Happening) -> str:
             return f"{queue}, " + (
                 f"won by {' + '.join(it['winners'])}" if it["winners"] else "off"
             )
+        case "ban":
+            end = "for good" if it["until"] is None else f"until {clock(it['until'])}"
+            return f"{it['player']}, {end}" + (f": {it['reason']}" if it["reason"] else "")
+        case "unban":
+            return str(it["player"])
+        case "refund":
+            fate = "that count again" if it["undone"] else "taken back"
+            return f"wins of {it['player']} {fate}: {it['matches']}"
         case "rating":
             change = f"{it['before']:.1f} → {it['after']:.1f} ({it['after'] - it['before']:+.1f})"
             return f"{it['player']} in {queue}: {change}"

@@ -3,7 +3,7 @@
 from daemon.core.model.storage import SaveAudit
 from daemon.store.module import Erasure, Module, Stage, singly, together
 from daemon.store.ops.boards import names_of
-from daemon.store.ops.erased import NO_NAME
+from daemon.store.ops.erased import NO_NAME, erased_among
 from daemon.store.ops.paging import window
 from daemon.store.reads import AuditEntry, ReadAudit
 from daemon.store.tables import OnErase, Row, Table
@@ -43,16 +43,26 @@ async def save_audit(db: Transaction, ops: list[SaveAudit]) -> None:
         )
         for serial, op in enumerate(ops, last + 1)
     ]
+    # A player may be erased between an admin's command and its commit.
+    erased = await erased_among(db, {row.player for row in rows if row.player})
+    for row in rows:
+        if row.player in erased:
+            row.player, row.detail = None, "{}"
     await db.execute(f"{AUDIT.insert} ON CONFLICT (id) DO NOTHING", rows)
 
 
 async def read_audit(db: Transaction, op: ReadAudit) -> tuple[AuditEntry, ...]:
-    where, theirs = ("", ()) if op.player is None else ("WHERE player = $3", (op.player,))
-    rows = await db.rows(
-        AuditRow,
-        f"{AUDIT.select} {where} ORDER BY serial DESC LIMIT $1 OFFSET $2",
-        *(*window(op), *theirs),
-    )
+    filters = {
+        "player = {}": op.player,
+        "action = {}": op.action,
+        "replace(lower(actor), lower({}), '') <> lower(actor)": op.actor,
+        "replace(detail, {}, '') <> detail": op.match and f'"match":{document(op.match)}',
+    }
+    given = {test: value for test, value in filters.items() if value is not None}
+    tests = [test.format(f"${number}") for number, test in enumerate(given, 3)]
+    where, (limit, offset) = " AND ".join(tests) or "TRUE", window(op)
+    sql = f"{AUDIT.select} WHERE {where} ORDER BY serial DESC LIMIT $1 OFFSET $2"
+    rows = await db.rows(AuditRow, sql, limit, offset, *given.values())
     names = await names_of(db, {row.player for row in rows if row.player})
     return tuple(
         AuditEntry(
@@ -67,14 +77,21 @@ async def read_audit(db: Transaction, op: ReadAudit) -> tuple[AuditEntry, ...]:
     )
 
 
+def without_name(actor: str, erasure: Erasure) -> str:
+    """Takes an erased player's name out of an actor, if it was they who acted in the game."""
+    kind, _, name = actor.partition(":")
+    return f"player:{NO_NAME}" if kind == "player" and name.casefold() in erasure.names else actor
+
+
 async def _erase(db: Transaction, erasure: Erasure) -> None:
-    player, actors = erasure.player, {f"player:{name}" for name in erasure.names}
+    player = erasure.player
     pattern, mentions = erasure.pattern(), erasure.is_in("actor || detail", "$2")
     sql = f"{AUDIT.select} WHERE player = $1 OR actor_id = $1 OR {mentions}"
     rows = await db.rows(AuditRow, sql, player, erasure.spellings)
     for row in rows:
         # A row from format 1 has only the name of the player who acted.
-        if row.actor_id == player or (row.actor_id is None and row.actor.casefold() in actors):
+        is_named = row.actor_id is None and without_name(row.actor, erasure) != row.actor
+        if row.actor_id == player or is_named:
             row.actor, row.actor_id = f"player:{NO_NAME}", erasure.alias
         detail = decode_detail(row.detail)
         if row.player == player:

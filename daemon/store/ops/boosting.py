@@ -3,13 +3,16 @@
 Every two players on different sides of a match have met, in a free-for-all too. Nearly all pairs
 meet only a few times, so meetings are first kept in flat arrays and counted by a hash of the pair.
 Only those in a bucket that is full enough are then looked at.
+
+A ring of alts spreads its losses so thinly that no pair meets often. It shows in another way: its
+accounts play almost nobody but the player whom they feed, and supply most of that player's wins.
 """
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from functools import cache, lru_cache
-from itertools import accumulate, combinations, compress, count, islice
+from itertools import accumulate, chain, combinations, compress, count, islice
 from statistics import median
 from typing import Literal
 
@@ -30,11 +33,17 @@ SHORT_SHARE = 0.25
 """A match is also short within this share of its kit's median, as kits differ so much."""
 MAX_MEETINGS = 4_000_000
 """A survey looks at this many of the latest meetings, which take 12 bytes each."""
+FEEDER_SHARE = 0.8
+"""An account feeds a player if this share of all its meetings are losses to them."""
+RING_SHARE = 0.5
+"""Two feeders or more are a ring if they supply this share of a player's wins."""
 _LISTED_MATCHES = 20
 _BUCKETS = 16_777_213
 _FULL_BUCKET = 255
 _MEDIAN_SAMPLE = 20_000
 _CACHED_PLACINGS = 1024
+_LOW = 0xFFFFFFFF
+"""A pair has one player's number in these bits, and the other's above them."""
 _FIRST, _SECOND = 1, 2
 """An outcome's two low bits say who won, and the rest is the match's number."""
 
@@ -116,6 +125,32 @@ class _Survey:
             found[pair].append(outcome)
         return {pair: outcomes for pair, outcomes in found.items() if len(outcomes) >= least}
 
+    def rings(self, least: int, is_short: Callable[[int], bool]) -> dict[int, list[int]]:
+        """Returns the outcomes of each pair of a player and one of the accounts of their ring."""
+        met = Counter(chain((it & _LOW for it in self.pairs), (it >> 32 for it in self.pairs)))
+        wins = Counter(self.winners)
+        # Nearly everyone wins too often to be a feeder, so few meetings are looked at closely.
+        losers = {it for it, count in met.items() if wins[it] <= (1 - FEEDER_SHARE) * count + 1e-9}
+        theirs: defaultdict[int, list[int]] = defaultdict(list)
+        for pair, outcome in zip(self.pairs, self.outcomes, strict=True):
+            if pair >> 32 in losers or pair & _LOW in losers:
+                theirs[pair].append(outcome)
+        fed: defaultdict[int, dict[int, list[int]]] = defaultdict(dict)
+        for pair, outcomes in theirs.items():
+            first, second = pair >> 32, pair & _LOW
+            for winner, feeder, won in (first, second, _FIRST), (second, first, _SECOND):
+                lost = [each >> 2 for each in outcomes if each & 3 == won]
+                # A newcomer who loses one real fight and never returns is no alt.
+                if len(lost) >= FEEDER_SHARE * met[feeder] and (len(lost) > 1 or is_short(lost[0])):
+                    fed[winner][pair] = lost
+        return {
+            pair: theirs[pair]
+            for winner, ring in fed.items()
+            if len(ring) > 1
+            and len({*chain(*ring.values())}) >= max(least, RING_SHARE * wins[winner])
+            for pair in ring
+        }
+
     def short_within(self, kit: int) -> float:
         lengths = islice(compress(self.seconds, map(kit.__eq__, self.kit_of)), _MEDIAN_SAMPLE)
         return max(SHORT_SECONDS, SHORT_SHARE * median(lengths))
@@ -124,17 +159,24 @@ class _Survey:
         """Returns the pairs that show a sign of trading, without their names."""
         ids, all_wins, found = list(self.players), Counter(self.winners), []
         short_within = cache(self.short_within)
-        for pair, outcomes in self.frequent(least).items():
+
+        def is_short(match: int) -> bool:
+            return self.seconds[match] <= short_within(self.kit_of[match])
+
+        rings = self.rings(least, is_short)
+        for pair, outcomes in (self.frequent(least) | rings).items():
             wins = Counter(each & 3 for each in outcomes)
-            first, second = (pair >> 32, wins[_FIRST]), (pair & 0xFFFFFFFF, wins[_SECOND])
+            first, second = (pair >> 32, wins[_FIRST]), (pair & _LOW, wins[_SECOND])
             (winner, won), (loser, _) = sorted((first, second), key=lambda it: -it[1])
             played = [each >> 2 for each in outcomes]
-            short = sum(self.seconds[it] <= short_within(self.kit_of[it]) for it in played)
-            signs: list[Literal["one-sided", "short"]] = []
+            short = sum(map(is_short, played))
+            signs: list[Literal["one-sided", "short", "ring"]] = []
             if won >= ONE_SIDED_SHARE * len(played):
                 signs.append("one-sided")
             if 2 * short > len(played):
                 signs.append("short")
+            if pair in rings:
+                signs.append("ring")
             if signs and not (ids[winner].startswith(ERASED) and ids[loser].startswith(ERASED)):
                 pair_ids = Identity(ids[winner], ""), Identity(ids[loser], "")
                 seconds = median(round(self.seconds[it], 2) for it in played)

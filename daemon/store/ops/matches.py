@@ -17,6 +17,8 @@ from daemon.store.transaction import Transaction, document
 
 MAX_SURVEYED = 1_000_000
 """A survey of the history looks at no more than this many of the latest closed matches."""
+MAX_SEARCHED = 100_000
+"""No index has the server, so a search by it alone looks at this many of the latest matches."""
 
 decode_match = msgspec.json.Decoder(MatchRecord).decode
 
@@ -103,12 +105,19 @@ async def read_history(db: Transaction, op: ReadHistory) -> tuple[PastMatch, ...
 
 
 async def read_matches(db: Transaction, op: ReadMatches) -> tuple[MatchRecord, ...]:
+    if op.player:
+        found = """(SELECT closed_at AS at, match_id AS found FROM appearances WHERE player = $5)
+            AS theirs CROSS JOIN matches WHERE id = found"""
+        order = "at DESC, found DESC"
+    else:
+        found, order = "matches WHERE closed_at >= $5", "closed_at DESC, id DESC"
+    since = await survey_start(db, 0.0, MAX_SEARCHED) if op.server and not op.player else 0.0
     rows = await db.rows(
         tuple[str],
-        """SELECT record FROM matches
-        WHERE closed_at IS NOT NULL AND state <> 'cancelled' AND kit = coalesce($1, kit)
-        ORDER BY closed_at DESC, id DESC LIMIT $2 OFFSET $3""",
-        *(op.kit, *window(op)),
+        f"""SELECT record FROM {found} AND state <> 'cancelled' AND kit = coalesce($1, kit)
+            AND (CAST($2 AS TEXT) IS NULL OR replace(record, $2, '') <> record)
+        ORDER BY {order} LIMIT $3 OFFSET $4""",
+        *(op.kit, op.server and f'"server":{document(op.server)}', *window(op), op.player or since),
     )
     return tuple(decode_match(record) for (record,) in rows)
 
@@ -123,13 +132,13 @@ async def read_recent_matches(db: Transaction, op: ReadRecentMatches) -> tuple[M
     return (*(decode_match(record) for (record,) in rows), *await open_matches(db, op.realm))
 
 
-async def survey_start(db: Transaction, since: float) -> float:
-    """Returns that time, or a later one if more than `MAX_SURVEYED` matches have closed since."""
+async def survey_start(db: Transaction, since: float, most: int | None = None) -> float:
+    """Returns that time, or a later one if more than `most` matches have closed since."""
     oldest = await db.rows(
         tuple[float],
         """SELECT closed_at FROM matches WHERE closed_at IS NOT NULL
         ORDER BY closed_at DESC LIMIT 1 OFFSET $1""",
-        MAX_SURVEYED,
+        most or MAX_SURVEYED,
     )
     return max([since, *(at for (at,) in oldest)])
 

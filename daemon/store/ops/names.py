@@ -6,7 +6,7 @@ from daemon.core.model.storage import FindPlayer, LoadProfile
 from daemon.store.module import Module, Stage, singly
 from daemon.store.ops.paging import window
 from daemon.store.ops.players import SAVE_NAME
-from daemon.store.reads import SearchPlayers
+from daemon.store.reads import MAX_PAGE, ReadFormerNames, SearchPlayers
 from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Query, Transaction
 
@@ -77,10 +77,17 @@ async def search_players(db: Transaction, op: SearchPlayers) -> tuple[Identity, 
     return tuple(Identity(*row) for row in rows)
 
 
+async def read_former_names(db: Transaction, op: ReadFormerNames) -> tuple[str, ...]:
+    sql = f"""SELECT folded FROM former_names AS f JOIN players USING (player)
+        WHERE player = $1 AND folded <> folded_name ORDER BY f.seen_at DESC LIMIT {MAX_PAGE}"""
+    return tuple(name for (name,) in await db.rows(tuple[str], sql, op.player))
+
+
 MODULE = Module(
     tables=[FORMER_NAMES],
     handlers=[
         singly(FindPlayer, Stage.READ, find_player),
+        singly(ReadFormerNames, Stage.READ, read_former_names),
         singly(SearchPlayers, Stage.READ, search_players),
     ],
 )

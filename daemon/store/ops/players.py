@@ -1,4 +1,4 @@
-"""Stores players, with their bans, skills, /requeue snapshots, opponents and kept messages."""
+"""Stores players, with their skills, /requeue snapshots, opponents and kept messages."""
 
 from itertools import groupby
 from operator import attrgetter
@@ -12,13 +12,11 @@ from daemon.core.model.storage import (
     MAX_OPPONENTS,
     DeleteNotices,
     NoteOpponents,
-    SaveBan,
     SaveNotice,
     SaveSnapshots,
 )
 from daemon.core.rating.skill import Skill
-from daemon.store.module import Erasure, Module, Stage, singly, together
-from daemon.store.ops import boards
+from daemon.store.module import Erasure, Module, Stage, together
 from daemon.store.ops.boards import CURRENT_SEASON, RATINGS, RatingRow
 from daemon.store.ops.erased import NO_NAME
 from daemon.store.ops.paging import scan
@@ -114,7 +112,7 @@ async def _add_to_profiles(db: Transaction, profiles: dict[str, Profile]) -> Non
     )
     for row in known:
         profile = profiles[row.player]
-        profile.coins, profile.banned = row.coins, row.banned
+        profile.coins = row.coins
         profile.snapshot, profile.imported_wins = _decode_kits(row.snapshot), row.imported_wins
     for row in skills:
         profiles[row.player].skill = row.skill
@@ -160,16 +158,6 @@ async def note_opponents(db: Transaction, ops: list[NoteOpponents]) -> None:
         [MeetingRow(*pair, at) for pair, at in met.items()],
     )
     db.announce([player for player, _ in met])
-
-
-async def save_ban(db: Transaction, op: SaveBan) -> None:
-    await db.execute(
-        """INSERT INTO players (player, banned) VALUES ($1, $2)
-        ON CONFLICT (player) DO UPDATE SET banned = excluded.banned""",
-        *(op.player, op.banned),
-    )
-    await (boards.delist if op.banned else boards.relist)(db, op.player)
-    db.announce([op.player])
 
 
 async def save_notices(db: Transaction, ops: list[SaveNotice]) -> None:
@@ -219,7 +207,6 @@ MODULE = Module(
     handlers=[
         together(SaveSnapshots, Stage.SAVE, save_snapshots),
         together(NoteOpponents, Stage.SAVE, note_opponents),
-        singly(SaveBan, Stage.SAVE, save_ban),
         together(SaveNotice, Stage.SAVE, save_notices),
         together(DeleteNotices, Stage.DELETE, delete_notices),
     ],

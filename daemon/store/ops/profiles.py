@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from daemon.core.model.records import Profile
 from daemon.core.model.storage import LoadProfile
 from daemon.store.module import Module, Stage, together
+from daemon.store.ops.bans import reattach
 from daemon.store.ops.names import note_names
 from daemon.store.reads import ReadProfile
 from daemon.store.transaction import Transaction
@@ -23,6 +24,7 @@ def module_for(modules: Sequence[Module]) -> Module:
     async def load(db: Transaction, ops: list[LoadProfile]) -> list[Profile]:
         await note_names(db, ops)
         profiles = await read(db, ops)
+        await reattach(db, {op.player: it for op, it in zip(ops, profiles, strict=True) if it.ban})
         await _add_rated_times(db, ops, profiles)
         return profiles
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, Self
 
 from msgspec.structs import replace
 
-from daemon.core.model.records import COUNTS, Change, Counts, Entry, Standing
+from daemon.core.model.records import COUNTS, Change, Counts, Entry, MatchRecord, Standing
 from daemon.core.model.storage import SaveRating
 from daemon.store.module import Module, Stage, singly
 from daemon.store.ops import boards, global_board
 from daemon.store.ops.audit import save_audit
-from daemon.store.ops.boards import RATINGS, RatingRow, as_rules, rules_query
+from daemon.store.ops.boards import RATINGS, RatingRow, Rules, as_rules, rules_query
 from daemon.store.ops.erased import erased_among
 from daemon.store.ops.paging import window
 from daemon.store.reads import Cause, RatingPoint, ReadRatingHistory
@@ -92,6 +92,10 @@ class RatingBook:
             CROSS JOIN ratings WHERE player = who AND kit = what"""
         return [Query(RatingRow, sql, (list(keys),)), rules_query(since)]
 
+    def expect(self, coming: Rules) -> None:
+        """Lets it post to a season that has not begun, while ratings are being carried into it."""
+        self._rules = {**self._rules, **coming}
+
     def has(self, player: str, kit: str) -> bool:
         """Returns whether the player has a row for the kit in any season."""
         return (player, kit) in self._seasons
@@ -166,6 +170,8 @@ def _note_activity(row: RatingRow, cause: Cause, at: float) -> None:
     """Updates the columns that decide whether the row is on its board."""
     if cause == "reversal":
         row.rated_matches -= 1
+    elif cause == "reset":
+        row.rated_matches, row.seeded = 0, False
     elif cause != "season":
         row.rated_matches += cause == "match"
         row.seeded |= cause != "match"
@@ -185,6 +191,17 @@ async def reversals(
         *(list(players), kit, season, match),
     )
     return [Entry(row.player, row.rating, **row.counts()) for row in rows]
+
+
+async def last_results(db: Transaction, match: MatchRecord) -> tuple[Entry, ...]:
+    """Returns the entries that a voided match had before it was voided."""
+    rows = await db.rows(
+        JournalRow,
+        f"""{JOURNAL.select} WHERE player IN each($1) AND kit = $2 AND season = $3 AND source = $4
+            AND cause = 'match' ORDER BY player, serial""",
+        *([each.player for each in match.participants], match.kit, match.season, match.id),
+    )
+    return tuple({it.player: Entry(it.player, it.delta, **it.counts()) for it in rows}.values())
 
 
 async def save_rating(db: Transaction, op: SaveRating) -> Change:

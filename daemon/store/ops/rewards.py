@@ -9,6 +9,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import Literal
 
+from msgspec.structs import replace
+
 from daemon.core.features.rewards import texts
 from daemon.core.features.rewards.requests import (
     OFFLINE_PAGE,
@@ -286,7 +288,7 @@ async def change_reward(db: Transaction, op: CancelReward | ResendReward) -> Rew
         return RewardChange(False, None)
     if is_made := (_cancel if isinstance(op, CancelReward) else _resend)(rows[0]):
         await db.put(REWARDS, rows)
-        await save_audit(db, [op.audit] if op.audit else [])
+        await save_audit(db, [replace(op.audit, player=rows[0].player)] if op.audit else [])
         db.announce([rows[0].player])
     return RewardChange(is_made, *await _described(db, rows))
 

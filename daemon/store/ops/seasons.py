@@ -1,5 +1,7 @@
 """Stores the seasons and the locks, which all realms share."""
 
+from statistics import median
+
 import msgspec
 from msgspec.structs import replace
 
@@ -34,6 +36,7 @@ class SeasonRow(Row):
     ended_at: float | None = None
     rotation: str | None = None
     rules: str | None = None
+    kept: float | None = None
 
 
 class LockRow(Row):
@@ -118,11 +121,31 @@ async def finish_rotation(db: Transaction, op: FinishRotation) -> Shared:
         await _save_rotation(db, op.season, replace(rotation, carried=last))
         return await load_shared(db)
     await boards.hide_inactive(db, op.season, shared.rules, rotation.began_at)
-    ended = SeasonRow(op.season, shared.season.started_at, op.at, None, document(shared.rules))
+    began, rules = shared.season.started_at, document(shared.rules)
+    ended = SeasonRow(op.season, began, op.at, None, rules, rotation.keep)
     await db.put(SEASONS, [ended, SeasonRow(op.season + 1, op.at, rules=document(next_rules))])
     await give_prizes(db, op.season, shared.rules, rotation.prizes, op.at)
     db.announce(None)
     return await load_shared(db)
+
+
+async def _infer_kept(db: Transaction) -> None:
+    """Earlier formats did not note the share that a rotation kept, but its journal rows show it.
+
+    It takes the median, since a void after the rotation has skewed some players' figures.
+    """
+    for (season,) in await db.rows(tuple[int], "SELECT number FROM seasons WHERE ended_at > 0"):
+        shares = await db.rows(
+            tuple[float],
+            """SELECT j.delta / (r.rating - (j.rating - j.delta)) FROM ratings AS r
+            CROSS JOIN journal AS j WHERE r.season + 0 = $1
+                AND j.player = r.player AND j.kit = r.kit
+                AND j.season = r.season + 1 AND j.serial = 1 AND j.cause = 'season'
+                AND abs(r.rating - (j.rating - j.delta)) > 0.01 LIMIT 101""",
+            season,
+        )
+        kept = min(max(median(share for (share,) in shares or [(0.0,)]), 0.0), 1.0)
+        await db.execute("UPDATE seasons SET kept = $2 WHERE number = $1", season, round(kept, 6))
 
 
 MODULE = Module(
@@ -136,4 +159,5 @@ MODULE = Module(
         shared_read(ReadSeasons, read_seasons),
         singly(ReadAwards, Stage.READ, read_awards),
     ],
+    upgrades={3: _infer_kept},
 )

@@ -4,10 +4,13 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from daemon.core.model.records import OPEN_STATES, Change, Entry, MatchRecord
 from daemon.core.model.storage import Settle, Settlement
 from daemon.store.module import Module, Stage, together
 from daemon.store.ops.coins import STAKE, TRANSFER, CoinBook, LedgerRow
+from daemon.store.ops.hindsight import Hindsight
 from daemon.store.ops.matches import APPEARANCES, MATCHES, AppearanceRow, decode_match, match_row
 from daemon.store.ops.players import ERASED, introduce
 from daemon.store.ops.ratings import Posting, RatingBook, reversals
@@ -45,8 +48,14 @@ async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlemen
     )
     ratings, limit = RatingBook(*book), WinLimit(recent)
     closed = {match: decode_match(record) for match, record in found}
-    closing = {op.match.id: op.match for op in ops if _may_close(closed.get(op.match.id), op.match)}
-    learnt = await learn(db, [(closed.get(key), match) for key, match in closing.items()])
+    closing = {op.match.id: op.match for op in ops if _may_close(closed.get(op.match.id), op)}
+    old = [it for it in closing.values() if it.id in closed or it.season < ratings.season]
+    hindsight = await _look_back(db, ratings, old)
+    learnt = await learn(
+        db,
+        [(closed.get(key), match) for key, match in closing.items()],
+        lambda player, match: match.id in closed and hindsight.was_reset(player, match.claimed_at),
+    )
     skills = dict(zip(closing, learnt, strict=True))
     staked = [op.match for op in ops if op.match.terms.stake]
     coins = await CoinBook.open(
@@ -58,9 +67,14 @@ async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlemen
         changes: tuple[Change, ...] = ()
         if match.id in closing:
             at = match.claimed_at if match.ended_at is None else match.ended_at
-            undone = await _withdraw(db, match) if match.id in closed else []
-            entries = [limit.apply(match, entry) for entry in op.entries]
-            changes = _journal(ratings, match, entries, undone, at)
+            entries = [it if op.is_restored else limit.apply(match, it) for it in op.entries]
+            if match.id in closed:
+                undone = _sparing(hindsight, match, await _withdraw(db, closed[match.id]))
+                changes = _journal(ratings, match, _sparing(hindsight, match, entries), undone, at)
+            else:
+                changes = _journal(ratings, match, entries, [], at)
+            if old:
+                changes = tuple(_carry(ratings, hindsight, match, it, at) for it in changes)
             winnings = _pay_out(coins, op, at) if match.terms.stake else {}
             rows.append(match_row(match, db.realm, at))
             appearances += _appearances(match, entries, at, winnings)
@@ -77,10 +91,43 @@ async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlemen
     return answers
 
 
-def _may_close(closed: MatchRecord | None, match: MatchRecord) -> bool:
+def _may_close(closed: MatchRecord | None, op: Settle) -> bool:
     if closed is None:
-        return match.state not in OPEN_STATES
-    return (closed.state, match.state) in _CORRECTIONS
+        return op.match.state not in OPEN_STATES
+    if op.is_restored:
+        return closed.state == "voided"
+    return (closed.state, op.match.state) in _CORRECTIONS
+
+
+async def _look_back(db: Transaction, book: RatingBook, old: list[MatchRecord]) -> Hindsight:
+    if not old:
+        return Hindsight()
+    wanted = ((each.player, match.kit) for match in old for each in match.participants)
+    hindsight = await Hindsight.read(db, wanted, min(match.season for match in old))
+    book.expect(hindsight.coming)
+    return hindsight
+
+
+def _sparing(hindsight: Hindsight, match: MatchRecord, entries: list[Entry]) -> list[Entry]:
+    """Leaves alone the ratings that were reset since the match. Their counts still change."""
+    return [
+        replace(it, delta=None)
+        if hindsight.was_reset(it.player, match.claimed_at, match.season)
+        else it
+        for it in entries
+    ]
+
+
+def _carry(
+    book: RatingBook, hindsight: Hindsight, match: MatchRecord, change: Change, at: float
+) -> Change:
+    """Passes a change in an ended season on to the ratings that were carried over from it."""
+    if change.before is None or change.after is None:
+        return change
+    for season, share in hindsight.carries(change.player, match.kit, match.season):
+        posting = Posting(match.kit, season, match.terms.starting_rating, at, "season", match.id)
+        book.post(posting, Entry(change.player, share * (change.after - change.before)))
+    return replace(change, standing=book.standing(change.player, match.kit))
 
 
 async def _withdraw(db: Transaction, match: MatchRecord) -> list[Entry]:
@@ -89,6 +136,8 @@ async def _withdraw(db: Transaction, match: MatchRecord) -> list[Entry]:
     await db.execute(
         "DELETE FROM appearances WHERE player IN each($1) AND match_id = $2", players, match.id
     )
+    if match.state == "voided":
+        return []
     return await reversals(db, players, match.kit, match.season, match.id)
 
 
@@ -127,10 +176,12 @@ def _pay_out(book: CoinBook, op: Settle, at: float) -> dict[str, int]:
         if stakes:
             log.error("Match %s would not pay out its pot, so its stakes go back.", op.match.id)
         payouts = stakes
+    cause, earlier = str(op.match.state), book.rows(op.match.id)
+    if any(row.cause == cause for row in earlier):
+        # After an undone refund a match reaches a state again, and the cause is part of the key.
+        cause = f"{cause}-{len(earlier)}"
     for player in payouts.keys() | paid.keys():
-        book.post(
-            LedgerRow(op.match.id, op.match.state, player, payouts[player] - paid[player], at)
-        )
+        book.post(LedgerRow(op.match.id, cause, player, payouts[player] - paid[player], at))
     return {player: payouts[player] - stakes[player] for player in players}
 
 

@@ -42,7 +42,8 @@ _CHECKS = {
         GROUP BY r.player, r.kit, r.season
         HAVING count(j.serial) <> r.entries OR (r.rating IS NULL) <> (sum(j.delta) IS NULL)
             OR abs(r.rating - r.start - sum(j.delta)) > 1e-6
-            OR r.rated_matches <> coalesce(sum(
+            OR count(CASE WHEN j.cause = 'reset' THEN 1 END) = 0
+            AND r.rated_matches <> coalesce(sum(
                 CASE j.cause WHEN 'match' THEN 1 WHEN 'reversal' THEN -1 END
                 * CASE WHEN j.delta IS NOT NULL THEN 1 END
             ), 0)
@@ -76,6 +77,9 @@ _CHECKS = {
             ) GROUP BY source, player
         ) AS t LEFT JOIN matches ON id = source
         WHERE times > CASE WHEN state IN ('finished', 'resolved') THEN 1 ELSE 0 END""",
+    "A player is marked as banned without a ban, or the reverse": """
+        SELECT player FROM players WHERE name <> ''
+            AND banned <> (player IN (SELECT player FROM bans))""",
     "A balance differs from the ledger": """
         SELECT player FROM (
             SELECT player, coins FROM players UNION ALL SELECT player, -amount FROM ledger

@@ -5,14 +5,14 @@ import re
 from msgspec import Struct
 
 from daemon.core.features.catalog import ACTIONS
-from daemon.core.features.staff.actions import Reload
-from daemon.core.model.admin import AdminCommand, Done, Preview, Previewed, Role
+from daemon.core.features.staff.actions import AddStaff, Reload
+from daemon.core.model.admin import AdminCommand, Previewed, Role
 from daemon.core.model.arguments import arguments_of, help_of
 from daemon.web.access import PRIVILEGES, Privilege
 from daemon.web.api.fields import NoArgs
 from daemon.web.api.reload import reload
+from daemon.web.api.staff import add_staff
 from daemon.web.backend import Call
-from daemon.web.problems import RefusalError
 from daemon.web.routing import Handler, Route, Routes
 
 
@@ -50,16 +50,7 @@ class ActionView(Struct, frozen=True):
     fields: list[FieldView]
 
 
-async def act(call: Call, args: AdminCommand) -> Done:
-    """Has the core carry out an action. It answers once the change is stored."""
-    reply = await call.daemon.admin(call.actor, args)
-    if reply.outcome != "done":
-        preview = reply.answer if isinstance(reply.answer, Preview) else None
-        raise RefusalError(reply.outcome, reply.message, preview=preview)
-    return reply.answer
-
-
-_OUTSIDE_THE_CORE: dict[type[AdminCommand], Handler] = {Reload: reload}
+_OUTSIDE_THE_CORE: dict[type[AdminCommand], Handler] = {Reload: reload, AddStaff: add_staff}
 
 
 def _route(action: type[AdminCommand]) -> Route:
@@ -69,7 +60,7 @@ def _route(action: type[AdminCommand]) -> Route:
         method="GET" if method == "GET" else "POST",
         path=f"/api/v1{path}",
         role=PRIVILEGES[declared.role],
-        handler=_OUTSIDE_THE_CORE.get(action, act),
+        handler=_OUTSIDE_THE_CORE.get(action, Call.act),
         tag="Actions",
         name=re.sub(r"(?<!^)(?=[A-Z])", "_", action.__name__).lower(),
         help=help_of(action),

@@ -1,20 +1,23 @@
 """These routes show what is happening now. Long queues are sampled, and long lists are paged."""
 
-from typing import Annotated, Literal
+import sys
+from typing import Annotated, Literal, cast
 
 from msgspec import Meta, structs
 
 from daemon.config.problems import quoted
 from daemon.core import reports
+from daemon.core.features.staff.actions import ResolveMatch, VoidMatch
+from daemon.core.model.admin import PlayerField, Preview, Text
 from daemon.core.model.records import OPEN_STATES, MatchRecord
 from daemon.core.model.storage import LoadMatch
 from daemon.store.reads import MAX_PAGE, ReadMatches, ReadRecentMatches
 from daemon.web.access import Privilege
 from daemon.web.api.boards import known_kit
 from daemon.web.api.fields import MAX_LIMIT, KitField, NoArgs, OfMatch, OfPlayer, Paging
+from daemon.web.api.players import find_player
 from daemon.web.backend import Backend, Call
 from daemon.web.fairness import Fairness, fairness
-from daemon.web.previews import Repair, RepairPreview, preview
 from daemon.web.problems import RefusalError
 from daemon.web.queue_health import Health, judge
 from daemon.web.routing import Args, Routes
@@ -41,10 +44,13 @@ class TrendQuery(Args, frozen=True):
 
 class MatchesPage(Paging, frozen=True):
     state: Literal["running", "unfinished", "closed"] = "running"
+    player: PlayerField | None = None
+    kit: KitField | None = None
+    server: Text | None = None
 
 
 class RepairQuery(OfMatch, frozen=True):
-    action: Repair
+    action: Literal["resolve", "void"]
 
 
 async def read_status(daemon: Backend) -> reports.Status:
@@ -111,15 +117,29 @@ async def get_fairness(call: Call, args: TrendQuery) -> Fairness:
 
 @routes.get("/api/v1/matches", Privilege.READ)
 async def list_matches(call: Call, args: MatchesPage) -> Page[MatchView]:
-    """Matches in one state, newest first."""
+    """Matches in one state, newest first. Each filter that is given narrows the list."""
     daemon, total = call.daemon, None
+    player = args.player and (await find_player(call, args.player)).player
+    kit = args.kit and _configured_kit(call, args.kit)
+
+    def fits(match: MatchRecord) -> bool:
+        players = (None, *(each.player for each in match.participants))
+        return (
+            player in players and kit in (None, match.kit) and args.server in (None, match.server)
+        )
+
     if args.state == "closed":
-        records = list(await daemon.read(ReadMatches(*args.window)))
+        records = list(await daemon.read(ReadMatches(*args.window, kit, player, args.server)))
     else:
+        is_search = bool(player or kit or args.server)
+        window = (0, sys.maxsize) if is_search else args.window
         found = await daemon.inspect(
-            lambda core, _: reports.open_matches(core, args.state, *args.window)
+            lambda core, _: reports.open_matches(core, args.state, *window)
         )
         records, total = found.matches, found.total
+        if is_search:
+            records = list(filter(fits, records))
+            records, total = records[args.offset :][: args.limit + 1], len(records)
     return args.page([match_view(record, daemon.settings) for record in records], total)
 
 
@@ -130,14 +150,15 @@ async def get_match(call: Call, args: OfMatch) -> MatchView:
 
 
 @routes.get("/api/v1/matches/{match}/preview", Privilege.READ)
-async def preview_repair(call: Call, args: RepairQuery) -> RepairPreview:
-    """What resolving or voiding a match would change, for each of its players."""
+async def preview_repair(call: Call, args: RepairQuery) -> Preview:
+    """What resolving or voiding a match would change. It is a dry run that any token may do."""
     record = await call.daemon.inspect(lambda core, _: reports.open_match(core, args.match))
     record = record or await _stored_match(call, args.match)
     is_settled = record.state in ("finished", "resolved")
     if record.state not in OPEN_STATES and not (is_settled and args.action == "void"):
         raise RefusalError("conflict", f"That match is {record.state} already.")
-    return preview(record, args.action)
+    action = VoidMatch if args.action == "void" else ResolveMatch
+    return cast(Preview, await call.act(action(args.match, dry_run=True)))
 
 
 async def _stored_match(call: Call, match: str) -> MatchRecord:

@@ -49,6 +49,9 @@ class RatingsPage(PlayerPage, frozen=True):
 
 class AuditPage(Paging, frozen=True):
     player: PlayerField | None = None
+    actor: Annotated[Text | None, Meta(description="Any part of who acted, in any case.")] = None
+    action: Annotated[Text | None, Meta(description="Such as `ban` or `void`.")] = None
+    match: Text | None = None
 
 
 @routes.get("/api/v1/players", Privilege.READ)
@@ -76,6 +79,8 @@ async def get_player(call: Call, args: StatsQuery) -> PlayerStats:
     return PlayerStats(
         *(found.player, found.name, season, profile.coins, profile.banned, seasons[0].standings),
         past_seasons=[past for past in seasons[1:] if past.standings],
+        ban=profile.ban,
+        former_names=list(await call.daemon.read(reads.ReadFormerNames(found.player))),
         skills=reports.skills(profile, settings.config.kits, call.daemon.now()),
     )
 
@@ -101,9 +106,11 @@ async def list_player_ratings(call: Call, args: RatingsPage) -> Page[reads.Ratin
 
 @routes.get("/api/v1/audit", Privilege.READ)
 async def list_audit(call: Call, args: AuditPage) -> Page[AdminAct]:
-    """What admins did, newest first: all of it, or what concerned one player."""
+    """What admins did, newest first: each filter that is given narrows it."""
     player = args.player and (await find_player(call, args.player)).player
-    entries = await call.daemon.read(reads.ReadAudit(*args.window, player))
+    entries = await call.daemon.read(
+        reads.ReadAudit(*args.window, player, args.actor, args.action, args.match)
+    )
     acts = [AdminAct(it.at, it.actor, it.action, it.player, it.name, it.detail) for it in entries]
     return args.page(acts)
 

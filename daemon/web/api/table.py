@@ -1,7 +1,7 @@
 """Every route of the API, and those that describe the daemon itself."""
 
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
@@ -17,8 +17,11 @@ from daemon.web.routing import Routes
 routes = Routes("Daemon")
 
 
-class Token(Struct, frozen=True):
-    role: Literal["read", "admin"]
+class Token(Struct, frozen=True, omit_defaults=True):
+    """The role `read` is a viewer's. `name` is the holder's, if the token is a named one."""
+
+    role: str
+    name: str | None = None
 
 
 @routes.get("/healthz", Privilege.ANYONE)
@@ -52,7 +55,7 @@ async def get_openapi(call: Call, args: NoArgs) -> dict[str, Any]:
 @routes.get("/api/v1/token", Privilege.READ)
 async def get_token(call: Call, args: NoArgs) -> Token:
     """What the caller's token may do."""
-    return Token("admin" if call.role is Privilege.ADMIN else "read")
+    return Token(call.role.name.lower(), call.holder)
 
 
 ROUTES = (

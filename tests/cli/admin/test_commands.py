@@ -9,10 +9,14 @@ DESTRUCTIVE = [
     "lock",
     "season rotate",
     "set-rating Ann sumo 1",
-    "void m",
-    "resolve m",
+    "void {match}",
+    "resolve {match}",
     "release Ann",
     "ban Ann",
+    "refund Cat 1d",
+    "reset Cat",
+    "staff remove Ann",
+    "tournament cancel",
     "erase Ann",
     "coins withdraw Ann 1",
 ]
@@ -130,9 +134,12 @@ async def test_release_ban_erase_and_drain(site, kitqueue):
 
 
 async def test_a_terminal_is_asked_before_anything_destructive(site, kitqueue, monkeypatch):
+    await site.lobby.join("Ann", "Bob", "Cat", "Dan")
+    await site.lobby.play("Cat", "Dan")
+    match = (await site.lobby.fight("Ann", "Bob")).match
     for command in DESTRUCTIVE:
         monkeypatch.setattr(sys, "stdin", Keyboard("n\n"))
-        outcome = await kitqueue(*command.split())
+        outcome = await kitqueue(*command.format(match=match).split())
         assert (outcome.code, outcome.err.endswith("Nothing was changed.\n")) == (1, True), command
     assert (await site.get("audit"))["items"] == []
 

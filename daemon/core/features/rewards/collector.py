@@ -72,8 +72,8 @@ class Collector:
         ):
             message = (
                 f"Rewards' commands were handed to {few(away)}, which cannot run them now. They "
-                "wait for that server. If it is gone for good, check whether they ran, and send "
-                "those rewards again or cancel them."
+                "wait for that server. If it is gone for good, check whether they ran, and see "
+                "`kitqueue reward list --state owed` to send them again or cancel them."
             )
             yield "reward-stranded", message
         if backlog.overdue:

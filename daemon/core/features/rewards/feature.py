@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from daemon.core.features.host import FeatureHost
+from daemon.core.features.rewards import actions
 from daemon.core.features.rewards.collector import Collector
 from daemon.core.features.rewards.courier import Courier, ServerIdle
+from daemon.core.features.rewards.oversight import Oversight
 from daemon.core.features.rewards.requests import GrantRewards, RewardsChanged
 from daemon.core.model import signals
 from daemon.core.model.events import ClaimCancelled, MatchClosed, MatchSuspended
@@ -59,6 +61,10 @@ def install(host: FeatureHost) -> None:
             for player in players.online(each.player for each in event.match.participants):
                 courier.reconsider(player)
 
+    oversight = Oversight(env, lobby.admin)
+    lobby.admin.add(actions.ListGrantedRewards, oversight.show)
+    lobby.admin.add(actions.WithholdReward, oversight.change)
+    lobby.admin.add(actions.RepeatReward, oversight.change)
     lobby.routes.from_server(CommandDone, courier.confirmed)
     lobby.alerts.add_check(collector.alerts)
     lobby.alerts.add_check(partial(_without_a_server, env.settings, lobby.servers))

@@ -1,27 +1,20 @@
-"""What staff can do to one player: set a rating, free them, ban them or erase them."""
+"""What staff can do to one player: set a rating, or erase them."""
 
 import math
 from dataclasses import dataclass
 
-from daemon.config import Kit
 from daemon.core.features.staff import actions
+from daemon.core.features.staff.requests import ListedBan, ReadBans
 from daemon.core.lobby.admin import Caller
-from daemon.core.lobby.gates import Refusal, about_kit
 from daemon.core.lobby.presence import Presence
 from daemon.core.match.matches import Matches
 from daemon.core.model import storage
 from daemon.core.model.phrases import no_single_fit, painted
-from daemon.core.model.player import Player
 from daemon.core.model.records import Change, Identity, shown
 from daemon.core.model.signals import PlayerErased
 from daemon.core.state.env import Env
 from daemon.core.state.players import Players
 from daemon.core.state.profiles import Profiles
-
-
-def against_banned(player: Player, kit: Kit) -> Refusal | None:
-    is_banned = player.profile and player.profile.banned and (kit.rated or kit.stake)
-    return about_kit(kit, "banned") if is_banned else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,23 +48,14 @@ class PlayerActions:
         op = storage.SaveRating(key, who.player, kit.id, rating, start, env.clock.now, audit)
         env.store.ask(op, committed, failed=caller.not_stored)
 
-    def ban(self, caller: Caller, command: actions.Ban | actions.Unban, who: Identity) -> None:
-        banned = isinstance(command, actions.Ban)
-
-        def committed(_: None) -> None:
-            for player in self.players.online([who.player]):
-                self.profiles.set_fields(player, banned=banned)
-            caller.done(audit, "banned" if banned else "unbanned", player=who.name)
-
-        audit = caller.audit("ban" if banned else "unban", who.player)
-        op = storage.SaveBan(who.player, banned)
-        self.env.store.ask(op, committed, failed=caller.not_stored, also=(audit,))
-
     def erase(self, caller: Caller, _: actions.Erase, who: Identity) -> None:
+        def done(bans: tuple[ListedBan, ...] = ()) -> None:
+            caller.done(audit, "erased-still-banned" if bans else "erased", player=who.name)
+
         def committed(erased: bool) -> None:
             if erased:
                 self.env.events.emit(PlayerErased(who.player))
-                caller.done(audit, "erased", player=who.name)
+                self.env.store.ask(ReadBans(0, 1, who.player), done, failed=done)
             else:
                 caller.fail("conflict", "erase-open-match", player=who.name)
 

@@ -1,0 +1,280 @@
+"""Takes back a player's wins by voiding them, and undoes that, a few matches in each commit.
+
+A refund first stores the list of its matches. Each step then voids some and marks them, in one
+transaction, so a crash loses nothing and repeats nothing, and any realm can carry on. Once no match
+is left, further steps tell the players and write what each got back to the audit log.
+"""
+
+from collections.abc import Sequence
+
+from msgspec.structs import astuple, replace
+
+from daemon.core.features.staff import amounts
+from daemon.core.features.staff.requests import (
+    MAX_REFUNDED,
+    AdvanceRefund,
+    BeginRefund,
+    BeginUndo,
+    ChangePlan,
+    FindOpenRefunds,
+    PlanRefund,
+    PlanUndo,
+    RefundState,
+    RefundStep,
+    RefundTotals,
+    Share,
+    UndoPlan,
+)
+from daemon.core.model.admin import Effect
+from daemon.core.model.records import Identity, MatchRecord, Notice
+from daemon.core.model.storage import LoadMatch, SaveAudit, SaveNotice, Settle
+from daemon.core.rating.outcomes import score_against, verdict_for
+from daemon.core.rating.stakes import payouts_for
+from daemon.store.module import Erasure, Module, Stage, singly
+from daemon.store.ops.audit import save_audit, without_name
+from daemon.store.ops.boards import names_of
+from daemon.store.ops.effects import RESTORE, VOID, plan_of, shares_of
+from daemon.store.ops.erased import NO_NAME, erased_among
+from daemon.store.ops.matches import decode_match, load_matches
+from daemon.store.ops.players import ERASED, save_notices
+from daemon.store.ops.ratings import last_results
+from daemon.store.ops.settle import settle
+from daemon.store.tables import OnErase, Row, Table
+from daemon.store.transaction import Transaction
+
+MATCHES_A_STEP = 10
+PLAYERS_A_STEP = 40
+_READ_AT_ONCE = 200
+
+
+class RefundRow(Row):
+    id: str
+    player: str
+    at: float
+    actor: str
+    state: RefundState
+
+
+class RefundMatchRow(Row):
+    refund: str
+    match_id: str
+    is_voided: bool = False
+
+
+class ShareRow(Row):
+    refund: str
+    player: str
+    match_id: str
+    kit: str
+    season: int
+    claimed_at: float
+    delta: float | None
+    coins: int
+    is_victim: bool = False
+    is_told: bool = False
+
+    @property
+    def share(self) -> Share:
+        return Share(*astuple(self)[1:-2])
+
+
+REFUNDS = Table("refunds", RefundRow, 1, players={"player": OnErase.ALIAS})
+REFUND_MATCHES = Table("refund_matches", RefundMatchRow, 2, players={})
+SHARES = Table("refund_shares", ShareRow, 3, players={"player": OnErase.ALIAS})
+
+
+def _side_of(match: MatchRecord, player: str) -> int | None:
+    return next((each.side for each in match.participants if each.player == player), None)
+
+
+def _is_win(match: MatchRecord, player: str) -> bool:
+    """A match resolved in their favour is a win too. A friendly one has nothing to take back."""
+    side = _side_of(match, player)
+    if side is None or not (match.is_queued or match.terms.stake):
+        return False
+    verdict = verdict_for(match, side)
+    return verdict == "won" or (
+        verdict == "resolved" and score_against(match, side, 1 - side) > 0.5
+    )
+
+
+async def _plan(db: Transaction, op: PlanRefund) -> ChangePlan | None:
+    sql = f"""SELECT closed_at, match_id, (SELECT record FROM matches WHERE id = match_id)
+        FROM appearances WHERE player = $1 AND (closed_at, match_id) > ($2, $3)
+            AND state IN ('finished', 'resolved')
+        ORDER BY closed_at, match_id LIMIT {_READ_AT_ONCE}"""
+    after, count, shares = (op.since, ""), 0, list[Share]()
+    while rows := await db.rows(tuple[float, str, str], sql, op.player, *after):
+        after, played = rows[-1][:2], (decode_match(record) for _, _, record in rows)
+        wins = [match for match in played if _is_win(match, op.player)]
+        if (count := count + len(wins)) > MAX_REFUNDED:
+            return None
+        shares += await shares_of(db, wins)
+    return await plan_of(db, shares, VOID)
+
+
+async def _plan_undo(db: Transaction, op: PlanUndo) -> UndoPlan | None:
+    sql = f"""{REFUNDS.select} WHERE player = $1 AND state <> 'undone'
+        ORDER BY at DESC, id DESC LIMIT 1"""
+    for refund in await db.rows(RefundRow, sql, op.player):
+        rows = await db.rows(ShareRow, f"{SHARES.select} WHERE refund = $1", refund.id)
+        plan = await plan_of(db, [row.share for row in rows], RESTORE)
+        return UndoPlan(refund.id, refund.state, plan)
+    return None
+
+
+async def _begin(db: Transaction, op: BeginRefund) -> bool:
+    if await erased_among(db, [op.player]):
+        return False
+    row = RefundRow(op.refund, op.player, op.audit.at, op.audit.actor, "refunding")
+    if await db.execute(f"{REFUNDS.insert} ON CONFLICT DO NOTHING", [row]):
+        await db.insert(REFUND_MATCHES, [RefundMatchRow(op.refund, match) for match in op.matches])
+        await save_audit(db, [op.audit])
+    return True
+
+
+async def _begin_undo(db: Transaction, op: BeginUndo) -> bool:
+    sql = "UPDATE refunds SET state = 'undoing', actor = $2 WHERE id = $1 AND state = 'refunded'"
+    if not await db.execute(sql, op.refund, op.audit.actor):
+        return False
+    await db.execute("UPDATE refund_shares SET is_told = FALSE WHERE refund = $1", op.refund)
+    await save_audit(db, [op.audit])
+    return True
+
+
+async def _advance(db: Transaction, op: AdvanceRefund) -> RefundStep:
+    found = await db.rows(RefundRow, f"{REFUNDS.select} WHERE id = $1", op.refund)
+    if not found:  # Another realm has completed it, and found nothing left to void.
+        return RefundStep(totals=RefundTotals(Identity("", NO_NAME), "", 0, 0, is_undone=False))
+    refund = found[0]
+    if refund.state in ("refunded", "undone"):
+        return RefundStep(totals=await _totals(db, refund))
+    is_undo = refund.state == "undoing"
+    sql = f"""SELECT match_id FROM refund_matches WHERE refund = $1 AND is_voided = $2
+        ORDER BY match_id LIMIT {MATCHES_A_STEP}"""
+    if due := [match for (match,) in await db.rows(tuple[str], sql, refund.id, is_undo)]:
+        matches = [it for it in await load_matches(db, list(map(LoadMatch, due))) if it]
+        ops = await (_restore(db, matches) if is_undo else _void(db, refund, matches))
+        await _mark(db, refund.id, due, [each.match.id for each in ops], is_voided=not is_undo)
+        settlements = await settle(db, ops) if ops else []
+        return RefundStep(tuple(zip((each.match for each in ops), settlements, strict=True)))
+    if told := await _tell_some(db, refund, op):
+        return RefundStep(told=told)
+    refund.state = "undone" if is_undo else "refunded"
+    totals = await _totals(db, refund)
+    if totals.matches:
+        await db.put(REFUNDS, [refund])
+    else:
+        await db.execute("DELETE FROM refunds WHERE id = $1", refund.id)
+    return RefundStep(totals=totals, is_last=True)
+
+
+async def _void(db: Transaction, refund: RefundRow, matches: list[MatchRecord]) -> list[Settle]:
+    """Skips the matches that something else has voided or corrected since the refund began."""
+    wins = {match.id: match for match in matches if _is_win(match, refund.player)}
+    rows = []
+    for share in await shares_of(db, list(wins.values())):
+        match = wins[share.match]
+        is_victim = _side_of(match, share.player) != _side_of(match, refund.player)
+        rows.append(replace(ShareRow(refund.id, *astuple(share)), is_victim=is_victim))
+    await db.insert(SHARES, rows)
+    voided = (replace(match, state="voided") for match in wins.values())
+    return [Settle(match, (), payouts_for(match)) for match in voided]
+
+
+async def _restore(db: Transaction, matches: list[MatchRecord]) -> list[Settle]:
+    """A voided record keeps its placings or its chance, and the journal has what it gave."""
+    ops = []
+    for voided in matches:
+        match = replace(voided, state="finished" if voided.chance is None else "resolved")
+        entries = await last_results(db, match)
+        ops.append(Settle(match, entries, payouts_for(match), is_restored=True))
+    return ops
+
+
+async def _mark(
+    db: Transaction, refund: str, due: list[str], done: list[str], is_voided: bool
+) -> None:
+    theirs = "WHERE refund = $1 AND match_id IN each($2)"
+    await db.execute(f"UPDATE refund_matches SET is_voided = $3 {theirs}", refund, done, is_voided)
+    if skipped := [match for match in due if match not in done]:
+        await db.execute(f"DELETE FROM refund_matches {theirs}", refund, skipped)
+
+
+async def _tell_some(db: Transaction, refund: RefundRow, op: AdvanceRefund) -> tuple[str, ...]:
+    """Leaves a message and an audit row for the next few players. Returns who they are."""
+    sql = f"""SELECT DISTINCT player FROM refund_shares WHERE refund = $1 AND NOT is_told
+        ORDER BY player LIMIT {PLAYERS_A_STEP}"""
+    players = [player for (player,) in await db.rows(tuple[str], sql, refund.id)]
+    if not players:
+        return ()
+    theirs, is_undo = "WHERE refund = $1 AND player IN each($2)", refund.state == "undoing"
+    rows = await db.rows(ShareRow, f"{SHARES.select} {theirs}", refund.id, players)
+    await db.execute(f"UPDATE refund_shares SET is_told = TRUE {theirs}", refund.id, players)
+    plan = await plan_of(db, [row.share for row in rows], RESTORE if is_undo else VOID)
+    victims = {row.player for row in rows if row.is_victim}
+    action = "refund-undone" if is_undo else "refunded"
+    [(last,)] = await db.rows(tuple[int], "SELECT coalesce(max(serial), 0) FROM audit")
+    audits, notices = [], list[SaveNotice]()
+    for serial, effect in enumerate(plan.effects, last + 1):
+        detail = {"refund": refund.id, "matches": str(effect.matches), **amounts.audited(effect)}
+        key = f"{refund.id}:{serial}"
+        audits.append(SaveAudit(key, op.at, refund.actor, action, effect.player, detail))
+    for player in (each for each in players if not each.startswith(ERASED)):
+        heading = "undone" if is_undo else "given-back" if player in victims else "taken-back"
+        lines = _lines(heading, [it for it in plan.effects if it.player == player], op.kit_names)
+        notices += (
+            SaveNotice(Notice(f"{refund.id}:{action}:{player}:{index}", player, op.at, *line))
+            for index, line in enumerate(lines)
+        )
+    await save_audit(db, audits)
+    await save_notices(db, notices)
+    return tuple(players)
+
+
+def _lines(heading: str, effects: Sequence[Effect], kits: dict[str, str]) -> list[amounts.Line]:
+    lines = [(f"refund.{heading}", {"count": str(sum(effect.matches for effect in effects))})]
+    for effect in effects:
+        lines += amounts.rating_lines(effect, kits.get(effect.kit, effect.kit))
+    if coins := sum(effect.coins for effect in effects):
+        lines.append(("refund.coins", {"coins": f"{coins:+}"}))
+    return lines
+
+
+async def _totals(db: Transaction, refund: RefundRow) -> RefundTotals:
+    [(matches, victims)] = await db.rows(
+        tuple[int, int],
+        """SELECT count(DISTINCT match_id), count(DISTINCT CASE WHEN is_victim THEN player END)
+        FROM refund_shares WHERE refund = $1""",
+        refund.id,
+    )
+    name = (await names_of(db, [refund.player])).get(refund.player) or NO_NAME
+    who = Identity(refund.player, name)
+    return RefundTotals(who, refund.actor, matches, victims, refund.state == "undone")
+
+
+async def _find_open(db: Transaction, _: FindOpenRefunds) -> tuple[str, ...]:
+    sql = "SELECT id FROM refunds WHERE state IN ('refunding', 'undoing') ORDER BY id"
+    return tuple(refund for (refund,) in await db.rows(tuple[str], sql))
+
+
+async def _erase(db: Transaction, erasure: Erasure) -> None:
+    sql = f"{REFUNDS.select} WHERE {erasure.is_in('actor', '$1')}"
+    rows = await db.rows(RefundRow, sql, erasure.spellings)
+    for row in rows:
+        row.actor = without_name(row.actor, erasure)
+    await db.put(REFUNDS, rows)
+
+
+MODULE = Module(
+    tables=[REFUNDS, REFUND_MATCHES, SHARES],
+    handlers=[
+        singly(BeginRefund, Stage.SAVE, _begin),
+        singly(BeginUndo, Stage.SAVE, _begin_undo),
+        singly(AdvanceRefund, Stage.SAVE, _advance),
+        singly(PlanRefund, Stage.READ, _plan),
+        singly(PlanUndo, Stage.READ, _plan_undo),
+        singly(FindOpenRefunds, Stage.READ, _find_open),
+    ],
+    erase=_erase,
+)
