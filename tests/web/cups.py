@@ -1,12 +1,22 @@
 """Tournaments for tests: played on a real daemon, or made up and stored."""
 
 import asyncio
+import time
 from random import Random
 
 from daemon.core.features.tournament.bracket import Bracket
-from daemon.core.features.tournament.requests import Bout, StoredTournament, TournamentRecord
+from daemon.core.features.tournament.requests import (
+    Bout,
+    SaveBouts,
+    SaveTeam,
+    SaveTournament,
+    StoredTournament,
+    TournamentRecord,
+)
 from daemon.core.model.records import Identity
+from daemon.core.model.storage import Request
 from daemon.lab.network.player import player_id
+from daemon.store import SyncStore
 from tests.web.lobby import PATIENCE
 
 NO_BREAKS = {"tournament": {"break-seconds": 0}}
@@ -38,3 +48,16 @@ def made_up(names, decided, key="cup"):
             bouts.append(Bout(position, f"match-{position}", random.randrange(2)))
             bracket.put(bouts[-1])
     return StoredTournament(record, teams, tuple(bouts))
+
+
+def save(folder, stored):
+    """Stores a tournament and its players, before the daemon starts."""
+    (folder / "data").mkdir(exist_ok=True)
+    key, players = stored.record.id, {team: who for team, (who,) in stored.teams.items()}
+    teams = [SaveTeam(key, team, (who.player,)) for team, who in players.items()]
+    with SyncStore(folder / "data/kitqueue.db") as store:
+        store.boot(time.time())
+        for who in players.values():
+            store.seed(who.player, who.name)
+        also = (SaveBouts(key, stored.bouts), *teams)
+        store.apply([Request(1, SaveTournament(stored.record), also)])

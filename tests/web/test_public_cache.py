@@ -80,3 +80,10 @@ async def test_a_page_read_before_a_clearing_is_not_kept(pages):
 async def test_the_oldest_copies_make_room(pages, monkeypatch):
     monkeypatch.setattr(cache, "MAX_BYTES", 2 * Answer(200, {}, b"").size)
     assert [await pages.get(key) for key in "abcba"] == [1, 2, 3, 2, 4]
+
+
+async def test_a_page_is_still_renewed_during_a_flood(pages):
+    await pages.get()
+    pages.now += cache.STALE_SECONDS
+    *_, renewed = await asyncio.gather(*map(pages.get, range(1000)), pages.get())
+    assert renewed == cache.MAX_BUILDS + 2

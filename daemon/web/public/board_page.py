@@ -32,13 +32,12 @@ def board_page(board: BoardView, say: Texts) -> Content:
         for row in board.items
     ]
     table = standings_table("player", rows, say) if rows else h("p.empty", say("board-empty"))
+    seasons = tabs(say("season", season=board.season), _seasons(board, say))
     body = [
         h("h1", title),
+        seasons if board.current_season > 1 else None,
         tabs(say("column.kit"), kits),
         h("section.card", table, pager(board, say, kit=board.kit, season=season)),
-        tabs(say("season", season=board.season), _seasons(board, say))
-        if board.current_season > 1
-        else None,
     ]
     best = (f"{row.position}. {row.name} {row.rating}" for row in board.items[:_DESCRIBED])
     return Content(title, " · ".join(best) or say("board-empty"), body)

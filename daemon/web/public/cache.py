@@ -16,7 +16,8 @@ STALE_SECONDS = 60
 """A copy that cannot be renewed is served until it is this old."""
 MAX_BYTES = 16 * 1024 * 1024
 MAX_BUILDS = 64
-"""At most this many pages wait to be built."""
+"""At most this many new pages wait to be built. As many more may wait to be renewed, so a flood
+of requests for new pages cannot make the popular ones expire."""
 _REST_FACTOR = 3
 """After a page the builder rests this many times as long as it took, but a second at most."""
 _ENTRY_BYTES = 16 * 1024
@@ -61,7 +62,7 @@ class AnswerCache:
             return fresh
         if key in self._builds:
             return self._copy(key, STALE_SECONDS) or await asyncio.shield(self._builds[key])
-        if len(self._builds) >= MAX_BUILDS:
+        if len(self._builds) >= (2 * MAX_BUILDS if key in self._copies else MAX_BUILDS):
             return self._copy(key, STALE_SECONDS)
         task = self._builds[key] = asyncio.create_task(self._build(key, build))
         answer = await asyncio.shield(task)

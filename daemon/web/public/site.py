@@ -72,6 +72,8 @@ class PublicSite:
         answer = await self._cache.get(key, partial(self._build, request, handler))
         status, headers, body = answer or self._busy(is_page)
         response = web.Response(status=status, headers=headers, body=body)
+        # A visitor needs no second request, and idle connections would crowd out the staff's.
+        response.force_close()
         response.headers["Vary"] = "Origin"
         if (origin := request.headers.get("Origin")) in settings.config.http.public_origins:
             response.headers["Access-Control-Allow-Origin"] = str(origin)
