@@ -12,6 +12,7 @@ import { overview } from "./pages/overview.js";
 import { playerPage } from "./pages/player.js";
 import { players } from "./pages/players.js";
 import { seasons } from "./pages/seasons.js";
+import { tournaments } from "./pages/tournaments.js";
 import { ACTED } from "./views/dialog.js";
 import { frame } from "./views/frame.js";
 import { currentPlace } from "./views/links.js";
@@ -29,6 +30,7 @@ const PAGES = new Map([
   ["matches", matches],
   ["players", (visit) => (visit.subject ? playerPage(visit) : players(visit))],
   ["seasons", seasons],
+  ["tournaments", tournaments],
   ["audit", audit],
 ]);
 

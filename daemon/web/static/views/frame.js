@@ -9,6 +9,7 @@ const SECTIONS = {
   matches: "Matches",
   players: "Players",
   seasons: "Seasons",
+  tournaments: "Tournaments",
   audit: "Audit log",
 };
 
