@@ -17,6 +17,7 @@ from typing import Literal
 Kind = Literal["TEXT", "BIGINT", "FLOAT", "BOOLEAN"]
 
 _EACH = re.compile(r"\beach\((\$\d+)(?::([^)]*))?\)")
+_INSERTED = re.compile(r"SELECT \* FROM each\(\$1:([^)]*)\) AS t WHERE TRUE")
 
 
 class Dialect(ABC):
@@ -63,6 +64,12 @@ class Sqlite(Dialect):
 
     def definition(self, sql: str) -> str:
         return sql
+
+    def for_one_row(self, sql: str) -> str | None:
+        """Rewrites an INSERT of a list of rows for `executemany`. Any other statement gives None."""
+        if not (found := _INSERTED.search(sql)):
+            return None
+        return sql.replace(found[0], f"VALUES (?{', ?' * found[1].count(',')})")
 
     def _texts(self, parameter: str) -> str:
         return f"(SELECT value FROM json_each({parameter}))"

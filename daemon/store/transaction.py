@@ -58,6 +58,10 @@ class Transaction(ABC):
         self.news: News | None = None
         self.has_erased = False
         """After an erase, the driver should leave no old copy of what was deleted."""
+        self.is_bulk = False
+        """A command sets this before it moves many rows, none of which may hold a NUL character.
+
+        SQLite then passes rows one by one, which is quicker unless an event loop is busy."""
 
     @abstractmethod
     async def _fetch(self, sql: str, parameters: list[Any]) -> Any:
@@ -69,25 +73,25 @@ class Transaction(ABC):
     async def rows(self, shape: type[R], sql: str, *parameters: Parameter) -> list[R]:
         """Returns the query's rows. `shape` is a tuple type or a `Row` that has its columns."""
         query, decoder = _compile_query(self.dialect, sql, shape)  # type: ignore[arg-type]
-        found: list[R] = decoder.decode(await self._fetch(query, [_bind(p) for p in parameters]))
+        found: list[R] = decoder.decode(await self._fetch(query, [bind(p) for p in parameters]))
         return found
 
     async def rows_of(self, *queries: Query[Any]) -> list[list[Any]]:
         """Returns each query's rows from one statement, since every trip to the database costs."""
         outlines: Any = tuple((shape, sql, len(values)) for shape, sql, values in queries)
         sql, decoder = _compile_queries(self.dialect, outlines)
-        parameters = [_bind(value) for query in queries for value in query.parameters]
+        parameters = [bind(value) for query in queries for value in query.parameters]
         return list(decoder.decode(await self._fetch(sql, parameters)))
 
     async def documents(self, shape: type[R], sql: str, *parameters: Parameter) -> list[R]:
         """Runs a query of one JSON column, and decodes each value as a `shape`."""
         query = _compile(self.dialect, self.dialect.documents(sql))
-        text = await self._fetch(query, [_bind(p) for p in parameters])
+        text = await self._fetch(query, [bind(p) for p in parameters])
         return msgspec.json.decode(f"[{text or ''}]", type=list[shape])  # type: ignore[valid-type]
 
     async def execute(self, sql: str, *parameters: Parameter) -> int:
         """Returns how many rows it changed."""
-        return await self._execute(_compile(self.dialect, sql), [_bind(p) for p in parameters])
+        return await self._execute(_compile(self.dialect, sql), [bind(p) for p in parameters])
 
     async def insert(self, table: Table[W], rows: Collection[W]) -> None:
         if rows:
@@ -123,7 +127,7 @@ def _without_nul(text: str) -> str:
     return "\\\\".join(part.replace("\\u0000", "\\ufffd") for part in text.split("\\\\"))
 
 
-def _bind(parameter: Parameter) -> object:
+def bind(parameter: Parameter) -> object:
     # One value that a database refuses would fail its batch on every retry.
     if isinstance(parameter, list):
         return _without_nul(document(parameter))

@@ -1,6 +1,9 @@
 """These commands move data in and out. They open the store themselves."""
 
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -77,7 +80,7 @@ def import_(
     url, pairs = store_url(settings), _kit_pairs(kit or [])
     choices = kit_map.Choices(pairs, skip_unknown, offset, overwrite, dry_run, start)
     if not archive.is_archive(source):
-        with data.progress_bar() as bar:
+        with data.progress_bar() as bar, _without_collector():
             imported = asyncio.run(importing.import_ratings(url, source, settings, choices, bar))
         show(imported, as_json, data.imported)
     elif choices == kit_map.Choices(dry_run=dry_run):
@@ -86,6 +89,16 @@ def import_(
         show(restored, as_json, data.restored)
     else:
         raise KitqueueError("JSON Lines is restored as it is. To map or merge ratings, use CSV.")
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Pauses the garbage collector. Rows form no cycles, and it would walk them again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _kit_pairs(options: list[str]) -> dict[str, str]:
@@ -130,9 +143,9 @@ def export(
 
     async def write(to: TextIO) -> int:
         async with in_latest_format(url) as database:
-            if as_csv:
-                return await database.read(lambda db: write_csv(db, to, season))
-            with data.progress_bar(hidden=file is None) as bar:
+            with data.progress_bar(hidden=as_csv or file is None) as bar, _without_collector():
+                if as_csv:
+                    return await database.read(lambda db: write_csv(db, to, season))
                 return await database.read(lambda db: write_archive(db, to, bar))
 
     if file is None:

@@ -7,17 +7,19 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import aiosqlite
+import msgspec
 from filelock import AsyncFileLock, FileLock, Timeout
 
 from daemon.core.api import Refresh
 from daemon.errors import KitqueueError
+from daemon.store.dialects import SQLITE
 from daemon.store.drivers import sqlite_file
 from daemon.store.drivers.base import BUSY_SECONDS
 from daemon.store.drivers.sqlite_file import BaseTransaction, locking, reporting
 from daemon.store.errors import StoreUnavailable
 from daemon.store.fence import Fence
 from daemon.store.files import make_folder
-from daemon.store.transaction import Access, Work
+from daemon.store.transaction import Access, Parameter, Work, bind
 
 R = TypeVar("R")
 
@@ -29,6 +31,18 @@ class _Transaction(BaseTransaction):
     def __init__(self, connection: aiosqlite.Connection) -> None:
         super().__init__()
         self._connection = connection
+
+    async def rows(self, shape: type[R], sql: str, *parameters: Parameter) -> list[R]:
+        if not self.is_bulk:
+            return await super().rows(shape, sql, *parameters)
+        values = [bind(each) for each in parameters]
+        found = await self._connection.execute_fetchall(SQLITE.statement(sql), values)
+        return msgspec.convert(found, list[shape], strict=False)  # type: ignore[valid-type]
+
+    async def execute(self, sql: str, *parameters: Parameter) -> int:
+        if not (self.is_bulk and (for_one := SQLITE.for_one_row(sql))):
+            return await super().execute(sql, *parameters)
+        return (await self._connection.executemany(for_one, msgspec.to_builtins(parameters[0]))).rowcount
 
     async def _fetch(self, sql: str, parameters: list[Any]) -> Any:
         [row] = await self._connection.execute_fetchall(sql, parameters)

@@ -28,11 +28,14 @@ def counts_in(rules: SeasonRules, kit: str) -> bool:
     return kit in rules.starts if knows_queues(rules) else kit not in rules.unrated
 
 
-def _base_and_divisor(rules: SeasonRules) -> tuple[float, int]:
+def _base(rules: SeasonRules) -> float:
     if rules.total_from is not None:
-        return rules.total_from, 1
-    queues = len(rules.starts) or 1
-    return sum(rules.starts.values()) / queues, queues
+        return rules.total_from
+    return sum(rules.starts.values()) / _divisor(rules)
+
+
+def _divisor(rules: SeasonRules) -> int:
+    return (len(rules.starts) or 1) if rules.total_from is None else 1
 
 
 def move(overall: RatingRow, rules: SeasonRules, row: RatingRow, before: float | None) -> None:
@@ -40,11 +43,12 @@ def move(overall: RatingRow, rules: SeasonRules, row: RatingRow, before: float |
     assert row.rating is not None
     assert row.start is not None
     played = overall.entries
-    overall.entries += before is None
+    if before is None:
+        overall.entries += 1
     if knows_queues(rules) or rules.total_from is not None:
         gain = row.rating - (rules.starts.get(row.kit, row.start) if before is None else before)
-        base, divisor = _base_and_divisor(rules)
-        overall.rating = (base if overall.rating is None else overall.rating) + gain / divisor
+        earlier = _base(rules) if overall.rating is None else overall.rating
+        overall.rating = earlier + gain / _divisor(rules)
     else:
         others = (overall.rating or 0.0) * played - (before or 0.0) if overall.entries > 1 else 0.0
         overall.rating = (others + row.rating) / overall.entries
@@ -55,7 +59,7 @@ def summary(season: int, rules: SeasonRules, players: str) -> tuple[str, Paramet
 
     It gives player, rating, entries, rated_matches, seeded and active_at, and its `$1` is returned.
     """
-    base, divisor = _base_and_divisor(rules)
+    base, divisor = _base(rules), _divisor(rules)
     kits: Parameter
     if knows_queues(rules):
         rating, kits = f"{base!r} + sum(rating - fresh) / {divisor}", list(rules.starts.items())

@@ -85,6 +85,7 @@ async def stored_rows(db: Transaction) -> AsyncIterator[Archived]:
 
 async def write_archive(db: Transaction, file: TextIO, progress: Progress) -> int:
     """Writes the whole network to the file. Returns how many rows it wrote."""
+    db.is_bulk = True
     file.write(document({"kitqueue_archive": VERSION}) + "\n")
     count, encoder = 0, msgspec.json.Encoder()
     for table in ARCHIVED.values():

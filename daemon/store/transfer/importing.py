@@ -32,8 +32,8 @@ from daemon.store.transfer.problems import Problems
 from daemon.store.transfer.sources import Source
 
 _SAME_RATING = 1e-9
-_ROWS_AT_ONCE = 20_000
-"""Each share rewrites most of the boards' pages, so few large shares are quicker."""
+_ROWS_AT_ONCE = 100_000
+"""Each share rewrites most of the boards' counts, so few large shares are quicker."""
 
 
 @dataclass
@@ -74,7 +74,7 @@ async def import_ratings(
     report = Imported(source.kind, choices.dry_run, players, kit_map.moves, notes)
 
     async def work(db: Transaction) -> None:
-        now = time.time()
+        now, db.is_bulk = time.time(), True
         if (await load_shared(db)).rotation:
             raise KitqueueError("The season is rotating. Import once the new one has begun.")
         if not choices.dry_run:
@@ -120,8 +120,12 @@ async def _erased(db: Transaction, players: set[str]) -> set[str]:
 async def _store(
     db: Transaction, rows: list[Found], choices: Choices, report: Imported, now: float
 ) -> None:
-    book = await RatingBook.open(db, [(row.player, row.kit) for row in rows])
-    stored = [row for row in rows if book.has(row.player, row.kit)]
+    sql = "SELECT DISTINCT player FROM ratings WHERE player IN each($1)"
+    players = list(dict.fromkeys(row.player for row in rows))
+    rated = {player for (player,) in await db.rows(tuple[str], sql, players)}
+    stored = [row for row in rows if row.player in rated]
+    book = await RatingBook.open(db, [(row.player, row.kit) for row in stored])
+    stored = [row for row in stored if book.has(row.player, row.kit)]
     known = await _imported_before(db, stored) if stored else set()
     known.update((it.player, it.kit) for it in stored if book.find(it.player, it.kit, book.season))
     starts = {row.kit: row.start or 0.0 for row in rows}

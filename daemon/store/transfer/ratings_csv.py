@@ -138,6 +138,7 @@ async def write_csv(db: Transaction, file: TextIO, season: int | None) -> int:
     current = (await load_shared(db)).season.number
     if (season or current) > current:
         raise KitqueueError(f"There is no season {season}: the current one is {current}.")
+    db.is_bulk = True
     writer = csv.writer(file)
     writer.writerow(["uuid", "name", "kit", "rating", *_EXPORTED])
     written, after = 0, ("", "")
