@@ -7,8 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Self, TypeVar
 
-from filelock import FileLock
-
 from daemon.core.model.records import Entry, Identity, Standing, Stored
 from daemon.core.model.storage import Answer, Op, Request
 from daemon.store import ops
@@ -29,8 +27,13 @@ class SyncStore:
 
     def __init__(self, path: str | PathLike[str] | None = None, realm: str = "main") -> None:
         self._connection = open_memory() if path is None else open_file(Path(path), "serve")
-        self._write_lock = nullcontext() if path is None else write_lock(Path(path), FileLock)
+        self._write_lock = nullcontext() if path is None else write_lock(Path(path))
         self._fence = Fence(realm)
+
+    @property
+    def rows_written(self) -> int:
+        """Counts the rows that were inserted, changed or deleted since it was opened."""
+        return self._connection.total_changes
 
     def boot(self, now: float) -> Stored:
         self._fence = Fence(self._fence.realm)

@@ -5,7 +5,6 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from filelock import FileLock
 
 from daemon.core.api import Refresh
 from daemon.core.model.storage import (
@@ -166,7 +165,7 @@ async def test_nobody_writes_while_another_process_may_be_checkpointing(path, da
     db = await daemons(path)
     monkeypatch.setattr(sqlite_file, "BUSY_SECONDS", 0.02)
     async with connected(str(path), "write") as command:
-        with sqlite_file.write_lock(path, FileLock):
+        with sqlite_file.write_lock(path):
             with pytest.raises(StoreUnavailable, match="Another process is writing"):
                 await command.write(lambda s: s.execute("DELETE FROM locks"))
             waiting = asyncio.create_task(db.do(win(claim("m"))))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from daemon.lab.bench import core_cases, store_cases
 from daemon.lab.bench.figures import Figure, Sample, summarise
+from daemon.lab.bench.match_case import per_match
 from daemon.lab.bench.tree_case import LinearScan, SortedScan, measure_tree
 from daemon.lab.bench.upkeep_cases import on_a_history, rotation
 from daemon.lab.bench.wire_case import wire_cost
@@ -50,6 +51,9 @@ CASES = {
     "wire": Case(wire_cost, 50_000, "ratio", 10),
     "results": Case(_results, 10_000, "ratio", 3),
     "results-busy": Case(partial(_results, is_busy=True), 10_000, "ratio", None),
+    "match-operations": Case(partial(per_match, "operations"), 4000, "count", 2),
+    "match-rows": Case(partial(per_match, "rows"), 4000, "count", 10),
+    "match-messages": Case(partial(per_match, "messages"), 4000, "count", 18),
     "memory": Case(core_cases.memory, 100_000, "bytes", 2500),
     "tick": Case(core_cases.tick_with_bars, 10_000, "seconds", 0.25),
     "tree": Case(partial(_tree, LinearScan, 0), 10_000, "ratio", 1 / 10),

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 
 class Sample(NamedTuple):
-    """A sample is one repeat, in seconds or bytes. Without a baseline, its value is its cost."""
+    """A sample is one repeat, in its case's unit. Without a baseline, its value is its cost."""
 
     ours: float
     baseline: float | None = None

@@ -24,6 +24,7 @@ def _ratio(value: float) -> str:
 _FORMATS: dict[str, Callable[[float], str]] = {
     "ratio": _ratio,
     "seconds": _time,
+    "count": "{:.1f}".format,
     "bytes": "{:,.0f} B".format,
 }
 

@@ -1,6 +1,7 @@
 """This is the SQLite driver, on aiosqlite. A daemon has one connection to write and one to read."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, Self, TypeVar
 
 import aiosqlite
 import msgspec
-from filelock import AsyncFileLock, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from daemon.core.api import Refresh
 from daemon.errors import KitqueueError
@@ -85,7 +86,7 @@ class SqliteDatabase:
         self._writer = writer
         self._reader = reader
         self._stack = stack
-        self._write_lock = sqlite_file.write_lock(path, AsyncFileLock, run_in_executor=False)
+        self._write_lock = sqlite_file.write_lock(path)
         self._commits_seen = 0
         self._log_has_erased = False
 
@@ -105,9 +106,7 @@ class SqliteDatabase:
             return await db.run(work, writing=False)
 
     async def write(self, work: Work[R]) -> R:
-        async with self._writer.use() as db, AsyncExitStack() as held:
-            with locking():
-                await held.enter_async_context(self._write_lock)
+        async with self._writer.use() as db, _holding(self._write_lock):
             result = await db.run(work, writing=True)
             if db.has_erased:
                 self._log_has_erased = not await db.empty_log()
@@ -134,10 +133,8 @@ class SqliteDatabase:
 
     async def _empty_log_again(self) -> None:
         """Tries again after a reader, such as a backup, kept erased pages in the log."""
-        async with self._writer.use() as db:
-            with locking():
-                async with self._write_lock:
-                    self._log_has_erased = not await db.empty_log()
+        async with self._writer.use() as db, _holding(self._write_lock):
+            self._log_has_erased = not await db.empty_log()
 
     async def is_served(self) -> bool:
         try:
@@ -150,6 +147,24 @@ class SqliteDatabase:
 
     async def close(self) -> None:
         await self._stack.aclose()
+
+
+@asynccontextmanager
+async def _holding(lock: FileLock) -> AsyncIterator[None]:
+    """Takes a free lock at once. `AsyncFileLock` would cost each commit eight turns of the loop."""
+    deadline = time.monotonic() + lock.timeout
+    with locking():
+        while not lock.is_locked:
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                if time.monotonic() >= deadline:
+                    raise
+                await asyncio.sleep(lock.poll_interval)
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _daemon_lock(path: Path) -> FileLock:

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from daemon.errors import KitqueueError
 from daemon.store import migrations
@@ -22,7 +22,6 @@ from daemon.store.files import make_folder, replacing
 from daemon.store.transaction import READ_ONLY, Access, Transaction, Work
 
 R = TypeVar("R")
-Lock = TypeVar("Lock", bound=BaseFileLock)
 
 OLDEST_SQLITE = (3, 35)
 
@@ -48,14 +47,14 @@ def settings(access: Access) -> str:
     return _WRITER_SETTINGS + ("PRAGMA temp_store = MEMORY;" if access == "serve" else "")
 
 
-def write_lock(path: Path, kind: type[Lock], **options: Any) -> Lock:
+def write_lock(path: Path) -> FileLock:
     """Returns the lock that every process holds while it writes or checkpoints the file's log.
 
     SQLite's own lock does not cover the checkpoint that follows a commit. Up to version 3.51.2, a
     checkpoint at the moment of another connection's write can corrupt the file.
     """
-    options |= {"timeout": BUSY_SECONDS, "poll_interval": _LOCK_POLL_SECONDS}
-    return kind(f"{path.resolve()}.write-lock", thread_local=False, **options)
+    name = f"{path.resolve()}.write-lock"
+    return FileLock(name, BUSY_SECONDS, thread_local=False, poll_interval=_LOCK_POLL_SECONDS)
 
 
 class BaseTransaction(Transaction):
@@ -197,7 +196,7 @@ def prepare(path: Path, access: Access) -> int:
     with reporting(f"Cannot use {path}"), closing(_connect(path, access)) as connection:
         version = _format(connection, path)
         if migrations.due(version, str(path), access):
-            with locking(), write_lock(path, FileLock):
+            with locking(), write_lock(path):
                 _upgrade(connection, path)
             return migrations.latest()
         if access not in READ_ONLY:

@@ -90,7 +90,7 @@ async def write_archive(db: Transaction, file: TextIO, progress: Progress) -> in
     count, encoder = 0, msgspec.json.Encoder()
     for table in ARCHIVED.values():
         line, fields = _LINES[table.name], _LINES[table.name].__struct_fields__
-        cells = attrgetter(*fields) if len(fields) > 1 else astuple
+        cells = attrgetter(*fields) if table.derived else astuple
         async for rows in _in_order(db, table):
             for column, row in product(table.documents, rows):
                 if text := getattr(row, column):

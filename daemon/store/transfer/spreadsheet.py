@@ -24,7 +24,7 @@ _TEXT_FORMULA = re.compile(r'="(.*)"')
 
 def as_text(text: str) -> str:
     """Returns the cell for that text. A leading apostrophe keeps a spreadsheet from running it."""
-    return text if text.isalnum() else _FORMULA_START.sub(r"\1'", text)
+    return _FORMULA_START.sub(r"\1'", text) if _FORMULA_START.search(text) else text
 
 
 def title_of(cell: str) -> str:
