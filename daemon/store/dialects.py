@@ -66,7 +66,7 @@ class Sqlite(Dialect):
         return sql
 
     def for_one_row(self, sql: str) -> str | None:
-        """Rewrites an INSERT of a list of rows for `executemany`. Any other statement gives None."""
+        """Rewrites an INSERT of many rows for `executemany`. Any other statement gives None."""
         if not (found := _INSERTED.search(sql)):
             return None
         return sql.replace(found[0], f"VALUES (?{', ?' * found[1].count(',')})")

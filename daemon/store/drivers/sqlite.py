@@ -43,7 +43,9 @@ class _Transaction(BaseTransaction):
     async def execute(self, sql: str, *parameters: Parameter) -> int:
         if not (self.is_bulk and (for_one := SQLITE.for_one_row(sql))):
             return await super().execute(sql, *parameters)
-        return (await self._connection.executemany(for_one, msgspec.to_builtins(parameters[0]))).rowcount
+        return (
+            await self._connection.executemany(for_one, msgspec.to_builtins(parameters[0]))
+        ).rowcount
 
     async def _fetch(self, sql: str, parameters: list[Any]) -> Any:
         [row] = await self._connection.execute_fetchall(sql, parameters)
