@@ -100,3 +100,21 @@ def test_no_rating_can_be_set_for_an_erased_player():
     ann.quit()
     net.admin(api.Erase("Ann"))
     assert net.admin(api.SetRating(ann.id, "sumo", 2000)).outcome == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("sections", "is_shown"),
+    [
+        ({}, False),
+        ({"kit-defaults": {"stake": 5}}, True),
+        ({"tournament": {"rewards": [{"places": 1, "coins": 5}]}}, True),
+        ({"commands": {"coins": "coins"}}, True),
+    ],
+)
+def test_coins_are_out_of_sight_on_a_network_that_uses_none(sections, is_shown):
+    net = network(**sections)
+    ann = net.join("Ann")
+    ann.type("/kitqueue")
+    registered = [command.name for command in ann.server.setup.commands]
+    seen = "/coins" in said(ann), "coins" in registered, "coins" in net.complete(ann, "/co")
+    assert seen == (is_shown,) * 3

@@ -41,6 +41,8 @@ class Verb:
     """Only operators have its permission by default, and the server's console may run it."""
     help: str | None = None
     """Its help is the lang key `help.<this>`, or else `help.<name>`."""
+    is_of_use: Callable[[], bool] = lambda: True
+    """Whether the config gives a command a use. If not, it is neither registered nor listed."""
 
 
 def bare(action: Callable[[Player], object]) -> Callable[[Player, str], object]:
@@ -92,8 +94,9 @@ class Commands:
     def reconfigure(self) -> None:
         """Takes up the owner's names for the commands."""
         names_of = self._settings.config.names_of
-        self._listed = [self._commands[name] for name in COMMANDS if name in self._commands]
-        self._by_name = {name: each for each in self._listed for name in names_of(each.name)}
+        known = [self._commands[name] for name in COMMANDS if name in self._commands]
+        self._listed = [each for each in known if each.is_of_use()]
+        self._by_name = {name: each for each in known for name in names_of(each.name)}
         # Nearly every line is one of a few dozen.
         self._parse = lru_cache(_CACHED_LINES)(partial(_parse, self._by_name))
 
@@ -156,7 +159,10 @@ class Commands:
         begun, (verb, rest) = begun.lower(), self._parse(finished)
         options: Iterable[str] = ()
         if not finished:
-            options = (name for name, each in self._by_name.items() if self._allows(player, each))
+            usable = (each for each in self._listed if self._allows(player, each))
+            options = (
+                name for each in usable for name in self._settings.config.names_of(each.name)
+            )
         elif verb and not rest:
             own = verb.options(player, begun) if self._allows(player, verb) else ()
             options = [*own, *(each.name for each in verb.verbs if self._allows(player, each))]

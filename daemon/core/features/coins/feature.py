@@ -35,6 +35,12 @@ class Coins:
     servers: Servers
     profiles: Profiles
 
+    def are_used(self) -> bool:
+        """Whether coins can be staked or won on this network, or the owner asks for /coins."""
+        config = self.env.settings.config
+        is_staked = any(kit.stake for kit in self.env.settings.enabled_kits)
+        return is_staked or any(it.coins for it in config.all_rewards) or "coins" in config.commands
+
     def show(self, player: Player) -> None:
         if player.profile:
             self.env.out.tell(player, "stats.coins", coins=player.profile.coins)
@@ -107,7 +113,9 @@ def install(host: FeatureHost) -> None:
         Verb("deposit", _COINS, partial(coins.exchange, 1)),
         Verb("withdraw", _COINS, partial(coins.exchange, -1)),
     ]
-    lobby.commands.add(Verb("coins", _COINS, bare(coins.show), verbs=exchanges))
+    lobby.commands.add(
+        Verb("coins", _COINS, bare(coins.show), verbs=exchanges, is_of_use=coins.are_used)
+    )
     lobby.routes.from_player(Exchanged, coins.exchanged)
     lobby.routes.from_server(MoveCoins, coins.from_server)
     lobby.admin.add_for_player(Deposit, coins.from_admin, strangers=True)
