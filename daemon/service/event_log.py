@@ -2,6 +2,7 @@
 
 import logging
 
+from daemon.core.features.staff.events import BanChanged
 from daemon.core.features.tournament.events import TournamentEnded, TournamentOpened
 from daemon.core.model import events as e
 from daemon.core.model.records import MatchRecord, shown
@@ -47,6 +48,9 @@ def log_event(event: e.Event) -> None:
         case TournamentEnded():
             news = f"was cancelled ({event.tournament.reason})"
             _about_tournament(event, "tournament-cancelled", news)
+        case BanChanged(ban=None, actor=""):
+            ended = {"event": "ban-ended", "player": event.player}
+            log.info("The ban of %s has run out", event.name, extra=ended)
         case e.AdminActed():
             detail = "".join(f" {key}={value}" for key, value in event.detail.items())
             facts = {"event": "admin", "actor": event.actor, "action": event.action}

@@ -79,10 +79,11 @@ async def test_nothing_private_is_shown(site):
         await site.post(f"players/{name}/deposit", amount=987654, key=name)
     await site.lobby.play("Ann", "Bob")
     await cups.begin(site, "Ann", "Bob", "Cat")
-    await site.post("players/Bob/ban")
+    await site.post("players/Bob/ban", reason="Killaura")
 
     answers = [await visit(site, address) for address in ADDRESSES]
-    words = r"(?i)192\.0\.2|10\.\d+\.\d+\.\d+|\b(4321|98\d{4}|99\d{4}|ban(ned)?)\b|disqual|lobby"
+    words = r"(?i)192\.0\.2|10\.\d+\.\d+\.\d+|\b(4321|98\d{4}|99\d{4}|ban(ned)?)\b"
+    words += "|killaura|disqual|lobby"
     assert re.findall(words, re.sub(r"[0-9a-f-]{36}|\d{10}\.\d+", "", str(answers))) == []
     # A field that is added to the public JSON must be added here, by someone who means to.
     assert keys_in(answers) == {

@@ -164,3 +164,32 @@ async def test_a_lone_player_is_posted_after_a_minute_and_at_most_so_often(runni
         "👋 Ann is waiting for a match in **Sumo**.",
         "👋 Cat is waiting for a match in **Bow**.",
     ]
+
+
+async def test_bans_and_refunds_are_posted_whatever_the_hooks_kits(running, receiver):
+    async with running(
+        {"events": ["ban", "refund", "rank"], "kits": ["sumo"]}, ranks=RANKS
+    ) as site:
+        await site.lobby.join("Hax", "Vic")
+        await site.lobby.play("Hax", "Vic")
+        await site.post("players/Hax/ban", duration="7d", reason="**reach** @everyone")
+        await site.post("players/Hax/refund", duration="1d")
+        await site.post("players/Hax/unban")
+        await site.post("players/Hax/undo-refund")
+        await site.post("players/Vic/ban")
+
+    # The rank may or may not be looked up before the ban, but getting it back is no new best.
+    assert sum("reached" in line for line in receiver.lines) <= 1
+    assert [line for line in receiver.lines if "reached" not in line] == [
+        "🔨 api banned Hax for 7d. \\*\\*reach\\*\\* @\N{ZERO WIDTH SPACE}everyone",
+        "↩️ api took back wins of Hax. Matches: 1. Players refunded: 1.",
+        "The ban of Hax is over.",
+        "↪️ api undid a refund, so Hax has those wins again. Matches: 1.",
+        "🔨 api banned Vic.",
+    ]
+
+
+async def test_a_renamed_command_is_renamed_in_the_post_too(running, receiver):
+    async with running({"events": ["tournament"]}, commands={"tournament": ["cup"]}) as site:
+        await site.post("tournament/host", kit="sumo")
+    assert "`/cup join`" in receiver.lines[0]

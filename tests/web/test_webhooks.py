@@ -4,6 +4,7 @@ import re
 import socket
 
 import pytest
+from msgspec.structs import replace
 
 from daemon.config import load_settings, settings_from
 from daemon.core.model.events import LockChanged, RotationBegan, SeasonBegan
@@ -152,6 +153,15 @@ async def test_a_seasons_winners_are_announced_for_each_board_or_only_some(recei
 async def test_a_voided_match_has_no_winner(receiver):
     await receiver.hear(closed(state="voided", placings=(1, 2)), format="discord")
     assert receiver.lines == ["**Sumo** · Ann 1016 (+16) vs Bob 984 (-16) · voided"]
+
+
+async def test_a_large_refund_does_not_flood_discord_but_json_gets_all_of_it(receiver):
+    voids = [replace(closed(id=str(n), state="voided"), is_correction=True) for n in range(40)]
+    await receiver.hear(*voids, closed(), replace(voids[0], at=200), format="discord")
+    assert len(receiver.lines) == sender.CORRECTIONS_A_MINUTE + 2
+    receiver.bodies.clear()
+    await receiver.hear(*voids, replace(voids[0], at=200))
+    assert len({body["id"] for body in receiver.bodies}) == 41
 
 
 def test_the_texts_are_the_owners(tmp_path):

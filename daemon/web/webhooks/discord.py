@@ -5,14 +5,16 @@ from collections.abc import Iterable
 
 from daemon.config import Voice
 from daemon.config.problems import printable
-from daemon.core.model.phrases import say_plain
+from daemon.core.model.phrases import duration, say_plain
 from daemon.core.model.records import shown
 from daemon.web.views import MatchPlayer, StandingView
 from daemon.web.webhooks.news import (
+    BanNews,
     BoardNews,
     News,
     RankNews,
     RatingChange,
+    RefundNews,
     ResultNews,
     SeasonNews,
     TopNews,
@@ -64,6 +66,12 @@ def _whole_text(news: News, voice: Voice) -> str:
         case WaitingNews():
             kits = _listed(kit.name for kit in news.kits)
             return _say(voice, "waiting", player=_escaped(news.name), kits=kits)
+        case BanNews():
+            return _ban(news, voice)
+        case RefundNews():
+            key = "refund" if news.event == "refund.made" else "refund-undone"
+            names = {"player": _escaped(news.name), "staff": _escaped(news.actor)}
+            return _say(voice, key, **names, matches=news.matches, victims=news.victims)
     raise NotImplementedError(news.event)
 
 
@@ -112,6 +120,16 @@ def _tournament(news: TournamentNews, voice: Voice) -> str:
         return _say(voice, "tournament-cancelled", kit=kit, reason=reason)
     # Discord shows this as a countdown, in each reader's own language.
     return _say(voice, "tournament-opened", kit=kit, when=f"<t:{tournament.starts_at:.0f}:R>")
+
+
+def _ban(news: BanNews, voice: Voice) -> str:
+    player, staff, reason = map(_escaped, (news.name, news.actor, news.reason))
+    if news.event == "ban.ended":
+        return _say(voice, "unban", player=player)
+    if news.ends_at is None:
+        return _say(voice, "ban", player=player, staff=staff, reason=reason)
+    time = duration(round(news.ends_at - news.at))
+    return _say(voice, "ban-for", player=player, staff=staff, reason=reason, time=time)
 
 
 def _say(voice: Voice, key: str, /, **values: object) -> str:

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from daemon.config import Settings
 from daemon.config.models import Webhook
+from daemon.core.features.staff.events import BanChanged, Refunded
 from daemon.core.features.tournament.events import TournamentEnded, TournamentOpened
 from daemon.core.model.events import Event, MatchClosed, RotationBegan, SeasonBegan
 from daemon.core.model.records import Identity
@@ -43,6 +44,7 @@ class ResultNews(News, frozen=True):
 
     match: MatchView
     ratings: list[RatingChange]
+    is_correction: bool
 
     def is_about(self, queues: set[str]) -> bool:
         return self.match.kit in queues
@@ -112,6 +114,30 @@ class WaitingNews(News, frozen=True):
     since: float
 
 
+class StaffNews(News, frozen=True):
+    """This is news of what the `actor` did about a player. It belongs to no kit."""
+
+    player: str
+    name: str
+    actor: str
+
+
+class BanNews(StaffNews, frozen=True):
+    """A ban that has ended has no `reason` or `ends_at`, and no `actor` if it ended by itself."""
+
+    topic = "ban"
+
+    reason: str = ""
+    ends_at: float | None = None
+
+
+class RefundNews(StaffNews, frozen=True):
+    topic = "refund"
+
+    matches: int
+    victims: int
+
+
 def queues_of(hook: Webhook, settings: Settings) -> set[str]:
     """Returns the ids of the queues that a webhook's `kits` name."""
     return {kit.id for key in hook.kits for kit in settings.config.queues_named(key)}
@@ -132,20 +158,38 @@ def news_of(event: Event, settings: Settings) -> News | None:
             return SeasonNews(f"season.began:{season}", "season.began", at, season)
         case MatchClosed(at=at, match=match):
             name, view = f"match.{match.state}", match_view(match, settings)
-            return ResultNews(f"{name}:{match.id}", name, at, view, rating_changes(event))
+            # An undone refund brings a match back to a state that it has been in before.
+            key = f"{name}:{match.id}:{at:.3f}" if event.is_correction else f"{name}:{match.id}"
+            return ResultNews(key, name, at, view, _rating_changes(event), event.is_correction)
         case TournamentOpened():
             return _tournament_news(event, "tournament.opened", ())
         case TournamentEnded():
             return _tournament_news(event, f"tournament.{event.tournament.state}", event.winners)
+        case BanChanged():
+            return _ban_news(event)
+        case Refunded():
+            name = "refund.undone" if event.is_undone else "refund.made"
+            who = event.player, event.name, event.actor
+            return RefundNews(
+                f"{name}:{event.id}", name, event.at, *who, event.matches, event.victims
+            )
     return None
 
 
-def rating_changes(event: MatchClosed) -> list[RatingChange]:
+def _rating_changes(event: MatchClosed) -> list[RatingChange]:
     return [
         RatingChange(change.player, change.before, change.after)
         for change in event.changes
         if change.before is not None and change.after is not None
     ]
+
+
+def _ban_news(event: BanChanged) -> BanNews:
+    ban, name = event.ban, "ban.began" if event.ban else "ban.ended"
+    key, who = f"{name}:{event.player}:{event.at:.3f}", (event.player, event.name, event.actor)
+    if ban is None:
+        return BanNews(key, name, event.at, *who)
+    return BanNews(key, name, ban.at, *who, ban.reason, ban.ends_at)
 
 
 def _tournament_news(

@@ -14,13 +14,16 @@ from yarl import URL
 
 from daemon.config import Voice
 from daemon.config.models import Webhook
+from daemon.web.limits import RateLimiter
 from daemon.web.webhooks import discord
-from daemon.web.webhooks.news import News
+from daemon.web.webhooks.news import News, ResultNews
 
 log = logging.getLogger(__name__)
 
 MAX_WAITING = 1000
 """This much frequent news may wait, and as much of the rest. Beyond that the oldest is dropped."""
+CORRECTIONS_A_MINUTE = 5
+"""Discord is told of no more corrected results than this, as a refund may correct a thousand."""
 RETRY_SECONDS = (1, 5, 30, 120, 300)
 LONGEST_PAUSE = 3600
 REFUSED_PAUSE = 600
@@ -43,13 +46,18 @@ class Sender:
         self._hook, self._session, self._report, self._sleep = hook, session, report, sleep
         self._rare: Backlog = deque(maxlen=MAX_WAITING)
         self._frequent: Backlog = deque(maxlen=MAX_WAITING)
+        self._corrections = RateLimiter(CORRECTIONS_A_MINUTE / 60, CORRECTIONS_A_MINUTE)
         self.task: asyncio.Task[None] | None = None
         """It runs while there is something to send, or a pause to sit out."""
 
     def offer(self, news: News, voice: Voice) -> None:
         text = ""
-        if self._hook.format == "discord" and not (text := discord.text_of(news, voice)):
-            return
+        if self._hook.format == "discord":
+            is_correction = isinstance(news, ResultNews) and news.is_correction
+            if is_correction and self._corrections.spend("", news.at):
+                return
+            if not (text := discord.text_of(news, voice)):
+                return
         waiting = self._frequent if news.is_frequent else self._rare
         if len(waiting) == MAX_WAITING:
             self._report("dropped", 1)
