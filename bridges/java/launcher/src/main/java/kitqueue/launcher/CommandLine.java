@@ -79,7 +79,7 @@ final class CommandLine {
     String outcome;
     try {
       running = installation.execute(words);
-      Children.closeInput(running); // A question is then refused, where it would wait for ever.
+      Children.closeInput(running); // Nothing can be typed to it, so it must never wait for that.
       if (cancelled) {
         cancel();
       }

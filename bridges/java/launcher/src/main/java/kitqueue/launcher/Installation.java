@@ -94,6 +94,7 @@ final class Installation {
     Map<String, String> environment = builder.environment();
     environment.keySet().removeIf(name -> name.startsWith("KITQUEUE_"));
     environment.put("KITQUEUE_CONFIG", config.toString());
+    environment.put("KITQUEUE_NEEDS_YES", "1"); // A console cannot answer "Are you sure?".
     // Webhooks need this, as OpenSSL would look for certificates where it was built.
     environment.putIfAbsent("SSL_CERT_DIR", runtime.resolve("authorities").toString());
     environment.put("TMPDIR", scratch.toString()); // A panel's own /tmp is tiny.

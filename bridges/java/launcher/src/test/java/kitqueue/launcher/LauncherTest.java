@@ -93,6 +93,15 @@ class LauncherTest {
   }
 
   @Test
+  void whatCannotBeUndoneNeedsYes() {
+    Launcher launcher = start("server");
+    await("The daemon started", 1);
+    assertTrue(command(launcher, "season rotate").contains("add --yes"), log::toString);
+    assertTrue(command(launcher, "doctor").contains("in season 1"), log::toString);
+    assertTrue(command(launcher, "season rotate --yes").endsWith("is done."), log::toString);
+  }
+
+  @Test
   void oneCommandRunsAtATimeAndCanBeStopped() {
     Launcher launcher = start("server");
     await("The daemon started", 1);
