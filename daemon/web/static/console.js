@@ -5,14 +5,18 @@ import * as api from "./lib/api.js";
 import { h, render, renderSteadily } from "./lib/dom.js";
 import { asRefusal } from "./lib/http.js";
 import { audit } from "./pages/audit.js";
+import { bans } from "./pages/bans.js";
 import { kit } from "./pages/kit.js";
 import { login } from "./pages/login.js";
+import { matchPage } from "./pages/match.js";
 import { matches } from "./pages/matches.js";
 import { overview } from "./pages/overview.js";
 import { playerPage } from "./pages/player.js";
 import { players } from "./pages/players.js";
+import { rewards } from "./pages/rewards.js";
 import { seasons } from "./pages/seasons.js";
 import { tournaments } from "./pages/tournaments.js";
+import { staff } from "./pages/staff.js";
 import { ACTED } from "./views/dialog.js";
 import { frame } from "./views/frame.js";
 import { currentPlace } from "./views/links.js";
@@ -27,11 +31,14 @@ const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 /** @type {Map<string, (visit: Visit) => Promise<View>>} */
 const PAGES = new Map([
   ["kits", kit],
-  ["matches", matches],
+  ["matches", (visit) => (visit.subject || visit.query.id ? matchPage(visit) : matches(visit))],
   ["players", (visit) => (visit.subject ? playerPage(visit) : players(visit))],
+  ["bans", bans],
   ["seasons", seasons],
   ["tournaments", tournaments],
+  ["rewards", rewards],
   ["audit", audit],
+  ["staff", staff],
 ]);
 
 /** @type {Token | null} */

@@ -5,6 +5,8 @@ import { asRefusal } from "./http.js";
 
 /** @import { Action, Answer, Values } from "./types.js" */
 
+const LIST_ROWS = 25;
+
 /** @type {Map<string, Action>} */
 let allowed = new Map();
 
@@ -43,6 +45,17 @@ export function send({ method, path }, values) {
     return String(values[name]);
   });
   return method === "GET" ? get(filled, /** @type {any} */ (rest)) : post(filled, rest);
+}
+
+/**
+ * Reads one page of an action that lists something, in the shape of any other page.
+ * @param {string[]} path
+ * @param {Record<string, string>} place The query in the page's address, for its offset.
+ * @param {import("./http.js").Query} filters
+ */
+export async function readList(path, place, filters = {}) {
+  const range = { offset: Number(place.offset ?? 0), limit: LIST_ROWS };
+  return { total: null, ...range, ...(await get(path, { ...filters, ...range })) };
 }
 
 // An action with an invented key, such as a payment, is carried out once for each key. While its

@@ -24,7 +24,8 @@ export interface Page<T> {
 }
 
 export interface Token {
-  role: "read" | "admin";
+  role: "read" | "moderator" | "admin";
+  name: string | null;
 }
 
 export interface Identity {
@@ -164,6 +165,8 @@ export interface Choice {
 
 export interface Answer {
   message: string;
+  /** A new token for a member of staff, which is shown only this once. */
+  token?: string;
 }
 
 export interface Effect extends Identity {
@@ -257,6 +260,8 @@ export interface PlayerStats extends Identity {
   season: number;
   coins: number;
   banned: boolean;
+  ban: Ban | null;
+  former_names: string[];
   standings: Standing[];
   past_seasons: { season: number; standings: Standing[] }[];
   skills: { kit: string; skill: number; deviation: number }[];
@@ -281,4 +286,55 @@ export interface AdminAct {
   player: string | null;
   name: string | null;
   detail: Record<string, string>;
+}
+
+export interface Ban {
+  at: number;
+  ends_at: number | null;
+  reason: string | null;
+  all_queues: boolean;
+  actor: string;
+}
+
+export interface Member {
+  name: string;
+  role: string;
+  added_at: number;
+}
+
+/** What a player would win if the season ended now. */
+export interface Award extends Identity {
+  kit: string | null;
+  place: number;
+  coins: number;
+  message: string | null;
+  commands: string[];
+}
+
+export interface Reward extends Identity {
+  id: string;
+  kind: "coins" | "message" | "command";
+  state: "owed" | "held" | "paid" | "cancelled";
+  source: string;
+  occasion: string;
+  title: string;
+  place: number;
+  coins: number;
+  text: string;
+  needs_login: boolean;
+  server: string | null;
+}
+
+export interface Seat extends Identity {
+  side: number;
+  wait: number | null;
+  ping: number | null;
+  rating: number;
+  skill: number | null;
+  rating_change: number | null;
+  coins: number;
+}
+
+export interface MatchStory extends Answer {
+  players: Seat[];
 }

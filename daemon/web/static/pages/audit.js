@@ -1,10 +1,18 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { date } from "../lib/format.js";
-import { playerLink, to } from "../views/links.js";
+import { filterForm, searched } from "../views/filters.js";
+import { matchLink, playerLink, to } from "../views/links.js";
 import { card, heading, isolated, muted, pager, table } from "../views/parts.js";
 
 /** @import { AdminAct, Page, View, Visit } from "../lib/types.js" */
+
+const FILTERS = [
+  { name: "player", label: "Player" },
+  { name: "actor", label: "By whom" },
+  { name: "action", label: "Action" },
+  { name: "match", label: "Match id" },
+];
 
 /** @type {import("../views/parts.js").Column<AdminAct>[]} */
 const COLUMNS = [
@@ -23,20 +31,32 @@ const COLUMNS = [
  * @returns {Promise<View>}
  */
 export async function audit({ query }) {
-  /** @type {Page<AdminAct>} */
-  const page = await get(["audit"], { offset: query.offset });
+  const { offset, player, actor, action, match } = query;
+  /** @type {Promise<Page<AdminAct>>} */
+  const asked = get(["audit"], { offset, player, actor, action, match });
+  const page = await searched(asked);
+  const none = player || actor || action || match ? "Nothing fits." : "Nothing was changed yet.";
+  /** @param {AdminAct} entry */
+  const key = (entry) => JSON.stringify([entry.at, entry.action, entry.player, entry.detail]);
   const body = [
-    table(COLUMNS, page.items, (entry) => entry.at, "No admin has changed anything yet."),
-    pager(page, (offset) => to(["audit"], { offset })),
+    table(COLUMNS, page.items, key, page.problem ?? none),
+    pager(page, (next) => to(["audit"], { ...query, offset: next })),
   ];
   return {
     title: "Audit log",
-    content: [heading("Audit log"), card("What admins did", body)],
+    content: [
+      heading("Audit log"),
+      filterForm("audit", FILTERS, query),
+      card("What staff did", body),
+    ],
   };
 }
 
 /** @param {AdminAct} entry */
 function detail(entry) {
-  const pairs = Object.entries(entry.detail);
-  return pairs.map(([name, value]) => [muted(`${name} `), isolated(value), " "]);
+  return Object.entries(entry.detail).map(([name, value]) => [
+    muted(`${name} `),
+    name === "match" ? matchLink(value) : isolated(value),
+    " ",
+  ]);
 }

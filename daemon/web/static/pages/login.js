@@ -34,7 +34,9 @@ export function login(onLoggedIn) {
     h("h1", {}, brand()),
     h("input", { hidden: true, autocomplete: "username", value: "kitqueue" }), // For password managers.
     h("label", {}, "Token", field),
-    muted("It is in data/admin.token, beside config.yml. The one in data/read.token only looks."),
+    muted(
+      "Use the one that an admin gave you. The owner's is in data/admin.token, beside config.yml.",
+    ),
     h("div", { class: "problem", role: "alert" }),
     h("button", { class: "solid" }, "Log in"),
   );

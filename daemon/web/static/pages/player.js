@@ -6,6 +6,7 @@ import { asRefusal } from "../lib/http.js";
 import { toast } from "../lib/toast.js";
 import { repairButtons } from "../views/actions.js";
 import { reach } from "../views/axis.js";
+import { banTerms } from "../views/bans.js";
 import { lineChart } from "../views/chart.js";
 import { actionButton } from "../views/dialog.js";
 import { STANDING_COLUMNS } from "../views/leaderboard.js";
@@ -61,7 +62,14 @@ export async function playerPage({ subject, query }) {
         [isolated(stats.name), " ", stats.banned && badge("Banned", "bad")],
         playerActions(stats, status),
       ),
-      muted(`${stats.player} · ${count(stats.coins)} coins`),
+      facts(stats),
+      stats.ban &&
+        h(
+          "p",
+          { class: "notice" },
+          banTerms(stats.ban),
+          muted([" By ", isolated(stats.ban.actor)]),
+        ),
       pendingPayments(stats.player),
       h(
         "div",
@@ -78,6 +86,16 @@ export async function playerPage({ subject, query }) {
       ),
     ],
   };
+}
+
+/** @param {PlayerStats} stats */
+function facts({ player, coins, former_names: formerNames }) {
+  const links = Object.entries({ rewards: "Rewards", audit: "Audit log" }).map(([page, text]) => [
+    " · ",
+    h("a", { href: to([page], { player }) }, text),
+  ]);
+  const former = formerNames.map((name, index) => [index ? ", " : " · formerly ", isolated(name)]);
+  return muted([`${player} · ${count(coins)} coins`, former, links]);
 }
 
 /**
@@ -100,6 +118,7 @@ function playerActions({ player, name, banned, standings }, { kits }) {
   return [
     actionButton(banned ? "unban" : "ban", offer),
     actionButton("refund", { ...offer, about: `the victims of ${name}` }),
+    actionButton("undo-refund", { ...offer, about: `of the victims of ${name}` }),
     actionButton("release", offer),
     actionButton("set-rating", { ...offer, ...setRating }),
     actionButton("coins deposit", { ...offer, label: "Give coins", about: `to ${name}` }),
@@ -219,11 +238,10 @@ async function historyCard(stats, wanted, href) {
 function matchesCard(played, season, href) {
   /** @type {Column<PlayedMatch>[]} */
   const columns = [
-    { title: "Ended", cell: ({ match }) => muted(date(match.ended_at)), look: "wide" },
     {
       title: "Kit",
       cell: ({ match }) => [
-        match.kit_name,
+        h("a", { href: to(["matches", match.id]), title: match.id }, match.kit_name),
         match.season !== season && muted(` season ${match.season}`),
       ],
     },
@@ -233,6 +251,7 @@ function matchesCard(played, season, href) {
       look: "line",
     },
     { title: "Result", cell: result, look: "number" },
+    { title: "Ended", cell: ({ match }) => muted(date(match.ended_at)), look: "line" },
     { title: "", cell: ({ match }) => repairButtons(match), look: "number" },
   ];
   return card("Matches", [

@@ -1,13 +1,15 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { dateIn } from "../lib/format.js";
+import { count, dateIn } from "../lib/format.js";
 import { actionButton } from "../views/dialog.js";
 import { leaderboard } from "../views/leaderboard.js";
 import { playerLink, to } from "../views/links.js";
-import { card, heading, muted, pager, table } from "../views/parts.js";
+import { card, heading, isolated, muted, pager, table } from "../views/parts.js";
 import { lockBadge } from "../views/locks.js";
 
-/** @import { Leaderboard, Page, Season, Status, View, Visit } from "../lib/types.js" */
+/** @import { Award, Leaderboard, Page, Season, Status, View, Visit } from "../lib/types.js" */
+
+const WINNERS_SHOWN = 50;
 
 /**
  * @param {Visit} visit
@@ -50,9 +52,36 @@ export async function seasons({ query }) {
             label: "Rotate season",
             about: String(status.season),
             given: { season: status.season },
+            context: winners,
           }),
       ),
       h("div", { class: "split" }, h("div", { class: "stack" }, boards), list),
     ],
   };
+}
+
+/** Lists who would get which reward if the season ended now. */
+async function winners() {
+  /** @type {[Page<Award>, Status]} */
+  const [{ items, total }, { kits }] = await Promise.all([
+    get(["rewards"], { limit: WINNERS_SHOWN }),
+    get(["status"]),
+  ]);
+  /** @param {Award} award */
+  const board = ({ kit }) => kits.find((each) => each.id === kit)?.name ?? kit ?? "Global";
+  /** @param {Award} award */
+  const prize = ({ coins, commands, message }) =>
+    [coins > 0 && `${count(coins)} coins`, ...commands, message && "a message"].filter(Boolean);
+  /** @type {import("../views/parts.js").Column<Award>[]} */
+  const columns = [
+    { title: "Winner", cell: ({ name }) => h("b", {}, isolated(name)) },
+    { title: "Place", cell: (award) => `#${award.place} in ${board(award)}` },
+    { title: "Gets", cell: (award) => muted(isolated(prize(award).join(", "))), look: "line" },
+  ];
+  const rest = (total ?? 0) - items.length;
+  return [
+    items.length > 0 && h("p", {}, "As the boards stand now, these players win:"),
+    table(columns, items, (award) => JSON.stringify(award), "Nobody would get a reward."),
+    rest > 0 && muted(`There are ${count(rest)} more: kitqueue season rotate --dry-run lists all.`),
+  ];
 }

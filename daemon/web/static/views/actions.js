@@ -1,7 +1,7 @@
 // Offers the actions that repair a match, wherever one is shown.
 
-import { h } from "../lib/dom.js";
 import { actionButton } from "./dialog.js";
+import { buttons } from "./parts.js";
 
 /** @import { Match } from "../lib/types.js" */
 
@@ -11,9 +11,7 @@ export function repairButtons({ id, kit_name: kit, sides, state }) {
   const offer = { about: `the ${kit} match of ${names.join(" and ")}`, given: { match: id } };
   const isOpen = state === "running" || state === "unfinished";
   const isSettled = state === "finished" || state === "resolved";
-  return h(
-    "div",
-    { class: "buttons" },
+  return buttons(
     isOpen && actionButton("resolve", offer),
     (isOpen || isSettled) && actionButton("void", offer),
   );

@@ -49,6 +49,12 @@ export function actionButton(name, offer = {}) {
   return h("button", { ...props, type: "button", onclick }, label);
 }
 
+/** @param {Event} event */
+function ignoreHeldEnter(event) {
+  if (event instanceof KeyboardEvent && event.key === "Enter" && event.repeat)
+    event.preventDefault();
+}
+
 class ActionDialog {
   #action;
   #offer;
@@ -85,7 +91,11 @@ class ActionDialog {
     const [effect] = action.help.split("\n\n");
     this.#form = h(
       "form",
-      { onsubmit: (event) => this.#submit(event), oninput: () => this.#edited() },
+      {
+        onsubmit: (event) => this.#submit(event),
+        oninput: () => this.#edited(),
+        onkeydown: ignoreHeldEnter,
+      },
       h("h2", { id: "question" }, title),
       h("p", {}, prose(effect), action.question?.split("?")[1]),
       pending && h("p", { class: "warn" }, "This is pending. It is carried out only once."),
@@ -101,8 +111,8 @@ class ActionDialog {
   open() {
     document.body.append(this.#dialog);
     this.#dialog.showModal();
-    // The Enter that opened a dangerous dialog must not confirm it too.
-    if (this.#action.question) this.#cancel.focus();
+    // A second Enter must not confirm a dangerous action. One with a preview is not ready so soon.
+    if (this.#action.question && !this.#action.preview) this.#cancel.focus({ preventScroll: true });
     this.#edited(0);
   }
 
@@ -187,8 +197,8 @@ class ActionDialog {
    * An answer that is too long to read in passing, or that holds a new token, stays until closed.
    * @param {Answer} answer
    */
-  #showAnswer({ message }) {
-    if (message.length <= LONGEST_TOAST && !message.includes("\n")) {
+  #showAnswer({ message, token }) {
+    if (!token && message.length <= LONGEST_TOAST && !message.includes("\n")) {
       toast(message);
       this.#dialog.close();
       return;
@@ -196,7 +206,8 @@ class ActionDialog {
     this.#cancel.textContent = "Close";
     this.#form.replaceChildren(
       h("h2", { id: "question" }, "Done"),
-      h("p", { class: "lines", role: "status" }, message),
+      h("p", { class: "lines", role: "status" }, token ? message.replace(token, "") : message),
+      h("code", { class: "secret", hidden: !token }, token),
       h("div", { class: "buttons" }, this.#cancel),
     );
     this.#cancel.focus();

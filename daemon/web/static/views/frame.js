@@ -2,15 +2,18 @@
 
 import { h } from "../lib/dom.js";
 import { to } from "./links.js";
-import { badge } from "./parts.js";
+import { badge, isolated } from "./parts.js";
 
 const SECTIONS = {
   "": "Queues",
   matches: "Matches",
   players: "Players",
+  bans: "Bans",
   seasons: "Seasons",
   tournaments: "Tournaments",
+  rewards: "Rewards",
   audit: "Audit log",
+  staff: "Staff",
 };
 
 export function brand() {
@@ -34,7 +37,8 @@ export function frame({ section, token, trouble, content, logOut }) {
   const session = h(
     "div",
     { class: "buttons" },
-    token?.role === "read" && badge("Read-only"),
+    token?.name && isolated(token.name),
+    token && badge(token.role === "read" ? "Read-only" : token.role),
     h("button", { onclick: logOut }, "Log out"),
   );
   const nav = h("nav", { "aria-label": "Sections" }, links);

@@ -1,4 +1,4 @@
-// The dashboard's addresses: #/section/subject?query.
+// The dashboard's addresses have the form #/section/subject?query.
 
 import { h } from "../lib/dom.js";
 import { withQuery } from "../lib/http.js";
@@ -22,6 +22,11 @@ export function currentPlace() {
 /** @param {import("../lib/types.js").Identity} who */
 export function playerLink({ player, name }) {
   return h("a", { href: to(["players", player]) }, isolated(name));
+}
+
+/** @param {string} id */
+export function matchLink(id) {
+  return h("a", { class: "id", href: to(["matches", id]) }, id);
 }
 
 /** @param {string} text */

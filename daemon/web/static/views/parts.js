@@ -53,12 +53,12 @@ export function card(title, body, aside = null) {
  * @param {Child[]} controls
  */
 export function heading(title, ...controls) {
-  return h(
-    "div",
-    { class: "heading" },
-    h("h1", { tabindex: -1 }, title),
-    h("div", { class: "buttons" }, controls),
-  );
+  return h("div", { class: "heading" }, h("h1", { tabindex: -1 }, title), buttons(controls));
+}
+
+/** @param {Child[]} controls */
+export function buttons(...controls) {
+  return h("div", { class: "buttons" }, controls);
 }
 
 /** @param {Record<string, Child>} figures By label. */
