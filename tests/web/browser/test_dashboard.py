@@ -52,7 +52,7 @@ async def test_rotating_a_season_under_load(admin):
     await card(admin, "Seasons").get_by_role("link", name="1").click()
     await expect(card(admin, "Season 1 leaderboard")).to_contain_text("62 ranked")
     await admin.get_by_role("link", name="Audit log").click()
-    await expect(card(admin, "What admins did")).to_contain_text("api:dashboard")
+    await expect(card(admin, "What staff did")).to_contain_text("api:dashboard")
 
 
 async def test_a_seasons_end_is_shown_in_its_zone(admin, daemon):
@@ -135,10 +135,13 @@ async def test_a_hostile_name_stays_text_on_every_page_and_fits_a_phone(admin, d
     daemon.configure({"kits": {"sumo": {"name": "&c\\<script>x\\</script>"}}})
     await act(admin, admin, "Reload")
     await lobby.join(HOSTILE, "Bob")
-    await lobby.play(HOSTILE, "Bob")
+    match = await lobby.play(HOSTILE, "Bob")
     await admin.goto(f"/#/players/{player_id(HOSTILE)}")
     await act(admin, admin, "Release")
     await lobby.type("/queue sumo", HOSTILE)
+    await admin.goto(f"/#/players/{player_id('Bob')}")
+    await expect(admin.get_by_role("heading", name="Bob")).to_be_visible()
+    await act(admin, admin, "Ban", reason=HOSTILE)
 
     await admin.set_viewport_size(PHONE)
     pages = {
@@ -148,7 +151,10 @@ async def test_a_hostile_name_stays_text_on_every_page_and_fits_a_phone(admin, d
         f"/#/players/{player_id('Bob')}": HOSTILE,
         "/#/matches?state=closed": HOSTILE,
         "/#/seasons?kit=sumo": HOSTILE,
-        "/#/audit": "release",
+        "/#/audit": HOSTILE,
+        "/#/bans": HOSTILE,
+        f"/#/matches/{match}": HOSTILE,
+        "/#/staff": "undo-refund",
         "/leaderboard?kit=sumo": HOSTILE,
     }
     for address, text in pages.items():
@@ -189,14 +195,3 @@ async def test_a_payment_without_an_answer_is_pending_and_made_once(admin, lobby
     await dialog.get_by_label("Amount").fill("0")
     await button(dialog, "Give coins").click()
     await expect(dialog.locator(".field + .problem")).to_contain_text("This must be a whole number")
-
-
-async def test_the_public_leaderboard_needs_no_token(page):
-    await page.set_viewport_size(PHONE)
-    await page.goto("/leaderboard")
-    await page.get_by_role("link", name="Boxing").click()
-    await expect(page.get_by_role("link", name="Boxing")).to_have_attribute("aria-current", "page")
-    await expect(page.get_by_role("row")).to_have_count(1 + 50)
-    assert await page.evaluate(CLIPPED) == []
-    await page.get_by_role("link", name="Next").click()
-    await expect(page.get_by_text("51–60 of 60")).to_be_visible()

@@ -115,6 +115,10 @@ function playerActions({ player, name, banned, standings }, { kits }) {
     choices: { kit: rated.map((kit) => ({ value: kit.id, text: kit.name })) },
     context: presentRating,
   };
+  const erase = {
+    context: () => banned && h("p", {}, "Their ban stays in force, under a hash of their UUID."),
+    onDone: () => (location.hash = to(["players"])),
+  };
   return [
     actionButton(banned ? "unban" : "ban", offer),
     actionButton("refund", { ...offer, about: `the victims of ${name}` }),
@@ -124,7 +128,7 @@ function playerActions({ player, name, banned, standings }, { kits }) {
     actionButton("coins deposit", { ...offer, label: "Give coins", about: `to ${name}` }),
     actionButton("coins withdraw", { ...offer, label: "Take coins", about: `from ${name}` }),
     actionButton("reset", { ...offer, about: `the ratings of ${name}` }),
-    actionButton("erase", { ...offer, onDone: () => (location.hash = to(["players"])) }),
+    actionButton("erase", { ...offer, ...erase }),
   ];
 }
 
