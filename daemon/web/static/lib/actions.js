@@ -1,4 +1,4 @@
-// The admin actions, as the daemon declares them. The dashboard knows no route or role of its own.
+// Sends the admin actions as the daemon declares them, so no page knows their routes or roles.
 
 import { get, post } from "./api.js";
 import { asRefusal } from "./http.js";

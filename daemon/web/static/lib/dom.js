@@ -46,7 +46,8 @@ export function render(parent, content) {
  */
 export function renderSteadily(parent, content) {
   // On a touch screen, whatever was tapped last counts as hovered for good.
-  const hovered = matchMedia("(hover: hover)").matches && parent.querySelector(".scroll:hover");
+  const hasMouse = matchMedia("(hover: hover)").matches;
+  const hovered = hasMouse && parent.querySelector(".scroll:hover, .queue:hover");
   const list = hovered || parent.querySelector(".scroll:has(:focus-visible)");
   const top = list?.getBoundingClientRect().top ?? 0;
   heldList = list?.querySelector("tbody") ?? null;

@@ -1,7 +1,7 @@
-// Axes.
+// Works out the axes of charts.
 
 /**
- * An axis with round ticks that covers `low` to `high`.
+ * Makes an axis with round ticks that covers `low` to `high`.
  * @param {number} low
  * @param {number} high
  * @param {number} most Roughly how many steps it may have.
@@ -14,7 +14,7 @@ export function scale(low, high, most) {
   const steps = Math.max(Math.ceil((high - from) / step), 1);
   return {
     ticks: Array.from({ length: steps + 1 }, (_, index) => from + index * step),
-    /** Where a value lies, from 0 to 100. @param {number} value */
+    /** Says where a value lies, from 0 to 100. @param {number} value */
     at: (value) => Math.min(Math.max(((value - from) / (steps * step)) * 100, 0), 100),
   };
 }

@@ -25,7 +25,7 @@ export interface Page<T> {
 
 export interface Token {
   role: "read" | "moderator" | "admin";
-  name: string | null;
+  name?: string;
 }
 
 export interface Identity {

@@ -64,7 +64,7 @@ export async function kit({ subject }) {
         Waiting: count(shown.waiting),
         Fighting: count(shown.fighting),
         "Usual wait": duration(shown.estimate),
-        "Lopsided this hour": lopsidedCount(health),
+        Lopsided: lopsidedCount(health),
       }),
       h(
         "div",

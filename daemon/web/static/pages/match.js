@@ -1,4 +1,4 @@
-// One match, with all that is needed to answer a complaint about it.
+// Shows one match, with all that is needed to answer a complaint about it.
 
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";

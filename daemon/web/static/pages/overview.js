@@ -14,7 +14,7 @@ import { trendCards } from "../views/trends.js";
 /** @import { Health, KitStatus, Page, QueueHealth, QueueSample } from "../lib/types.js" */
 /** @import { Status, Trend, View, Visit } from "../lib/types.js" */
 
-const KITS_A_PAGE = 20;
+const KITS_A_PAGE = 30;
 const ROW_HEIGHT = 40;
 
 /**

@@ -3,7 +3,7 @@ import { h } from "../lib/dom.js";
 import { count, dateIn } from "../lib/format.js";
 import { actionButton } from "../views/dialog.js";
 import { leaderboard } from "../views/leaderboard.js";
-import { playerLink, to } from "../views/links.js";
+import { to } from "../views/links.js";
 import { card, heading, isolated, muted, pager, table } from "../views/parts.js";
 import { lockBadge } from "../views/locks.js";
 
@@ -41,7 +41,7 @@ export async function seasons({ query }) {
     ],
     status.next_rotation !== null && muted(`Next on ${date(status.next_rotation)}`),
   );
-  const boards = leaderboard(board, (chosen) => to(["seasons"], chosen), playerLink);
+  const boards = leaderboard(board, (chosen) => to(["seasons"], chosen));
   return {
     title: "Seasons",
     content: [

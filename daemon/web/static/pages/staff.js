@@ -1,4 +1,4 @@
-// The staff's tokens, and every action that this token may use, including those of no other page.
+// Shows the staff's tokens, and every action that this token may use, even if no page offers it.
 
 import { allowedAction, allowedActions } from "../lib/actions.js";
 import { get } from "../lib/api.js";

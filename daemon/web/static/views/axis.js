@@ -1,4 +1,5 @@
-// Those who wait, along the rating axis: a dot each, a line for their reach, higher the longer.
+// Draws those who wait along the rating axis. Each is a dot, with a line for the ratings that they
+// accept. The longer they have waited, the higher they are.
 
 import { h, svg } from "../lib/dom.js";
 import { count, duration, rating } from "../lib/format.js";
@@ -13,7 +14,7 @@ export function legend(measure) {
 }
 
 /**
- * What its queue pairs a ticket by.
+ * Gives the number by which its queue pairs a ticket.
  * @param {Waiting} ticket
  */
 export function measureOf(ticket) {
@@ -27,7 +28,7 @@ const SCORE_MARGIN = 10;
 const PADDING = 5;
 
 /**
- * One axis for these tickets. A reach that goes far beyond everyone is cut off.
+ * Makes one axis for these tickets. A reach that goes far beyond everyone is cut off.
  * @param {Waiting[]} tickets
  */
 export function ratingScale(tickets) {
@@ -58,7 +59,7 @@ export function queueAxis(tickets, axis, height) {
     svg("line", { class: "rule", x1: x(tick), x2: x(tick), y2: height }),
   );
   const marks = tickets.map((ticket) => {
-    // The root keeps the many short waits apart.
+    // The square root keeps the many short waits apart.
     const y =
       height - PADDING - Math.sqrt(Math.max(ticket.wait, 0) / longest) * (height - 2 * PADDING);
     const [x1, x2] = [x(ticket.low ?? -Infinity), x(ticket.high ?? Infinity)];

@@ -1,4 +1,4 @@
-// A line chart. Positions are percentages, so it fits any width and its text keeps its size.
+// Draws a line chart. Positions are percentages, so it fits any width and its text keeps its size.
 
 import { h, svg } from "../lib/dom.js";
 import { percent, scale } from "../lib/scale.js";

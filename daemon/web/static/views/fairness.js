@@ -13,7 +13,7 @@ const FRESH_MS = 30_000;
 let latest = { kit: undefined, until: 0, found: null };
 
 /**
- * It reads the store, so the page never waits for it: a later refresh shows the answer.
+ * These figures are slow to read, so the page does not wait for them. A later refresh shows them.
  * @param {string} [kit] Left out, all kits.
  */
 export function fairnessCard(kit) {

@@ -1,4 +1,4 @@
-// A row of search fields, whose values are kept in the page's address.
+// Makes a row of search fields, whose values are kept in the page's address.
 
 import { h } from "../lib/dom.js";
 import { asRefusal } from "../lib/http.js";

@@ -2,10 +2,11 @@
 
 import { h, svg } from "../lib/dom.js";
 import { count, NONE, rating } from "../lib/format.js";
+import { playerLink } from "./links.js";
 import { card, muted, pager, table, tabs } from "./parts.js";
 
 /** @import { Leaderboard, Standing } from "../lib/types.js" */
-/** @import { Child, Column } from "./parts.js" */
+/** @import { Column } from "./parts.js" */
 
 /** @type {Column<Standing>[]} */
 export const STANDING_COLUMNS = [
@@ -20,9 +21,8 @@ export const STANDING_COLUMNS = [
 /**
  * @param {Leaderboard} board
  * @param {(query: import("../lib/http.js").Query) => string} href
- * @param {(row: Standing) => Child} name
  */
-export function leaderboard(board, href, name) {
+export function leaderboard(board, href) {
   const { season, kit } = board;
   const kits = [{ id: null, name: "Global" }, ...board.kits];
   const links = kits.map((each) => ({
@@ -33,7 +33,7 @@ export function leaderboard(board, href, name) {
   /** @type {Column<Standing>[]} */
   const columns = [
     { title: "#", cell: (row) => count(row.position), look: "number place" },
-    { title: "Player", cell: name },
+    { title: "Player", cell: playerLink },
     ...STANDING_COLUMNS,
   ];
   const body = [
@@ -47,7 +47,7 @@ export function leaderboard(board, href, name) {
 /** @param {Standing} row */
 function rank(row) {
   if (!row.rank) return NONE;
-  // The owner's colour was chosen for Minecraft's dark chat, so it marks the text but is not its own.
+  // The owner chose this colour for Minecraft's dark chat, and text in it may not be legible here.
   const swatch = svg("rect", { width: "100%", height: "100%", rx: 2, fill: row.rank.colour });
   return h("span", { class: "rank" }, svg("svg", { "aria-hidden": "true" }, swatch), row.rank.name);
 }

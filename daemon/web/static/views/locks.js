@@ -44,7 +44,7 @@ export function locksCard({ locks }) {
     .map((lock) => ({ value: lock.key, text: fullName(lock) }));
   /** @type {import("./parts.js").Column<Lock>[]} */
   const columns = [
-    { title: "Locked", cell: ({ name, scope }) => [name, " ", muted(SCOPES[scope])] },
+    { title: "Locked", cell: ({ name, scope }) => [name, muted(` (${SCOPES[scope]})`)] },
     { title: "", cell: lockButton, look: "number" },
   ];
   const holding = locks.filter((lock) => lock.locked);

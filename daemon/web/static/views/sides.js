@@ -1,4 +1,4 @@
-// Who is in a match.
+// Names the players of a match.
 
 import { h } from "../lib/dom.js";
 import { playerLink } from "./links.js";
@@ -7,7 +7,7 @@ import { muted } from "./parts.js";
 const MOST_NAMES = 4;
 
 /**
- * The winners, if there are any, come in bold.
+ * The winners, if there are any, are in bold.
  * @param {import("../lib/types.js").Side[]} sides
  */
 export function versus(sides) {

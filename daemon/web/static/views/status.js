@@ -55,7 +55,7 @@ function notes({ region, draining, backed_off: isBackedOff, lobby_spawn: hasLobb
 function figures({ players, matches, load }) {
   const tone = load >= 0.9 ? "bad" : load >= 0.7 ? "warn" : "good";
   const used = h("span", { class: tone }, `${share(load)} load`);
-  return muted([`${count(players)} online · ${count(matches)} running · `, used]);
+  return muted([`${count(players)} online · hosting ${count(matches)} · `, used]);
 }
 
 /** @param {ServerReport} server */

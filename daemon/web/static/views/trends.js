@@ -1,4 +1,4 @@
-// How long players waited and how fair their matches were, over the last hour.
+// Charts how long players waited and how fair their matches were, over the last hour.
 
 import { clock, count } from "../lib/format.js";
 import { lineChart } from "./chart.js";
