@@ -14,14 +14,16 @@ from daemon.core.model.storage import Answer, Request
 from daemon.service.clock import back_off
 from daemon.service.counters import Counters
 from daemon.store import StoreUnavailable
+from daemon.store.ops import is_read
 
 log = logging.getLogger(__name__)
 
-_BUSY_REQUESTS = 3
+_BUSY_WRITES = 3
 _GATHER_SECONDS = 0.05
-"""After a commit of `_BUSY_REQUESTS` or more, the next waits this long, which is one game tick.
+"""After a commit of `_BUSY_WRITES` or more, the next waits this long, which is one game tick.
 
-A commit for one match costs about ten times what the match costs in a large batch."""
+A commit for one match costs about five times what the match costs in a large batch. Reads do not
+count, since one question from a player may take several."""
 
 
 class CommitQueue:
@@ -59,7 +61,8 @@ class CommitQueue:
         self.uncommitted -= len(batch)
         for answer in outcome:
             self._tell(Committed([answer]))  # One by one, so that a large batch can be sliced.
-        is_gathering = len(batch) >= _BUSY_REQUESTS and self.uncommitted < self._batch_size
+        writes = sum(not is_read(request.op) for request in batch)
+        is_gathering = writes >= _BUSY_WRITES and self.uncommitted < self._batch_size
         return _GATHER_SECONDS if is_gathering and not self._batches else 0.0
 
     def went_down(self, cause: str) -> None:

@@ -5,7 +5,7 @@ import pytest
 from daemon.core import api
 from daemon.core.features.season.requests import SaveLock
 from daemon.core.model.events import MatchClosed, MatchSuspended
-from daemon.core.model.storage import LoadProfile, NoteOpponents, ReserveStakes, SaveMatch, Settle
+from daemon.core.model.storage import LoadProfile, ReserveStakes, SaveMatch, Settle
 from plugin_protocol import messages as wire
 from tests.core.networks import (
     RESULT_IS_KEPT,
@@ -53,12 +53,11 @@ def test_a_match_that_cannot_be_stored_gives_back_stakes_and_places(kind):
         assert ann.fight is bob.fight is not None
 
 
-@pytest.mark.parametrize("kind", [Settle, NoteOpponents])
-def test_a_result_that_cannot_be_stored_is_not_told_and_never_left_to_chance(kind):
+def test_a_result_that_cannot_be_stored_is_not_told_and_never_left_to_chance():
     with network() as net:
         ann, bob = net.join("Ann"), net.join("Bob")
         fight(net, "sumo", ann, bob)
-        refuse(net, kind)
+        refuse(net, Settle)
         net.win(ann)
         net.advance(30)
         assert (said(ann), ratings(net, ann)) == (RESULT_IS_KEPT, {})

@@ -1,7 +1,8 @@
 import pytest
 
-from daemon.core.api import Ban, Lock, Unlock
+from daemon.core.api import Ban, Lock, Refresh, Unlock
 from daemon.core.model.records import Standing
+from daemon.core.model.storage import Settle
 from tests.core.networks import (
     KITS,
     config,
@@ -211,6 +212,22 @@ def test_recent_opponents_survive_a_restart():
     net.restart()
     queue("boxing", ann, bob)
     net.advance(119)
+    assert len(matches(net)) == 1
+    net.advance(1)
+    assert len(matches(net)) == 2
+
+
+def test_recent_opponents_survive_a_profile_that_loads_before_the_result_is_stored():
+    net = network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+    fight(net, "sumo", ann, bob)
+    net.fails = lambda request: isinstance(request.op, Settle)
+    net.win(ann)
+    net.handle(Refresh(None))
+    net.fails = lambda _: False
+    net.advance(20)
+    queue("boxing", ann, bob)
+    net.advance(99)
     assert len(matches(net)) == 1
     net.advance(1)
     assert len(matches(net)) == 2

@@ -31,3 +31,14 @@ def test_an_outage_fails_nothing_and_is_told_once():
     assert tried == [REQUESTS] * 4
     assert told[:2] == [StoreHealth(up=False), StoreHealth(up=True)]
     assert all(isinstance(each, Committed) for each in told[2:])
+
+
+def test_only_a_batch_of_several_writes_delays_the_next():
+    def pause_after(*ops):
+        queue = CommitQueue(lambda _: None, 100, Counters())
+        queue.submit(map(Request, range(9), ops))
+        return queue.finish([Answer(each.id, None) for each in queue.next_batch()])
+
+    write = SaveBan(BanRecord("someone", 0.0))
+    assert pause_after(write, write, *[LoadShared()] * 7) == 0
+    assert pause_after(write, write, write) > 0

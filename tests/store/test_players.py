@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from daemon.core.features.coins.requests import TransferCoins
 from daemon.core.features.season.requests import (
@@ -82,6 +83,20 @@ async def test_only_the_latest_opponents_are_remembered(db):
     assert opponents == {uuid(n): n for n in range(300 - MAX_OPPONENTS, 300)}
     await db.do(NoteOpponents(((BOB, CAT),), 400.0, 299.0))
     assert (await db.query(ReadProfile(ANN))).opponents == {uuid(299): 299}
+
+
+async def test_a_login_finds_recent_opponents_in_finished_duels_from_a_queue(db):
+    fifth, sixth = uuid(5), uuid(6)
+    await db.all(
+        win(claim("too old", (ANN, fifth)), at=49.0),
+        NoteOpponents(((ANN, fifth),), 49.0, 0.0),
+        NoteOpponents(((ANN, BOB), (sixth, ANN)), 55.0, 0.0),
+        win(claim("lost", (BOB, ANN)), at=60.0),
+        win(replace(claim("challenge", (ANN, CAT)), origin="challenge")),
+        win(claim("by chance", (ANN, CAT)), state="resolved"),
+    )
+    profile = await db.do(LoadProfile(ANN, "Annika", 70.0, met_since=50.0))
+    assert profile.opponents == {BOB: 60.0, sixth: 55.0}
 
 
 async def test_an_inbox_keeps_the_newest_notices_in_order(db):

@@ -46,7 +46,8 @@ class ProfileLoader:
             now, again = env.clock.now, partial(self.load, player)
             counts_matches = env.settings.counts_rated_matches
             today = day_start(env.settings.config.season, now) if counts_matches else None
-            op = LoadProfile(player.id, player.name, now, today)
+            met_since = now - env.settings.longest_rematch_wait
+            op = LoadProfile(player.id, player.name, now, today, met_since)
             env.store.ask(op, partial(self._loaded, player), failed=env.store.later(again))
         else:
             self._postponed[player] = None

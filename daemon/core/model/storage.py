@@ -87,8 +87,10 @@ class SaveSnapshots(Op[None], frozen=True):
 
 
 class NoteOpponents(Op[None], frozen=True):
-    """Notes that each pair met until `at`, for both profiles. A meeting may be forgotten once
-    it is older than `forget_before`."""
+    """Notes that each pair met until `at`, in a match that did not finish, for both profiles.
+
+    A meeting may be forgotten once it is older than `forget_before`.
+    """
 
     pairs: tuple[tuple[str, str], ...]
     at: float
@@ -197,6 +199,8 @@ class LoadProfile(Op[Profile], frozen=True):
     at: float
     rated_since: float | None = None
     """`Profile.rated_at` lists their rated matches from this time on."""
+    met_since: float | None = None
+    """`Profile.opponents` has those whom they have met in a finished match from this time on."""
 
 
 class LoadMatch(Op[MatchRecord | None], frozen=True):

@@ -14,6 +14,13 @@ def sides_of(match: MatchRecord) -> list[list[Participant]]:
     return sides
 
 
+def rival_pairs(match: MatchRecord) -> tuple[tuple[str, str], ...]:
+    """The UUIDs that a match makes recent opponents. Only a queued match of two sides makes any."""
+    if not match.is_queued or len(sides := sides_of(match)) != 2:
+        return ()
+    return tuple([(one.player, other.player) for one in sides[0] for other in sides[1]])
+
+
 def mean_rating(side: list[Participant]) -> float:
     return sum([participant.rating for participant in side]) / len(side)
 

@@ -10,7 +10,6 @@ from daemon.config import settings_from
 from daemon.core.model.storage import Request
 from daemon.lab.bench.figures import Sample
 from daemon.lab.network import Network
-from daemon.lab.network.player import FakePlayer
 
 Counted = Literal["operations", "rows", "messages"]
 
@@ -42,22 +41,23 @@ def _totals(players: int) -> Counter[str]:
     with Network(settings_from(config)) as network:
         servers = [network.add_server(f"server{number}").name for number in range(_SERVERS)]
         with network.at_once():
-            online = [network.join(f"Player{n}", servers[n % _SERVERS]) for n in range(players)]
+            for number in range(players):
+                network.join(f"Player{number}", servers[number % _SERVERS])
         for _ in range(_WARM_UP_ROUNDS):
-            _play_round(network, online, rng)
+            _play_round(network, rng)
         network.fails = count_and_accept
         network.on_message.append(lambda *_: totals.update(messages=1))
         earlier_rows = network.store.rows_written
         for _ in range(_ROUNDS):
-            totals["matches"] += _play_round(network, online, rng)
+            totals["matches"] += _play_round(network, rng)
         totals["rows"] = network.store.rows_written - earlier_rows
     return totals
 
 
-def _play_round(network: Network, online: list[FakePlayer], rng: random.Random) -> int:
+def _play_round(network: Network, rng: random.Random) -> int:
     """Everyone who is idle queues, and every fight ends. Returns how many there were."""
     with network.at_once():
-        for player in online:
+        for player in network.players.values():
             if not (player.fight or network.core.players.by_id[player.id].tickets):
                 player.type(f"/queue {rng.choice(_KITS)}")
     network.advance(_COUNTDOWN_SECONDS)

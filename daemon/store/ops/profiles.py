@@ -1,14 +1,18 @@
 """A profile is all that is loaded when a player logs in. Each module adds its own part."""
 
 from collections.abc import Sequence
+from heapq import nlargest
+from operator import itemgetter
 
 from daemon.core.model.records import Profile
-from daemon.core.model.storage import LoadProfile
+from daemon.core.model.storage import MAX_OPPONENTS, LoadProfile
+from daemon.core.rating.outcomes import rival_pairs
 from daemon.store.module import Module, Stage, together
 from daemon.store.ops.bans import reattach
+from daemon.store.ops.matches import decode_match
 from daemon.store.ops.names import note_names
 from daemon.store.reads import ReadProfile
-from daemon.store.transaction import Transaction
+from daemon.store.transaction import Query, Transaction
 
 
 def module_for(modules: Sequence[Module]) -> Module:
@@ -25,7 +29,7 @@ def module_for(modules: Sequence[Module]) -> Module:
         await note_names(db, ops)
         profiles = await read(db, ops)
         await reattach(db, {op.player: it for op, it in zip(ops, profiles, strict=True) if it.ban})
-        await _add_rated_times(db, ops, profiles)
+        await _add_recent_play(db, ops, profiles)
         return profiles
 
     return Module(
@@ -33,14 +37,35 @@ def module_for(modules: Sequence[Module]) -> Module:
     )
 
 
-async def _add_rated_times(db: Transaction, ops: list[LoadProfile], loaded: list[Profile]) -> None:
+async def _add_recent_play(db: Transaction, ops: list[LoadProfile], loaded: list[Profile]) -> None:
+    """Fills in when the players' latest rated matches were, and whom they have met lately."""
     profiles = {op.player: profile for op, profile in zip(ops, loaded, strict=True)}
-    if wanted := {op.player: op.rated_since for op in ops if op.rated_since is not None}:
-        for player, at in await db.rows(
+    rated_since = {op.player: op.rated_since for op in ops if op.rated_since is not None}
+    met_since = {op.player: op.met_since for op in ops if op.met_since is not None}
+    recent = """FROM each($1: who TEXT, since FLOAT) AS t CROSS JOIN appearances
+        WHERE player = who AND closed_at >= since"""
+    rated, finished = await db.rows_of(
+        Query(
             tuple[str, float],
-            """SELECT player, closed_at FROM each($1: who TEXT, since FLOAT) AS t
-            CROSS JOIN appearances WHERE player = who AND closed_at >= since AND delta IS NOT NULL
-            ORDER BY closed_at""",
-            list(wanted.items()),
-        ):
-            profiles[player].rated_at += (at,)
+            f"SELECT player, closed_at {recent} AND delta IS NOT NULL ORDER BY closed_at",
+            (list(rated_since.items()),),
+        ),
+        Query(
+            tuple[str, float, str],
+            f"""SELECT player, closed_at, (SELECT record FROM matches WHERE id = match_id)
+            {recent} AND state = 'finished'""",
+            (list(met_since.items()),),
+        ),
+    )
+    for player, at in rated:
+        profiles[player].rated_at += (at,)
+    for player, at, record in finished:
+        met = profiles[player].opponents
+        for one, other in rival_pairs(decode_match(record)):
+            if player in (one, other):
+                rival = other if player == one else one
+                met[rival] = max(at, met.get(rival, at))
+    for player, since in met_since.items():
+        if met := profiles[player].opponents:
+            latest = nlargest(MAX_OPPONENTS, met.items(), key=itemgetter(1))
+            profiles[player].opponents = {rival: at for rival, at in latest if at >= since}

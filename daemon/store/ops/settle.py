@@ -14,7 +14,7 @@ from daemon.store.ops.hindsight import Hindsight
 from daemon.store.ops.matches import APPEARANCES, MATCHES, AppearanceRow, decode_match, match_row
 from daemon.store.ops.players import ERASED, introduce
 from daemon.store.ops.ratings import Posting, RatingBook, reversals
-from daemon.store.ops.skills import learn
+from daemon.store.ops.skills import learn, stored_skills
 from daemon.store.ops.wins import WinLimit, recent_wins
 from daemon.store.transaction import Query, Transaction
 
@@ -40,10 +40,11 @@ def _distinct_runs(ops: list[Settle]) -> Iterator[list[Settle]]:
 
 async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlement]:
     sql = "SELECT id, record FROM matches WHERE id IN each($1) AND closed_at IS NOT NULL"
-    wanted = ((p.player, op.match.kit) for op in ops for p in op.match.participants)
-    found, recent, *book = await db.rows_of(
+    wanted = [(p.player, op.match.kit) for op in ops for p in op.match.participants]
+    found, recent, packed, *book = await db.rows_of(
         Query(tuple[str, str], sql, ([op.match.id for op in ops],)),
         recent_wins(ops),
+        stored_skills(player for player, _ in wanted),
         *RatingBook.queries(wanted, min(op.match.season for op in ops)),
     )
     ratings, limit = RatingBook(*book), WinLimit(recent)
@@ -53,6 +54,7 @@ async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlemen
     hindsight = await _look_back(db, ratings, old)
     learnt = await learn(
         db,
+        packed,
         [(closed.get(key), match) for key, match in closing.items()],
         lambda player, match: match.id in closed and hindsight.was_reset(player, match.claimed_at),
     )

@@ -1,15 +1,21 @@
 """Keeps what closed matches teach of their players' hidden skill."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from daemon.core.model.records import MatchRecord
 from daemon.core.rating.skill import Skill, lessons_of, pack, unpack
 from daemon.store.ops.players import ERASED, SKILLS, SkillRow
-from daemon.store.transaction import Transaction
+from daemon.store.transaction import Query, Transaction
+
+
+def stored_skills(players: Iterable[str]) -> Query[tuple[str, str]]:
+    """Reads what `learn` needs for those players."""
+    return Query(tuple[str, str], f"{SKILLS.select} WHERE player IN each($1)", (list(players),))
 
 
 async def learn(
     db: Transaction,
+    stored: list[tuple[str, str]],
     closings: Sequence[tuple[MatchRecord | None, MatchRecord]],
     is_spared: Callable[[str, MatchRecord], bool] = lambda *_: False,
 ) -> list[dict[str, str]]:
@@ -18,9 +24,7 @@ async def learn(
     A closing is a match's earlier closed record, if this corrects one, and its new record.
     `is_spared` picks the players whose skill a match must not touch, as after a reset.
     """
-    players = list({each.player for _, match in closings for each in match.participants})
-    sql = f"{SKILLS.select} WHERE player IN each($1)"
-    packed = dict(await db.rows(tuple[str, str], sql, players))
+    packed = dict(stored)
     answers: list[dict[str, str]] = []
     for earlier, match in closings:
         undone = [(player, it.undone()) for player, it in lessons_of(earlier)] if earlier else []

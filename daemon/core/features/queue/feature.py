@@ -76,6 +76,7 @@ def install(host: FeatureHost, parties: Parties) -> QueueFeature:
     on(PlayersClaimed, keeping.players_claimed)
     on(PlayersFreed, keeping.players_freed)
     on(events.ClaimCancelled, keeping.claim_cancelled)
+    on(events.MatchClosed, matching.keep_opponents)
     on(events.MatchClosed, matching.offer_requeue)
     on(SaveSnapshots, lobby.profiles.apply_snapshots)
     on(NoteOpponents, lobby.profiles.apply_meetings)

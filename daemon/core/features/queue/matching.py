@@ -20,7 +20,7 @@ from daemon.core.model.storage import NoteOpponents, SaveSnapshots
 from daemon.core.pairing.arbiter import Arbiter
 from daemon.core.pairing.pool import Proposal
 from daemon.core.rating.models import terms_of
-from daemon.core.rating.outcomes import sides_of
+from daemon.core.rating.outcomes import rival_pairs
 from daemon.core.state.env import Env
 from daemon.core.state.players import Players
 from daemon.core.state.profiles import Profiles
@@ -100,8 +100,17 @@ class Matching:
         if before.state == "claimed":
             return self._snapshots(after)
         if before.state == "running" and after.state in ("finished", "resolved", "unfinished"):
-            return self._meeting(after)
+            # They may be free to queue again before the commit, so the meeting holds at once.
+            meeting = self._meet(after, self.env.clock.now)
+            # A login finds the opponents of a finished match in the player's history.
+            return () if after.state == "finished" else meeting
         return ()
+
+    def keep_opponents(self, event: MatchClosed) -> None:
+        """A profile that was loaded while the result was being committed lacks the meeting."""
+        match = event.match
+        if match.state == "finished" and match.ended_at is not None and not event.is_correction:
+            self._meet(match, match.ended_at)
 
     def offer_requeue(self, event: MatchClosed) -> None:
         match, config = event.match, self.env.settings.config
@@ -129,15 +138,10 @@ class Matching:
                 del snapshots[player.id]
         return (SaveSnapshots(snapshots),) if snapshots else ()
 
-    def _meeting(self, match: MatchRecord) -> Writes:
-        """Makes recent opponents of the players of a match with two sides.
-
-        That holds at once, since they may be free to queue again before it is committed.
-        """
-        if not match.is_queued or len(sides := sides_of(match)) != 2:
+    def _meet(self, match: MatchRecord, at: float) -> Writes:
+        """Makes recent opponents of a match's players at once, and returns what stores that."""
+        if not (pairs := rival_pairs(match)):
             return ()
-        pairs = tuple([(one.player, other.player) for one in sides[0] for other in sides[1]])
-        now = self.env.clock.now
-        meeting = NoteOpponents(pairs, now, now - self.env.settings.longest_rematch_wait)
+        meeting = NoteOpponents(pairs, at, at - self.env.settings.longest_rematch_wait)
         self.profiles.apply_meetings(meeting)
         return (meeting,)
