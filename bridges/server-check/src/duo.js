@@ -82,6 +82,10 @@ export class Duo {
     bot.on("physicsTick", pursue);
     try {
       await this.#attacker.until("the match to end", () => this.#attacker.lobbyItem);
+    } catch (error) {
+      const places = this.#both.map(whereIs);
+      const lines = [/** @type {Error} */ (error).message, `swings: ${swings}`, ...places];
+      throw new Error(lines.join("\n"), { cause: error });
     } finally {
       bot.off("physicsTick", pursue);
       for (const player of this.#both) player.bot.clearControlStates();
@@ -89,4 +93,10 @@ export class Duo {
     await this.inLobby();
     return swings;
   }
+}
+
+/** @param {Client} player */
+function whereIs({ name, bot }) {
+  const ground = bot.blockAt(bot.entity.position.offset(0, -1, 0))?.name ?? "a chunk never sent";
+  return `${name} is at ${bot.entity.position.floored()}, on ${ground}`;
 }
