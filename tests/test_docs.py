@@ -11,7 +11,8 @@ from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).resolve().parent.parent
 README = ROOT / "README.md"
-PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
+GUIDE = ROOT / "docs/guide/README.md"
 
 
 def tokens(page):
@@ -47,13 +48,14 @@ def broken_links(page):
     ]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
     assert broken_links(page) == []
 
 
-def test_the_readme_links_to_every_page():
-    assert set(PAGES) - {file for file, _ in links(README)} == {README}
+def test_the_readme_or_the_guide_links_to_every_page():
+    linked = {file for index in (README, GUIDE) for file, _ in links(index)}
+    assert set(PAGES) - linked - {README, GUIDE} == set()
 
 
 def test_a_missing_file_image_or_heading_is_found(tmp_path):
