@@ -1,5 +1,8 @@
 """A command that needs its winner runs only while they are there to get what it gives."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from daemon.core import api
@@ -45,3 +48,24 @@ def test_a_server_that_crashed_before_running_it_waits_for_the_winner_again(won,
     assert (lobby.console, net.core.lobby.alerts.current()) == ({}, [])
     net.join("Ann")
     assert list(lobby.console.values()) == ["give Ann diamond 3"]
+
+
+def test_a_season_that_ends_again_at_a_restore_waits_for_a_slow_servers_receipts():
+    net = network(
+        season={"every-months": 1, "rewards": [{"places": 1, "commands": ["pay {player}"]}]}
+    )
+    first, slow = (net.add_server(name, runs_commands=True) for name in ("first", "slow"))
+    fight(net, "sumo", ann := net.join("Ann", "slow"), net.join("Bob", "slow"))
+    net.win(ann)
+    with closing(sqlite3.connect(":memory:")) as backup:
+        net.store._connection.backup(backup)
+        net.advance(32 * 86400)
+        ann.quit()
+        backup.backup(net.store._connection)
+    net.disconnect(slow)
+    net.restart()
+    net.advance(10)
+    net.connect(slow)
+    net.advance(120)
+    assert net.core.seasons.number == 2
+    assert (list(first.console.values()), list(slow.console.values())) == ([], ["pay Ann"])

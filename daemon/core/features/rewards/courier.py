@@ -55,10 +55,14 @@ class Courier:
             self.forget_server(server.name)
         elif server.name not in self._unconfirmed:
             self._unconfirmed[server.name] = set()
-            self._settled_at = self._env.clock.now + SETTLING_SECONDS
-            self._env.clock.at(self._settled_at, self._reconsider_all)
+            self.hold_commands(SETTLING_SECONDS)
             return True
         return False
+
+    def hold_commands(self, seconds: float) -> None:
+        """Hands out no command for a while, so that servers can say which they have run."""
+        self._settled_at = max(self._settled_at, self._env.clock.now + seconds)
+        self._env.clock.at(self._settled_at, self._reconsider_all)
 
     def forget_server(self, name: str) -> None:
         if self._unconfirmed.pop(name, None):

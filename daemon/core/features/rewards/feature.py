@@ -15,6 +15,9 @@ from daemon.core.state.servers import Servers
 from daemon.core.state.settings import LiveSettings
 from plugin_protocol.messages import CommandDone
 
+_RECONNECT_SECONDS = 20
+"""Every bridge that is running has reconnected within this time of the daemon's start."""
+
 
 def _without_a_server(settings: LiveSettings, servers: Servers) -> Iterator[tuple[str, str]]:
     """Warns ahead of time that no server could run the commands in the config."""
@@ -43,6 +46,10 @@ def install(host: FeatureHost) -> None:
     env, lobby, players = host.env, host.lobby, host.lobby.players
     courier = Courier(env, players, lobby.servers, lobby.profiles)
     collector = Collector(env, courier)
+    if (left := lobby.seasons.seconds_left()) is not None and left <= 0:
+        # The store may come from a backup, so that the overdue season has been paid before.
+        courier.hold_commands(_RECONNECT_SECONDS)
+        env.clock.after(_RECONNECT_SECONDS, collector.review)
 
     def rewards_changed(event: RewardsChanged) -> None:
         env.clock.for_each(players.online(event.players), lambda it: courier.deliver([it.id]))
