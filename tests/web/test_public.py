@@ -108,6 +108,11 @@ async def test_a_shared_link_has_a_title_and_a_description(site):
     assert shared_as(cup) == ["Sumo tournament", "Under way: 2 of 2 are left."]
 
 
+async def test_a_short_board_stays_short_on_its_next_page(site):
+    page = await visit(site, "/leaderboard?kit=sumo&limit=1")
+    assert '<a href="?kit=sumo&amp;limit=1&amp;offset=1">Next</a>' in page
+
+
 async def test_a_player_in_their_placement_matches_has_no_rank(site):
     await change(site, {"season": {"placement-matches": 5}})
     await site.lobby.play("Ann", "Bob")

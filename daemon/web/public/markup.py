@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 from daemon.config import Settings, Voice
 from daemon.core.model.phrases import say_plain
 from daemon.core.model.records import Identity
+from daemon.web.api.fields import Paging
 from daemon.web.views import Page, StandingView
 
 Child: TypeAlias = "Element | str | int | Iterable[Child] | None"
@@ -106,6 +107,8 @@ def tabs(label: str, links: Iterable[tuple[str, str, bool]]) -> Element:
 def pager(page: Page[Any], say: Texts, **query: object) -> Child:
     if page.offset == 0 and page.next_offset is None:
         return None
+    if page.limit != Paging().limit:
+        query["limit"] = page.limit
     parts = []
     if page.items and page.total is not None:
         first, last = page.offset + 1, page.offset + len(page.items)
