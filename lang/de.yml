@@ -394,7 +394,7 @@ admin:
   not-an-entrant: "&c{player} ist nicht im Turnier."
   disqualified: "&a{player} ist disqualifiziert."
   advanced: "&a{player} kommt weiter. Spätere Matches, die sich dadurch ändern, werden wiederholt."
-  nothing-to-advance: "&c{player} hat noch keinen Gegner und kein Match verloren."
+  nothing-to-advance: "&c{player} spielt noch kein Match und hat keines verloren."
   already-locked: "&7Alle Warteschlangen waren schon gesperrt, daher hat sich nichts geändert."
   already-locked-kit: "&7{kit} war schon gesperrt, daher hat sich nichts geändert."
   not-locked: "&7Keine Warteschlange war gesperrt, daher hat sich nichts geändert."

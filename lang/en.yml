@@ -395,7 +395,7 @@ admin:
   not-an-entrant: "&c{player} is not in the tournament."
   disqualified: "&a{player} is disqualified."
   advanced: "&a{player} goes on. Later matches that this changes are played again."
-  nothing-to-advance: "&c{player} has no opponent yet, and has lost no match."
+  nothing-to-advance: "&c{player} is not playing a match yet, and has lost none."
   already-locked: "&7All queues were locked already, so nothing changed."
   already-locked-kit: "&7{kit} was locked already, so nothing changed."
   not-locked: "&7No queue was locked, so nothing changed."

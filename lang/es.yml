@@ -394,7 +394,7 @@ admin:
   not-an-entrant: "&c{player} no está en el torneo."
   disqualified: "&aSe descalificó a {player}."
   advanced: "&a{player} pasa de fase. Se repiten las partidas posteriores que esto cambia."
-  nothing-to-advance: "&c{player} aún no tiene rival y no ha perdido ninguna partida."
+  nothing-to-advance: "&c{player} aún no está jugando una partida y no ha perdido ninguna."
   already-locked: "&7Todas las colas ya estaban bloqueadas, así que nada cambió."
   already-locked-kit: "&7{kit} ya estaba bloqueado, así que nada cambió."
   not-locked: "&7Ninguna cola estaba bloqueada, así que nada cambió."

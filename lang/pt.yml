@@ -394,7 +394,7 @@ admin:
   not-an-entrant: "&c{player} não está no torneio."
   disqualified: "&aA desclassificação de {player} foi feita."
   advanced: "&a{player} avança. As partidas seguintes que isso altera serão jogadas de novo."
-  nothing-to-advance: "&c{player} ainda não tem adversário e não perdeu nenhuma partida."
+  nothing-to-advance: "&c{player} ainda não está jogando uma partida e não perdeu nenhuma."
   already-locked: "&7Todas as filas já estavam bloqueadas, então nada mudou."
   already-locked-kit: "&7{kit} já estava bloqueado, então nada mudou."
   not-locked: "&7Nenhuma fila estava bloqueada, então nada mudou."
