@@ -54,6 +54,8 @@ class Bridge(GameServer):
         for message in messages:
             if isinstance(message, Ending):
                 self._sim.promises.fight_ends(self, message)
+                if not self.connection:
+                    self._sim.admins.lose_patience(message.match)
         super().send(*messages)
 
     def resend(self):

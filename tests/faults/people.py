@@ -243,7 +243,7 @@ class Admins:
 
     def lose_patience(self, match):
         """Sometimes resolves a match whose server is cut off, so that its result comes late."""
-        if self._sim.is_storming and self._random.random() < 0.5:
+        if not self._sim.weather.is_calm and self._random.random() < 0.5:
             self._sim.clock.after(0, partial(self._sim.order, api.ResolveMatch(match)))
 
     def _command(self, kind, kit, match):

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from daemon.core.features.catalog import ACTIONS
 from daemon.lab.network.player import player_id
 
 DESTRUCTIVE = [
@@ -196,3 +197,60 @@ async def test_a_match_is_started_among_named_players(site, kitqueue):
     assert (await kitqueue("start-match", "sumo", "Ann, Bob", "Cat")).code == 0
     order = await site.lobby.started.get()
     assert [[each.name for each in side] for side in order.sides] == [["Ann", "Bob"], ["Cat"]]
+
+
+async def test_a_cheater_is_banned_and_refunded_after_a_preview(site, kitqueue, monkeypatch):
+    await site.lobby.join("Hax", "Vic")
+    match = await site.lobby.play("Hax", "Vic")
+    token = (await kitqueue("staff", "add", "Alex", "moderator", "--json")).json["token"]
+    monkeypatch.setenv("KITQUEUE_TOKEN", token)
+    monkeypatch.setattr(sys, "stdin", Keyboard("y\n"))
+    outcome = await kitqueue("ban", "Hax", "reach", "hacks", "--refund", "1d")
+    assert "Vic, Sumo: rating +16" in outcome.err
+    assert "Wins of Hax taken back: 1." in outcome.out
+    assert (
+        "Hax, by staff:Alex: The ban has no end. Reason: reach hacks"
+        in (await kitqueue("bans")).out
+    )
+    assert "reach hacks" in (await kitqueue("stats", "Hax")).out
+    assert "voided" in (await kitqueue("match", match)).out
+    assert match in (await kitqueue("matches", "--state", "closed", "--player", "vic")).out
+    assert (
+        "rating=+16" in (await kitqueue("audit", "log", "--player", "Vic", "--actor", "alex")).out
+    )
+    mistyped = await kitqueue("ban", "Hax", "7days")
+    assert (mistyped.code, "30m" in mistyped.err) == (2, True)
+
+
+@pytest.mark.parametrize("role", ["viewer", "moderator"])
+async def test_each_role_against_every_command(site, kitqueue, monkeypatch, role):
+    token = (await kitqueue("staff", "add", "Sam", role, "--json")).json["token"]
+    monkeypatch.setenv("KITQUEUE_TOKEN", token)
+    for declared in (action.declared for action in ACTIONS):
+        outcome = await kitqueue(*declared.path, *declared.example.split())
+        assert outcome.code in (0, 1), outcome
+        is_refused = "may only look" in outcome.err or "is for an admin" in outcome.err
+        assert is_refused == (declared.role not in ("viewer", role)), declared.name
+
+
+async def test_rewards_are_listed_held_cancelled_and_sent_again(site, kitqueue):
+    site.configure({"season": {"rewards": [{"places": 1, "commands": ["fly {player}"]}]}})
+    await site.lobby.join("Ann", "Bob")
+    await site.lobby.play("Ann", "Bob")
+    await site.post("reload")
+    await kitqueue("season", "rotate", "--wait")
+    [reward] = (await kitqueue("reward", "list", "ann", "--json")).json["items"]
+    await kitqueue("ban", "Ann")
+    assert "Ann, held by a ban: /fly" in (await kitqueue("reward", "list", "--state", "held")).out
+    assert "Ann is cancelled" in (await kitqueue("reward", "cancel", reward["id"])).out
+    assert (await kitqueue("reward", "cancel", reward["id"])).code == 1
+    assert "sent again" in (await kitqueue("reward", "resend", reward["id"])).out
+    acts = [it["action"] for it in (await site.get("audit", player="Ann"))["items"]]
+    assert acts == ["resend-reward", "cancel-reward", "ban"]
+
+
+async def test_a_servers_console_must_say_yes(site, kitqueue, monkeypatch):
+    monkeypatch.setenv("KITQUEUE_NEEDS_YES", "1")
+    assert "add --yes" in (await kitqueue("lock")).err
+    assert (await site.get("status"))["locked"] is False
+    assert (await kitqueue("lock", "--yes")).code == 0

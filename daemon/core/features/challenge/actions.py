@@ -6,9 +6,9 @@ from msgspec import Meta
 
 from daemon.core.model.admin import AdminCommand, Declaration, KitField, PlayerField
 
-_MOST = 128
+MOST_PLAYERS = 128
 """This is the wire's `MAX_MATCH_PLAYERS`, which is too slow to import here."""
-_Side = Annotated[tuple[PlayerField, ...], Meta(min_length=1, max_length=_MOST)]
+_Side = Annotated[tuple[PlayerField, ...], Meta(min_length=1, max_length=MOST_PLAYERS)]
 
 
 class StartMatch(AdminCommand, frozen=True):
@@ -20,5 +20,7 @@ class StartMatch(AdminCommand, frozen=True):
     kit: KitField
     sides: Annotated[
         tuple[_Side, ...],
-        Meta(min_length=2, max_length=_MOST, description="Each side's players, with commas."),
+        Meta(
+            min_length=2, max_length=MOST_PLAYERS, description="Each side's players, with commas."
+        ),
     ]
