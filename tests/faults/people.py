@@ -246,6 +246,16 @@ class Admins:
         if not self._sim.weather.is_calm and self._random.random() < 0.5:
             self._sim.clock.after(0, partial(self._sim.order, api.ResolveMatch(match)))
 
+    def suspect(self, match):
+        """Sometimes takes a winner for a cheater, since admins who act by habit seldom hit one."""
+        sim, random = self._sim, self._random
+        if not sim.weather.is_calm and random.random() < 0.2:
+            kind = random.choice((api.Refund, api.Refund, api.Ban, api.Reset))
+            command, undo = self._command(kind, None, match)
+            sim.clock.after(delay := random.uniform(0, 10), partial(sim.order, command))
+            if undo:
+                sim.clock.after(delay + random.uniform(0, 5), partial(sim.order, undo))
+
     def _command(self, kind, kit, match):
         """With the command that undoes it, for those that would otherwise end the fun."""
         sim, random = self._sim, self._random

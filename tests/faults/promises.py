@@ -158,6 +158,8 @@ class Promises:
             if event.match.state == "finished":
                 placings, everyone = event.match.placings, event.match.participants
                 self.winners += [each.player for each in everyone if placings[each.side] == 1]
+                if not event.is_correction:
+                    self._sim.admins.suspect(event.match.id)
             stored = self._sim.books.match(event.match.id)
             require(stored["ended_at"] is not None, "a result is committed, then announced")
             self._note_end(event.match)

@@ -17,13 +17,14 @@ from daemon.core.features.challenge.requests import SaveDuelsOff
 from daemon.core.features.queue.requests import RememberLadders
 from daemon.core.features.rewards.requests import Grant, GrantRewards
 from daemon.core.features.season.requests import SaveRules
+from daemon.core.features.staff import requests as staff
 from daemon.core.model import storage
-from daemon.core.model.records import Belief, Cooldown, RealmRules
+from daemon.core.model.records import BanRecord, Belief, Cooldown, RealmRules
 from daemon.store import SyncStore, migrations, ops
 from daemon.store.progress import no_progress
 from daemon.store.transfer.archive import write_archive
 from tests.store import sample
-from tests.store.records import ANN, BOB, CAT, claim, win
+from tests.store.records import ANN, BOB, CAT, claim, uuid, win
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -31,6 +32,8 @@ _WINNER = {"source": "season", "occasion": "1", "prize": "0", "player": ANN, "pl
 _CROWN = Grant(**_WINNER, board="sumo", title="Sumo", coins=500, commands=("crown {player}",))
 _CASUAL = claim("skilled", (BOB, CAT), "classic", season=2, at=201.0)
 _SKILLED = tuple(replace(it, skill=Belief(0.0, 2e4, 0.0, 3600.0)) for it in _CASUAL.participants)
+_HAX, _VIC = uuid(1), uuid(2)
+_REFUNDED = storage.SaveAudit("refund", 263.0, "staff:Alex", "refund", _HAX, {})
 BATCHES = [
     [SaveRules("main", RealmRules(1, None, ("classic",), sample.STARTS, 1, 7.0, (), None))],
     *sample.BATCHES[:-1],
@@ -45,6 +48,14 @@ BATCHES = [
         SaveDuelsOff(ANN, True),
         RememberLadders({"sumo": "ranked"}),
         GrantRewards((_CROWN,), 200.0),
+    ],
+    [win(claim("cheated", (_HAX, _VIC), season=2, at=261.0), at=262.0)],
+    [
+        staff.SaveMember(staff.Member("Alex", "moderator", 263.0), "0" * 64),
+        staff.SaveBan(BanRecord(_HAX, 263.0, 9000.0, "reach", True, "staff:Alex")),
+        staff.BeginRefund("refund", _HAX, ("cheated",), _REFUNDED),
+        *[staff.AdvanceRefund("refund", 263.0, {})] * 3,
+        staff.SaveReset("reset", _HAX, 264.0),
     ],
 ]
 """These give every table a row. A new store module adds a request of its own."""

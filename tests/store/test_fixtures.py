@@ -8,8 +8,9 @@ import pytest
 
 from daemon.core.features.rewards.requests import ReadRewards, Recipient, TakeRewards
 from daemon.core.features.season.requests import FinishRotation, SaveRules
-from daemon.core.features.staff.requests import LiftBan
+from daemon.core.features.staff.requests import LiftBan, PlanUndo, ReadMembers, ReadResult
 from daemon.core.model.records import (
+    BanRecord,
     Cooldown,
     Identity,
     Notice,
@@ -35,7 +36,7 @@ from daemon.store.reads import ReadAudit, ReadProfile, Verify
 from daemon.store.transfer import copying, snapshots
 from tests.store import sample
 from tests.store.freeze import FIXTURES, write_fixtures
-from tests.store.records import ANN, BOB, CAT, DAN, claim, win
+from tests.store.records import ANN, BOB, CAT, DAN, claim, uuid, win
 
 
 @pytest.fixture
@@ -91,6 +92,8 @@ async def test_the_first_format_opens_whole(released):
     ]
     listed = await db.query(ReadLeaderboard(1, "sumo", 0, 9))
     assert [row.name for row in listed.rows] == ["Annika", "Bobby"]
+    victim = (await db.query(ReadResult("staked"))).void.effects[1]
+    assert (victim.past_change, victim.rating_change) == pytest.approx((15.1, 7.55))
     await db.do(LiftBan(CAT))
     archived = await db.query(ReadLeaderboard(1, "sumo", 0, 9))
     assert [row.name for row in archived.rows] == ["Annika", "Catrin", "Bobby"]
@@ -139,6 +142,12 @@ async def test_the_third_format_opens_whole(released):
     assert unpack((await db.query(ReadProfile(BOB))).skill).general > 0
     rewards = (await db.query(ReadRewards(0, 9, ANN))).rewards
     assert {(it.kind, it.state) for it in rewards} == {("coins", "paid"), ("command", "owed")}
+    assert [it.name for it in await db.query(ReadMembers("0" * 64))] == ["Alex"]
+    hax = await db.query(ReadProfile(uuid(1)))
+    assert hax.ban == BanRecord(uuid(1), 263.0, 9000.0, "reach", True, "staff:Alex")
+    undo = await db.query(PlanUndo(uuid(1)))
+    # The winner has been reset since, so only the victim's rating would move.
+    assert (undo.state, [it.rating_change for it in undo.plan.effects]) == ("refunded", [None, -16])
     assert (await db.do(SaveRating("again", DAN, "sumo", 900.0, 1000.0, 999.0))).after is None
     later = await db.do(win(claim("fourth", (ANN, CAT), season=2), at=1000.0))
     assert later.changes[0].standing.friendly_wins == 2
