@@ -2,7 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import asynccontextmanager
 from functools import lru_cache
 from types import GenericAlias
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -101,6 +102,11 @@ class Transaction(ABC):
         """Inserts or replaces. No two of the rows may have one key."""
         if rows:
             await self.execute(table.upsert, list(rows))
+
+    @asynccontextmanager
+    async def indexing_last(self, table: Table[Any]) -> AsyncIterator[None]:
+        """Lets a driver build the table's indexes anew after the block, if no reader would wait."""
+        yield
 
     def announce(self, players: Collection[str] | None = ()) -> None:
         """Tells other daemons to reload the locks, the season and those players (None: all)."""

@@ -5,8 +5,8 @@ It also has the blocking connection, for upgrades, backups and a store without a
 
 import sqlite3
 from abc import abstractmethod
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +19,7 @@ from daemon.store.dialects import SQLITE
 from daemon.store.drivers.base import BUSY_SECONDS
 from daemon.store.errors import NoDatabaseError, StoreUnavailable
 from daemon.store.files import make_folder, replacing
+from daemon.store.tables import Table
 from daemon.store.transaction import READ_ONLY, Access, Transaction, Work
 
 R = TypeVar("R")
@@ -76,6 +77,17 @@ class BaseTransaction(Transaction):
                 await self._roll_back()
                 raise
         return result
+
+    @asynccontextmanager
+    async def indexing_last(self, table: Table[Any]) -> AsyncIterator[None]:
+        sql = """SELECT name, sql FROM sqlite_master
+            WHERE type = 'index' AND tbl_name = $1 AND sql IS NOT NULL"""
+        indexes = await self.rows(tuple[str, str], sql, table.name)
+        for name, _ in indexes:
+            await self.execute(f'DROP INDEX "{name}"')
+        yield  # After an error, the rollback brings the indexes back.
+        for _, definition in indexes:
+            await self.execute(definition)
 
     async def pragma(self, text: str) -> int:
         with reporting("The database failed"):

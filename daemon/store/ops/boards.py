@@ -107,7 +107,14 @@ def earned_place(row: RatingRow, rules: SeasonRules) -> int | None:
 
 
 async def put_rows(db: Transaction, rows: Collection[RatingRow], rules: Rules) -> None:
-    """Stores ratings, each in the place that it has earned. A banned player gets none."""
+    """Stores ratings, each in the place that it has earned."""
+    moves = await give_places(db, rows, rules)
+    await db.put(RATINGS, rows)
+    await recount(db, moves)
+
+
+async def give_places(db: Transaction, rows: Collection[RatingRow], rules: Rules) -> list[Move]:
+    """Sets each row's place, and returns the moves for `recount`. A banned player gets none."""
     places = [earned_place(row, rules[row.season]) for row in rows]
     # A player who has a place is not banned, and that is nearly everyone.
     entering = {
@@ -122,8 +129,7 @@ async def put_rows(db: Transaction, rows: Collection[RatingRow], rules: Rules) -
         if place != row.place and row.player not in banned:
             moves.append((row.season, row.kit, row.place, place))
             row.place = place
-    await db.put(RATINGS, rows)
-    await recount(db, moves)
+    return moves
 
 
 async def delist(db: Transaction, player: str) -> None:

@@ -2,7 +2,7 @@
 
 from daemon.core.model.records import Rotation, SeasonRules
 from daemon.store.ops import global_board
-from daemon.store.ops.ratings import each_count
+from daemon.store.ops.ratings import each_count, open_journals
 from daemon.store.transaction import Transaction
 
 CARRY_ROWS = 10_000
@@ -28,13 +28,8 @@ async def carry_over(
         WHERE {in_share} AND season + 0 = $4 AND kit || '' = name AND rating IS NOT NULL""",
         *(list(rotation.starts.items()), *share, season, rotation.keep),
     )
-    await db.execute(
-        f"""INSERT INTO journal
-            (player, kit, season, serial, at, cause, source, delta, rating, {counts})
-        SELECT player, kit, season, 1, $4, 'season', $5, rating - start, rating, {zeros}
-        FROM ratings WHERE {in_share} AND season + 0 = $1""",
-        *(season + 1, *share, at, str(season)),
-    )
+    carried = "player > $5 AND player <= $6"
+    await open_journals(db, season + 1, at, "season", str(season), carried, *share)
     sums, kits = global_board.summary(season + 1, rules, in_share)
     await db.execute(
         f"""INSERT INTO ratings (player, kit, season, rating, entries, {counts})

@@ -1,12 +1,11 @@
 """Stores the rating journal and its sums. Every change of rating goes through a `RatingBook`."""
 
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 from msgspec.structs import replace
 
-from daemon.core.model.records import COUNTS, Change, Counts, Entry, MatchRecord, Standing
+from daemon.core.model.records import COUNTS, Change, Entry, MatchRecord, Standing
 from daemon.core.model.storage import SaveRating
 from daemon.store.module import Module, Stage, singly
 from daemon.store.ops import boards, global_board
@@ -16,10 +15,9 @@ from daemon.store.ops.erased import erased_among
 from daemon.store.ops.paging import window
 from daemon.store.reads import Cause, RatingPoint, ReadRatingHistory
 from daemon.store.tables import ALL_KITS, CountedRow, OnErase, Table
-from daemon.store.transaction import Query, Transaction
+from daemon.store.transaction import Parameter, Query, Transaction
 
 _UNPLAYED = RatingRow("", "", 0)
-_counts_of = attrgetter(*COUNTS)
 
 
 class JournalRow(CountedRow):
@@ -112,12 +110,7 @@ class RatingBook:
 
     def post(self, posting: Posting, entry: Entry) -> tuple[float | None, float | None]:
         """Journals the entry. Returns the rating before and after it, unless it moves none."""
-        return self.post_counts(posting, entry.player, entry.delta, entry)
-
-    def post_counts(
-        self, posting: Posting, player: str, delta: float | None, counts: Counts
-    ) -> tuple[float | None, float | None]:
-        """Does what `post` does, without the cost of making an `Entry`."""
+        player, delta = entry.player, entry.delta
         kit, season, start, at, cause, source = posting
         row, overall = self._edit(player, kit, season), self._edit(player, ALL_KITS, season)
         before = after = None
@@ -133,8 +126,8 @@ class RatingBook:
                 _note_activity(overall, cause, at)
         row.entries += 1
         line = JournalRow(player, kit, season, row.entries, at, cause, source, delta, after)
-        for count, gain in zip(COUNTS, _counts_of(counts), strict=True):
-            if gain:
+        for count in COUNTS:
+            if gain := getattr(entry, count):
                 setattr(line, count, gain)
                 setattr(row, count, getattr(row, count) + gain)
                 setattr(overall, count, getattr(overall, count) + gain)
@@ -155,6 +148,23 @@ class RatingBook:
         await db.insert(JOURNAL, self._journal)
         await boards.put_rows(db, self._changed.values(), self._rules)
         db.announce([row.player for row in self._journal])
+
+
+async def open_journals(
+    db: Transaction, season: int, at: float, cause: Cause, source: str, who: str, *values: Parameter
+) -> None:
+    """Writes the first line of the journal for ratings that were inserted without a book.
+
+    `who` is a SQL condition that picks their players. Its `values` are numbered from `$5`.
+    """
+    counts = each_count("{}")
+    await db.execute(
+        f"""INSERT INTO journal
+            (player, kit, season, serial, at, cause, source, delta, rating, {counts})
+        SELECT player, kit, season, 1, $2, $3, $4, rating - start, rating, {counts}
+        FROM ratings WHERE {who} AND season + 0 = $1 AND kit <> ''""",
+        *(season, at, cause, source, *values),
+    )
 
 
 def standing_of(seasons: Iterable[RatingRow], current: int) -> Standing:

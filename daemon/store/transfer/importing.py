@@ -2,9 +2,10 @@
 
 import time
 import uuid
+from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from daemon.config import Settings
 from daemon.config.settings import ladders_of
@@ -28,12 +29,15 @@ from daemon.store.store import stored_settings
 from daemon.store.transaction import Transaction
 from daemon.store.transfer.found import Found
 from daemon.store.transfer.kit_map import Choices, KitMap, KitMove
+from daemon.store.transfer.newcomers import add_newcomers
 from daemon.store.transfer.problems import Problems
 from daemon.store.transfer.sources import Source
 
+T = TypeVar("T")
+
 _SAME_RATING = 1e-9
-_ROWS_AT_ONCE = 100_000
-"""Each share rewrites most of the boards' counts, so few large shares are quicker."""
+_ROWS_AT_ONCE = 20_000
+"""Each share rewrites most of the boards' pages, so few large shares are quicker."""
 
 
 @dataclass
@@ -65,13 +69,13 @@ async def import_ratings(
     problems.raise_any("Nothing was imported.")
     if not (source.rows or source.other_wins):
         raise KitqueueError(f"{path} has no player who has played a kit. Nothing was imported.")
-    players, notes = len({row.player for row in rows}), source.notes + kit_map.warnings
+    players, notes = {row.player for row in rows}, source.notes + kit_map.warnings
     if source.other_wins:
         notes.append(
             "Players whose other wins count toward wins-for-rated, and in no kit: "
             f"{len(source.other_wins):,}."
         )
-    report = Imported(source.kind, choices.dry_run, players, kit_map.moves, notes)
+    report = Imported(source.kind, choices.dry_run, len(players), kit_map.moves, notes)
 
     async def work(db: Transaction) -> None:
         now, db.is_bulk = time.time(), True
@@ -80,14 +84,21 @@ async def import_ratings(
         if not choices.dry_run:
             await _prepare_season(db, settings, now)
         other_wins = list(source.other_wins.values())
-        erased = await _erased(db, {row.player for row in chain(rows, other_wins)})
+        erased = await _erased(db, players | source.other_wins.keys())
         if erased:
             notes.append(f"Players left out as they were erased here: {len(erased):,}.")
-        kept = [row for row in rows if row.player not in erased]
-        for start in range(0, len(kept), _ROWS_AT_ONCE):
-            progress("Importing", start, len(kept))
-            await _store(db, kept[start : start + _ROWS_AT_ONCE], choices, report, now)
+        kept = [row for row in rows if row.player not in erased] if erased else rows
+        rated = await _rated(db, players)
+        to_merge = [row for row in kept if row.player in rated] if rated else []
+        for number, some in enumerate(_chunks(to_merge, _ROWS_AT_ONCE)):
+            progress("Merging", number * _ROWS_AT_ONCE, len(to_merge))
+            await _merge(db, some, choices, report, now)
+        report.added += len(kept) - len(to_merge)
         if not choices.dry_run:
+            new = [row for row in kept if row.player not in rated] if rated else kept
+            await add_newcomers(db, new, now, progress)
+            for some in _chunks(kept, _ROWS_AT_ONCE):
+                await introduce(db, {row.player: row.name for row in some if row.name})
             await _store_wins(db, [row for row in other_wins if row.player not in erased])
             await _audit(db, report, now)
 
@@ -112,45 +123,47 @@ async def _prepare_season(db: Transaction, settings: Settings, now: float) -> No
 async def _erased(db: Transaction, players: set[str]) -> set[str]:
     if not await db.rows(tuple[int], "SELECT 1 FROM erased LIMIT 1"):
         return set()
-    listed = list(players)
-    chunks = (listed[start : start + CHUNK] for start in range(0, len(listed), CHUNK))
-    return {player for chunk in chunks for player in await erased_among(db, chunk)}
+    return {player for some in _chunks(players) for player in await erased_among(db, some)}
 
 
-async def _store(
+async def _rated(db: Transaction, players: set[str]) -> set[str]:
+    """Returns those of the players who have a rating or counts here, in any season."""
+    sql = "SELECT DISTINCT player FROM ratings WHERE player IN each($1)"
+    return {it for some in _chunks(players) for (it,) in await db.rows(tuple[str], sql, some)}
+
+
+def _chunks(items: Collection[T], size: int = CHUNK) -> list[list[T]]:
+    listed = list(items)
+    return [listed[start : start + size] for start in range(0, len(listed), size)]
+
+
+async def _merge(
     db: Transaction, rows: list[Found], choices: Choices, report: Imported, now: float
 ) -> None:
-    sql = "SELECT DISTINCT player FROM ratings WHERE player IN each($1)"
-    players = list(dict.fromkeys(row.player for row in rows))
-    rated = {player for (player,) in await db.rows(tuple[str], sql, players)}
-    stored = [row for row in rows if row.player in rated]
-    book = await RatingBook.open(db, [(row.player, row.kit) for row in stored])
-    stored = [row for row in stored if book.has(row.player, row.kit)]
+    book = await RatingBook.open(db, [(row.player, row.kit) for row in rows])
+    stored = [row for row in rows if book.has(row.player, row.kit)]
     known = await _imported_before(db, stored) if stored else set()
     known.update((it.player, it.kit) for it in stored if book.find(it.player, it.kit, book.season))
     starts = {row.kit: row.start or 0.0 for row in rows}
     postings = {kit: Posting(kit, book.season, it, now, "import", "") for kit, it in starts.items()}
     for row in rows:
-        if known and (row.player, row.kit) in known:
+        if (row.player, row.kit) in known:
             entry = _difference(row, book.standing(row.player, row.kit))
             if not choices.overwrite or entry == Entry(row.player, None):
                 report.kept += 1
                 continue
             report.replaced += 1
-            book.post(postings[row.kit], entry)
         else:
+            entry = _difference(row, Standing())
             report.added += 1
-            delta = None if row.rating is None else row.rating - starts[row.kit]
-            book.post_counts(postings[row.kit], row.player, delta, row)
+        book.post(postings[row.kit], entry)
     if not choices.dry_run:
         await book.save(db)
-        await introduce(db, {row.player: row.name for row in rows if row.name})
 
 
 async def _store_wins(db: Transaction, rows: list[Found]) -> None:
     """Keeps the larger number, so that a repeated import adds nothing."""
-    for start in range(0, len(rows), CHUNK):
-        chunk = rows[start : start + CHUNK]
+    for chunk in _chunks(rows):
         await introduce(db, {row.player: row.name for row in chunk})
         await db.execute(
             """UPDATE players SET imported_wins = wins FROM each($1: who TEXT, wins BIGINT) AS found

@@ -13,7 +13,7 @@ from daemon.core.model.storage import ErasePlayer, FindPlayer, ReadStats
 from daemon.errors import KitqueueError
 from daemon.store import open_reader
 from daemon.store.reads import ReadAudit, ReadProfile, Verify
-from daemon.store.transfer import importing
+from daemon.store.transfer import importing, newcomers
 from daemon.store.transfer.kit_map import Choices
 from tests.store.records import ANN, BOB, CAT, claim, win
 
@@ -249,7 +249,7 @@ async def test_an_import_that_is_interrupted_stores_nothing(tmp_path, url, monke
         if step == "Importing" and done:
             raise RuntimeError("interrupted")
 
-    monkeypatch.setattr(importing, "_ROWS_AT_ONCE", 1)
+    monkeypatch.setattr(newcomers, "_PLAYERS_AT_ONCE", 1)
     with pytest.raises(RuntimeError):
         await run(url, write(Path(tmp_path, "in.csv"), CLEAN), fail_halfway)
     assert await standings(url, ANN) == (None, {})
