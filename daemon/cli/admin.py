@@ -1,4 +1,4 @@
-"""What the commands that talk to a running daemon share. It is quick to import."""
+"""Holds what the commands that talk to a running daemon share. It must stay quick to import."""
 
 import os
 import sys

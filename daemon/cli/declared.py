@@ -93,7 +93,8 @@ def _complaint(action: type[AdminCommand], error: TypingError) -> str:
     if error.argument is None:
         return f"Type `kitqueue {action.declared.usage}`."
     name = error.argument.name
-    return f"{name} must be {wanted_in(action, name)}, not {error.word!r}."
+    typed_as = name.upper() if name in action.declared.words else error.argument.flag
+    return f"{typed_as} must be {wanted_in(action, name)}, not {error.word!r}."
 
 
 def _confirm_and_perform(remote: "Remote", command: AdminCommand, yes: bool) -> Done:
@@ -131,7 +132,7 @@ def _parameter(name: str, annotation: object, default: object = Parameter.empty)
 
 def _word(argument: Argument, usage: str) -> Parameter:
     is_many = f"{argument.name}..." in usage
-    about = typer.Argument(metavar=argument.name.upper() + "..." * is_many, help=argument.help)
+    about = typer.Argument(metavar=argument.name.upper(), help=argument.help)
     kind: Any = list[str] if is_many else str
     if argument.is_required:
         return _parameter(argument.name, Annotated[kind, about])

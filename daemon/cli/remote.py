@@ -1,4 +1,4 @@
-"""How a command reaches a running daemon: through its HTTP API, found from the config."""
+"""Lets a command talk to a running daemon's HTTP API, whose address it finds in the config."""
 
 import dataclasses
 import getpass
@@ -116,7 +116,7 @@ class Remote:
         return connection
 
     def _token_text(self) -> str:
-        """Empty without a file, so that the missing daemon is reported before the missing token."""
+        """A missing file gives an empty token, so that a missing daemon is reported first."""
         if isinstance(self.token, str):
             token = self.token.strip()
         else:
@@ -161,7 +161,7 @@ def _url_of(settings: Settings) -> str:
 
 
 def _token_file(settings: Settings) -> Path:
-    """The admin's, or for a user who may not read that, the one that only looks."""
+    """Picks the admin's token file, or the viewer's if this user may read only that one."""
     admin = settings.resolve(settings.config.http.admin_token_file)
     read = settings.resolve(settings.config.http.read_token_file)
     return read if os.access(read, os.R_OK) and not os.access(admin, os.R_OK) else admin

@@ -1,4 +1,4 @@
-"""Who may do what: the roles, the tokens, and the check against cross-site writes."""
+"""Decides who may do what: it has the roles, the tokens and the check for cross-site writes."""
 
 import hashlib
 import hmac
@@ -70,7 +70,7 @@ def stored_digest(token: str) -> str:
 
 
 def _digest(token: str) -> bytes:
-    """Digests are all as long, so comparing them does not even betray a token's length."""
+    """All digests have one length, so comparing them does not even betray a token's length."""
     return hashlib.sha256(token.encode("utf-8", "surrogateescape")).digest()
 
 

@@ -1,4 +1,4 @@
-"""Where a daemon's HTTP side is found from its own machine."""
+"""Works out the URL at which a daemon is reached from its own machine."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""What the web side needs of a running daemon, and what a handler is given."""
+"""Says what the HTTP server needs of a running daemon, and what a route's handler is given."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Backend(Protocol):
     def now(self) -> float: ...
 
     def unready(self) -> str | None:
-        """Why it cannot serve players, if it cannot."""
+        """Says why the daemon cannot serve players, or returns None if it can."""
 
     async def inspect(self, view: Callable[[Core, float], T]) -> T:
         """Calls `view(core, now)` between ticks."""
@@ -39,7 +39,7 @@ class Backend(Protocol):
     async def admin(self, actor: str, command: AdminCommand) -> AdminReply: ...
 
     async def reload(self) -> Sequence[str]:
-        """The problems in the owner's files. With none, they are in force."""
+        """Reads the owner's files and returns their problems. If there are none, they apply."""
 
     async def read(self, op: Op[T]) -> T: ...
 
@@ -54,7 +54,7 @@ class Backend(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """One request, once it is let in."""
+    """A call is a request whose token has been accepted."""
 
     daemon: Backend
     metrics: Metrics

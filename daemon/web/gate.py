@@ -1,4 +1,4 @@
-"""What every request passes: rate limits, tokens, safe headers and one form of refusal."""
+"""Checks each request's rate and token, adds safe headers, and gives all refusals one form."""
 
 import logging
 import math
@@ -27,10 +27,10 @@ from daemon.web.problems import RefusalError
 log = logging.getLogger(__name__)
 
 RATES = dict.fromkeys(Privilege, (100, 500)) | {Privilege.ANYONE: (20, 100)}
-"""Requests a second, and in a burst, from one address. Strangers cannot use up an admin's."""
+"""These are the requests a second, and in a burst, that one address may make in each role."""
 
 _PROBES = ("/healthz", "/readyz")
-"""Never limited: a crowd behind the same proxy must not make the daemon look dead."""
+"""These have no limit, as a crowd behind the same proxy must not make the daemon look dead."""
 
 _SAFE_HEADERS = {
     "Content-Security-Policy": (

@@ -1,4 +1,4 @@
-"""Rate limits by client, in bounded memory."""
+"""Limits how often each client may ask, and remembers a bounded number of clients."""
 
 import ipaddress
 from collections import OrderedDict
@@ -7,7 +7,7 @@ MAX_CLIENTS = 4096
 
 
 class RateLimiter:
-    """A token bucket for each recent client. Past `MAX_CLIENTS` the quietest is forgotten."""
+    """Keeps a token bucket for each recent client, and past `MAX_CLIENTS` forgets the quietest."""
 
     def __init__(self, per_second: float, burst: int) -> None:
         self._per_second = per_second
@@ -18,7 +18,7 @@ class RateLimiter:
         return len(self._buckets)
 
     def spend(self, client: str, now: float) -> float:
-        """Takes one request from the client's allowance: 0, or the seconds until there is one."""
+        """Counts one request. Returns 0 if it is allowed, or else the seconds to wait."""
         left, seen = self._buckets.pop(client, (self._burst, now))
         left = min(self._burst, left + (now - seen) * self._per_second)
         allowed = left >= 1
@@ -29,7 +29,7 @@ class RateLimiter:
 
 
 def client_of(remote: str | None) -> str:
-    """Whom a request counts against. One IPv6 customer holds a whole /64."""
+    """Names the client whom a request counts against. One IPv6 customer holds a whole /64."""
     try:
         address = ipaddress.IPv6Address(remote)
     except ValueError:

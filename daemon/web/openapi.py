@@ -1,4 +1,4 @@
-"""The OpenAPI file, built from the routing table and its types."""
+"""Builds the OpenAPI file from the routing table and its types."""
 
 import re
 from collections.abc import Sequence

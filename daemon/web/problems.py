@@ -1,4 +1,4 @@
-"""How a request is refused."""
+"""Defines the codes, the statuses and the body with which a request is refused."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal

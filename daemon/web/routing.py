@@ -34,7 +34,7 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 class Args(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A misspelt field is refused: a lock that dropped `kit` would close every queue."""
+    """These are the fields of a GET. A misspelt one is refused, so that no filter is ignored."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Route:
 
     @property
     def pattern(self) -> str:
-        """For aiohttp, whose own placeholders stop at a brace, which a name may hold."""
+        """This is the path for aiohttp, whose own placeholders refuse a name with a brace in it."""
         return _PLACEHOLDER.sub(r"{\1:[^/]+}", self.path)
 
     async def read_args(self, request: web.Request) -> Struct:

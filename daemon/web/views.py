@@ -158,7 +158,7 @@ class AdminAct(Struct, frozen=True):
 
 
 def kit_name(kit: str, settings: Settings) -> str:
-    """Without colours. A kit that has left the config goes by its key."""
+    """Returns a kit's name without colours. A kit that has left the config goes by its key."""
     known = settings.config.kits.get(kit)
     return owner_plain(known.name) if known else kit
 

@@ -1,4 +1,4 @@
-"""Tables and figures. Text never counts as markup, and cannot steer the terminal."""
+"""Draws tables and figures. A player's text is never markup, and cannot steer the terminal."""
 
 from collections.abc import Iterable
 from datetime import datetime

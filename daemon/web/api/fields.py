@@ -33,7 +33,7 @@ class Paging(Args, frozen=True, kw_only=True):
 
     @property
     def window(self) -> tuple[int, int]:
-        """The offset and limit to read: one row more, which shows whether another page follows."""
+        """Gives the offset and limit to read. One extra row shows whether another page follows."""
         return self.offset, self.limit + 1
 
     def page(self, rows: Sequence[T], total: int | None = None) -> Page[T]:

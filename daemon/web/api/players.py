@@ -1,4 +1,4 @@
-"""What is stored about players, and the audit log."""
+"""These routes read what is stored about players, and the audit log."""
 
 from typing import Annotated
 
@@ -56,7 +56,7 @@ class AuditPage(Paging, frozen=True):
 
 @routes.get("/api/v1/players", Privilege.READ)
 async def search_players(call: Call, args: Search) -> Page[Identity]:
-    """Everyone who has logged in, by name. If no name begins so, whom it fits otherwise."""
+    """Players by name. If no name has that prefix, those whom it fits as a UUID or a spelling."""
     found = await call.daemon.read(reads.SearchPlayers(args.prefix or "", *args.window))
     if args.prefix and not (found or args.offset):
         found = await call.daemon.read(FindPlayer(args.prefix))

@@ -1,4 +1,4 @@
-"""Every route of the API, and those that describe the daemon itself."""
+"""Gathers every route of the API, and defines those that describe the daemon itself."""
 
 from functools import cache
 from typing import Any
