@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from daemon.lab.network.player import player_id
-from tests.web.browser.using import act, begin, button, card, confirm, log_in, row
+from tests.web.browser.using import CLIPPED, PHONE, act, begin, button, card, confirm, log_in, row
 
 
 @pytest.fixture
@@ -132,6 +132,8 @@ async def test_winners_are_shown_before_a_rotation_and_their_rewards_after(admin
 
     await admin.get_by_role("navigation").get_by_role("link", name="Rewards").click()
     await expect(row(admin, "Rookie").filter(has_text="crown")).to_contain_text("owed")
+    await admin.set_viewport_size(PHONE)
+    assert await admin.evaluate(CLIPPED) == []
     await search(admin, player="Ace")
     await expect(row(admin, "Rookie")).to_have_count(0)
     await expect(row(admin, "500 coins")).to_contain_text("paid")

@@ -1,7 +1,7 @@
 // Sends the admin actions as the daemon declares them, so no page knows their routes or roles.
 
 import { get, post } from "./api.js";
-import { asRefusal } from "./http.js";
+import { asRefusal, Refusal } from "./http.js";
 
 /** @import { Action, Answer, Values } from "./types.js" */
 
@@ -83,6 +83,10 @@ export async function carryOut(action, values) {
   const invented = action.fields.find((field) => field.invented);
   if (!invented) return send(action, values);
   const [place, earlier] = [slot(action, values.player), pendingValues(action, values.player)];
+  if (earlier && Object.keys(values).some((name) => values[name] !== earlier[name])) {
+    const problem = `An earlier payment of ${earlier.amount} is pending. Send that one again first.`;
+    throw new Refusal(409, problem);
+  }
   const key = `dashboard-${crypto.getRandomValues(new BigUint64Array(1))[0]}`;
   const keyed = earlier ?? { [invented.name]: key, ...values };
   sessionStorage.setItem(place, JSON.stringify(keyed));

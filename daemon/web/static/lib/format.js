@@ -22,6 +22,14 @@ export function signed(value) {
   return rounded < 0 ? `−${count(-rounded)}` : `+${count(Math.abs(rounded))}`;
 }
 
+/**
+ * Writes a change of rating as the daemon does. A match can be worth less than a point.
+ * @param {number} value
+ */
+export function signedTenths(value) {
+  return (value < 0 ? "−" : "+") + Number(Math.abs(value).toFixed(1));
+}
+
 /** @param {number | null} value From 0 to 1. */
 export function share(value) {
   return value === null ? NONE : `${Math.round(value * 100)}%`;

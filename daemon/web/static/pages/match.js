@@ -2,7 +2,7 @@
 
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { date, duration, NONE, rating, signed } from "../lib/format.js";
+import { date, duration, NONE, rating, signed, signedTenths } from "../lib/format.js";
 import { repairButtons } from "../views/actions.js";
 import { playerLink, to } from "../views/links.js";
 import { badge, card, heading, muted, table } from "../views/parts.js";
@@ -52,7 +52,11 @@ function seats({ sides }, players) {
     },
     { title: "Rating", cell: (seat) => rating(seat.rating), look: "number" },
     { title: "Skill", cell: (seat) => rating(seat.skill), look: "number wide" },
-    { title: "Change", cell: ({ rating_change: by }) => (by ? signed(by) : NONE), look: "number" },
+    {
+      title: "Change",
+      cell: ({ rating_change: by }) => (by ? signedTenths(by) : NONE),
+      look: "number",
+    },
     { title: "Coins", cell: ({ coins }) => (coins ? signed(coins) : NONE), look: "number wide" },
   ];
   return table(columns, players, (seat) => seat.player, "");

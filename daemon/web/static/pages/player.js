@@ -53,8 +53,13 @@ export async function playerPage({ subject, query }) {
   /** @param {import("../lib/http.js").Query} changes */
   const href = (changes) => to(["players", subject], { ...query, ...changes });
   const kit = query.kit ?? played.items[0]?.match.kit;
-  const main = [await historyCard(stats, kit, href), matchesCard(played, stats.season, href)];
-  const past = stats.past_seasons.map(standingsCard);
+  const history = await historyCard(stats, kit, href);
+  const recent = [nowCard(now), matchesCard(played, stats.season, href), history];
+  const ratings = [
+    standingsCard(stats),
+    skillCard(stats, status),
+    stats.past_seasons.map(standingsCard),
+  ];
   return {
     title: stats.name,
     content: [
@@ -68,21 +73,14 @@ export async function playerPage({ subject, query }) {
           "p",
           { class: "notice" },
           banTerms(stats.ban),
-          muted([" By ", isolated(stats.ban.actor)]),
+          muted([" (by ", isolated(stats.ban.actor), ")"]),
         ),
       pendingPayments(stats.player),
       h(
         "div",
         { class: "split even" },
-        h(
-          "div",
-          { class: "stack" },
-          nowCard(now),
-          standingsCard(stats),
-          past,
-          skillCard(stats, status),
-        ),
-        h("div", { class: "stack" }, main),
+        h("div", { class: "stack" }, recent),
+        h("div", { class: "stack" }, ratings),
       ),
     ],
   };
@@ -191,7 +189,7 @@ function standingsCard({ standings, season }) {
   /** @type {Column<Standing>[]} */
   const columns = [
     { title: "Kit", cell: (row) => row.kit_name ?? "Global" },
-    { title: "#", cell: (row) => count(row.position), look: "number" },
+    { title: "#", cell: (row) => count(row.position), look: "number wide" },
     // Wins and losses are all that an unrated queue has, so they stay on a narrow card too.
     ...STANDING_COLUMNS.map((it) => (it.title === "W–L" ? { ...it, look: "number" } : it)),
   ];

@@ -80,6 +80,7 @@ async function winners() {
   ];
   const rest = (total ?? 0) - items.length;
   return [
+    h("p", {}, "The queues lock, rated matches finish, rewards are given, and ratings are reset."),
     items.length > 0 && h("p", {}, "As the boards stand now, these players win:"),
     table(columns, items, (award) => JSON.stringify(award), "Nobody would get a reward."),
     rest > 0 && muted(`There are ${count(rest)} more: kitqueue season rotate --dry-run lists all.`),

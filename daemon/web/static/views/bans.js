@@ -7,6 +7,6 @@ import { isolated } from "./parts.js";
  */
 export function banTerms({ all_queues: isFromAll, ends_at: end, reason }) {
   const scope = isFromAll ? "all queues" : "rated play";
-  const terms = `From ${scope}, ${end === null ? "with no end" : `until ${date(end)}`}`;
+  const terms = `Banned from ${scope}, ${end === null ? "with no end" : `until ${date(end)}`}`;
   return [terms, reason && [": ", isolated(reason)]];
 }

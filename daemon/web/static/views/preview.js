@@ -1,15 +1,15 @@
 // Shows what an action would do to each player.
 
 import { h } from "../lib/dom.js";
-import { chance, count, signed } from "../lib/format.js";
+import { chance, count, signed, signedTenths } from "../lib/format.js";
 import { isolated, muted, table } from "./parts.js";
 
 /** @import { Effect, Preview } from "../lib/types.js" */
 
 /** @type {[keyof Effect, string, (value: number) => string][]} */
 const FIGURES = [
-  ["rating_change", "Rating", signed],
-  ["past_change", "Past seasons", signed],
+  ["rating_change", "Rating", signedTenths],
+  ["past_change", "Past seasons", signedTenths],
   ["coins", "Coins", signed],
   ["debt", "Debt", count],
 ];
@@ -35,6 +35,7 @@ export function previewOf({ summary, players }) {
     if (players.some((each) => each[name])) columns.push({ title, cell, look: "number" });
   }
   return [
+    h("h3", {}, "If you confirm"),
     h("p", { class: "lines" }, summary),
     players.length > 0 && table(columns, players, (each) => `${each.player} ${each.kit}`, ""),
   ];
