@@ -1,4 +1,4 @@
-"""`kitqueue doctor`: what is wrong with an installation, and the fix. It changes nothing."""
+"""`kitqueue doctor` says what is wrong with an installation, and the fix. It changes nothing."""
 
 import asyncio
 import os

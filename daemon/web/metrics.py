@@ -1,4 +1,4 @@
-"""Prometheus metrics. No label holds what a player chose, so the number of series is bounded."""
+"""Keeps the Prometheus metrics. No label holds a player's text, so the series are bounded."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass

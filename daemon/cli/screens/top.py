@@ -1,4 +1,4 @@
-"""`kitqueue top`: the status, with each queue along the rating axis, kept current."""
+"""`kitqueue top` keeps the status on screen, with each queue along the rating axis."""
 
 import contextlib
 import textwrap

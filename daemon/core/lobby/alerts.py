@@ -14,7 +14,7 @@ _INCIDENT_SECONDS = 3600
 _MAX_INCIDENTS = 100
 _MAX_NAMED = 8
 _WORST = ("store-down", "core-fault", "no-servers", "all-drained", "one-ip")
-"""These stop every match."""
+"""The alerts with these codes stop every match, so they are listed first."""
 
 Check = Callable[[], Iterable[tuple[str, str]]]
 """Gives the code and the message of each thing that is wrong just now."""
@@ -33,7 +33,7 @@ class Alerts:
         self._incidents: dict[str, tuple[Alert, float]] = {}
         """Each incident and the time until which it stands, by its message."""
         self._bridge = env.settings.config.bridge
-        """The settings at the start, since a reload moves no socket."""
+        """The bridge's settings as the daemon started with them. A reload moves no socket."""
         self._raised: set[str] = set()
         self._check_at = 0.0
 
@@ -61,7 +61,7 @@ class Alerts:
             del self._incidents[next(iter(self._incidents))]
 
     def current(self) -> list[Alert]:
-        """Every alert that holds now, with the worst first."""
+        """Lists every alert that holds now, with the worst first."""
         alerts, now = [*self._standing(), *self._checked()], self._env.clock.now
         if not self._env.store.is_up:
             message = "The store is down, so joins are refused. Check the disk or the database."

@@ -39,7 +39,7 @@ class Server:
     failures: int = 0
     backed_off_until: float = 0.0
     load: float = 0.0
-    """The load that it reported or, if that is more, the share of its capacity in use."""
+    """The higher of the load that it reported and the share of its capacity that is in use."""
     players: dict[str, Player] = field(default_factory=dict)
     region: Region = NO_REGION
 
@@ -221,7 +221,10 @@ class Servers:
     def cheapest(
         self, kit: str, players: Sequence[Player], but: Collection[str] = ()
     ) -> str | None:
-        """Picks the least sum of worst latency and weighted load. Ties go to a player's own."""
+        """Picks the server with the lowest cost: the players' worst ping plus its weighted load.
+
+        A tie goes to a server that one of them is on, which spares them a transfer.
+        """
         now, load_weight = self._clock.now, self._settings.config.servers.load_weight_ms
         best, best_cost = None, float("inf")
 
