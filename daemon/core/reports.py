@@ -5,7 +5,7 @@ from __future__ import annotations
 import ipaddress
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from heapq import nsmallest
 from itertools import islice
 from statistics import median
@@ -16,7 +16,6 @@ from msgspec import Struct
 from daemon.config import Kit, owner_plain, plain
 from daemon.core.model.player import Ticket
 from daemon.core.model.records import MatchRecord, Profile
-from daemon.core.pairing.score import ticket_score
 from daemon.core.rating.estimates import as_rating, belief_in
 from daemon.core.rating.models import points_per_skill
 
@@ -265,7 +264,7 @@ def _kit_status(core: Core, kit_queue: KitQueue) -> KitStatus:
         locked=core.seasons.is_locked(kit),
         waiting=kit_queue.players,
         fighting=core.matches.fighting[kit.id],
-        estimate=_usual_wait(kit_queue, core.clock.now),
+        estimate=_usual_wait(core, kit_queue),
         kit=kit.loadout,
         queue_type=kit.queue_type,
         pair_by="score" if kit.mode == "priority-score" else kit.elo.pair_by,
@@ -274,9 +273,15 @@ def _kit_status(core: Core, kit_queue: KitQueue) -> KitStatus:
     )
 
 
-def _usual_wait(kit_queue: KitQueue, now: float) -> float | None:
-    stride = 1 + kit_queue.players // _SAMPLED_WAITS
-    present = [now - it.since for it in islice(kit_queue.pool.tickets(), 0, None, stride)]
+def _usual_wait(core: Core, kit_queue: KitQueue) -> float | None:
+    tickets: Iterable[Ticket]
+    if kit_queue.players <= _SAMPLED_WAITS:
+        tickets = kit_queue.pool.tickets()
+    else:
+        # A pool may sort before it lists its tickets, which in a long queue would stall the daemon.
+        sample = islice(core.queues.waiting, 0, None, kit_queue.players // _SAMPLED_WAITS)
+        tickets = filter(None, (player.tickets.get(kit_queue.kit.id) for player in sample))
+    present = [core.clock.now - ticket.since for ticket in tickets]
     return max(median(present), kit_queue.estimate or 0) if present else kit_queue.estimate
 
 
@@ -314,6 +319,8 @@ def _server_report(server: Server, now: float) -> ServerReport:
 
 
 def _waiting(core: Core, ticket: Ticket) -> Waiting:
+    from daemon.core.pairing.score import ticket_score  # The terminal starts sooner without it.
+
     now, leader = core.clock.now, ticket.members[0]
     kit = core.queues.kit_of(ticket)
     reach = core.queues.by_kit[ticket.kit].pool.reach(ticket, now)

@@ -121,6 +121,13 @@ def test_the_usual_wait_outlasts_a_restart_and_is_never_below_the_present_ones(n
     assert usual_wait(net) == 119
 
 
+def test_a_long_queues_usual_wait_is_its_median(net):
+    for wave, seconds in enumerate((100, 30, 10)):
+        queue("sumo", *(net.join(f"P{wave}-{number}", ip="192.0.2.1") for number in range(150)))
+        net.advance(seconds)
+    assert usual_wait(net) == 40
+
+
 def test_only_a_lock_that_changes_is_audited():
     net = network(**TYPES)
     net.add_server("lobby")

@@ -10,7 +10,7 @@ from daemon.core import reports
 from daemon.core.features.staff.actions import ResolveMatch, VoidMatch
 from daemon.core.model.admin import PlayerField, Preview, Text
 from daemon.core.model.records import OPEN_STATES, MatchRecord
-from daemon.core.model.storage import LoadMatch
+from daemon.core.model.storage import FindPlayer, LoadMatch
 from daemon.store.reads import MAX_PAGE, ReadMatches, ReadRecentMatches
 from daemon.web.access import Privilege
 from daemon.web.api.boards import known_kit
@@ -175,6 +175,9 @@ async def explain(call: Call, args: OfPlayer) -> reports.Explanation:
     Only the admin token is told their `address`.
     """
     found = await call.daemon.inspect(lambda core, _: reports.explain(core, args.player))
+    # Only the store knows former names.
+    if found is None and len(fits := await call.daemon.read(FindPlayer(args.player))) == 1:
+        found = await call.daemon.inspect(lambda core, _: reports.explain(core, fits[0].player))
     if found is None:
         raise RefusalError("unknown", f"No player {quoted(args.player)} is online.")
     return found if call.role is Privilege.ADMIN else structs.replace(found, address=None)

@@ -22,6 +22,17 @@ async def test_a_players_region_is_explained(site, kitqueue):
     assert "region eu" in (await kitqueue("explain", "Ann")).out
 
 
+async def test_a_former_name_is_explained(site, kitqueue):
+    await site.lobby.join("Ann")
+    (ann,) = site.lobby.game.players.values()
+    await site.lobby.quit("Ann")
+    ann.name = "Newname"
+    site.lobby.game.admit(ann)
+    await site.lobby.settle()
+    await site.post("players/Newname/release")  # It is committed after the new name.
+    assert "Newname is idle" in (await kitqueue("explain", "Ann")).out
+
+
 async def test_doctor_warns_of_a_second_server_without_a_spawn_and_of_a_needed_restart(
     site, kitqueue
 ):
