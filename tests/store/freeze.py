@@ -18,6 +18,7 @@ from daemon.core.features.queue.requests import RememberLadders
 from daemon.core.features.rewards.requests import Grant, GrantRewards
 from daemon.core.features.season.requests import SaveRules
 from daemon.core.features.staff import requests as staff
+from daemon.core.features.tournament import requests as tournaments
 from daemon.core.model import storage
 from daemon.core.model.records import BanRecord, Belief, Cooldown, RealmRules
 from daemon.store import SyncStore, migrations, ops
@@ -34,6 +35,9 @@ _CASUAL = claim("skilled", (BOB, CAT), "classic", season=2, at=201.0)
 _SKILLED = tuple(replace(it, skill=Belief(0.0, 2e4, 0.0, 3600.0)) for it in _CASUAL.participants)
 _HAX, _VIC = uuid(1), uuid(2)
 _REFUNDED = storage.SaveAudit("refund", 263.0, "staff:Alex", "refund", _HAX, {})
+_CUP = tournaments.TournamentRecord(
+    "cup", "cup", "sumo", "sumo", "Sumo", 1, 200.0, 210.0, state="finished", seeds=(1, 2)
+)
 BATCHES = [
     [SaveRules("main", RealmRules(1, None, ("classic",), sample.STARTS, 1, 7.0, (), None))],
     *sample.BATCHES[:-1],
@@ -48,6 +52,10 @@ BATCHES = [
         SaveDuelsOff(ANN, True),
         RememberLadders({"sumo": "ranked"}),
         GrantRewards((_CROWN,), 200.0),
+        tournaments.SaveTournament(_CUP),
+        tournaments.SaveTeam("cup", 1, (ANN,)),
+        tournaments.SaveTeam("cup", 2, (CAT,)),
+        tournaments.SaveBouts("cup", (tournaments.Bout(1, "again-0", 0),)),
     ],
     [win(claim("cheated", (_HAX, _VIC), season=2, at=261.0), at=262.0)],
     [

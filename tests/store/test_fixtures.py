@@ -9,6 +9,7 @@ import pytest
 from daemon.core.features.rewards.requests import ReadRewards, Recipient, TakeRewards
 from daemon.core.features.season.requests import FinishRotation, SaveRules
 from daemon.core.features.staff.requests import LiftBan, PlanUndo, ReadMembers, ReadResult
+from daemon.core.features.tournament.requests import Bout, ReadTournament
 from daemon.core.model.records import (
     BanRecord,
     Cooldown,
@@ -143,6 +144,8 @@ async def test_the_third_format_opens_whole(released):
     rewards = (await db.query(ReadRewards(0, 9, ANN))).rewards
     assert {(it.kind, it.state) for it in rewards} == {("coins", "paid"), ("command", "owed")}
     assert [it.name for it in await db.query(ReadMembers("0" * 64))] == ["Alex"]
+    cup = await db.query(ReadTournament("cup", "main"))
+    assert (cup.teams[1], cup.bouts) == ((Identity(ANN, "Annika"),), (Bout(1, "again-0", 0),))
     hax = await db.query(ReadProfile(uuid(1)))
     assert hax.ban == BanRecord(uuid(1), 263.0, 9000.0, "reach", True, "staff:Alex")
     undo = await db.query(PlanUndo(uuid(1)))
