@@ -26,7 +26,7 @@ queue:
 
 elo:
   pair-by: skill
-  global: total
+  global: mean
   matchmaking-follow-traffic: true
   matchmaking-look-past: 4
 
