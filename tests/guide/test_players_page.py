@@ -53,6 +53,8 @@ def test_a_gain_and_a_loss_that_differ(rating, skill, sentence):
 
 
 def test_what_a_rematch_counts_for():
-    weights = [weight for match in ranked_matches(3) for *_, weight in match.rematches]
+    matches = ranked_matches(3)
+    assert sum(it.delta for it in entries_for(matches[2])) == pytest.approx(0)
+    weights = [weight for match in matches for *_, weight in match.rematches]
     assert weights == pytest.approx([1 / 2, 1 / 9])
     assert "counts half, and a third counts a ninth" in PAGE
