@@ -34,6 +34,7 @@ def test_the_ranks_and_seasons():
     assert f"by up to {config.elo.k_factor:.0f} points" in PAGE
     assert f"Play {config.season.placement_matches} ranked matches" in PAGE
     assert f"for {config.season.inactive_days:.0f} days" in PAGE
+    assert config.model_dump(by_alias=True)["elo"]["global"] == "mean"
     assert (config.season.every_months, config.season.keep) == (1, 0)
 
 
