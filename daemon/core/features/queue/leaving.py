@@ -116,16 +116,16 @@ class Leaving:
         """Follows a change that may concern any wait: a lock, a rotation or a reload."""
         is_locked = self.seasons.is_locked()
         why = "lock" if self.seasons.shared.locked else "rotation"
-        outcome = WaitsRechecked(cause, [])
+        ended: list[Ticket] = []
 
         def check(player: Player) -> None:
             if not is_locked:
-                outcome.ended += self.recheck(player.tickets.values())
+                ended.extend(self.recheck(player.tickets.values()))
             elif self.players.is_online(player):
                 self.turn_out(player, f"queue.emptied-by-{why}")
 
         waiting = [*self.queues.waiting, *self.players.online(self.queues.pending)]
-        self.env.clock.for_each(waiting, check, lambda: self.env.events.emit(outcome))
+        self.env.clock.for_each(waiting, check, lambda: self.env.events.emit(WaitsRechecked(cause, ended)))
 
     def _give_up_places(self, player: Player) -> bool:
         leader_id = self.parties.leader_of(player.id)

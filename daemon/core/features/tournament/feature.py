@@ -15,7 +15,7 @@ from daemon.core.features.tournament.playing import Playing
 from daemon.core.features.tournament.requests import ReadTournament, ReadTournaments
 from daemon.core.features.tournament.schedule import REMEMBERED, Timetable
 from daemon.core.features.tournament.state import Tournaments
-from daemon.core.features.tournament.views import TournamentView
+from daemon.core.features.tournament.views import TournamentScreens
 from daemon.core.lobby.commands import Verb, bare
 from daemon.core.match.signals import PlayersFreed
 from daemon.core.model import signals
@@ -33,7 +33,7 @@ def install(host: FeatureHost, parties: Parties, menus: MenuView) -> Tournaments
     entering = Entering(env, lobby.screens, parties, tournaments, playing, ending)
     hosting = Hosting(env, lobby.gates, tournaments, entering, playing, ending)
     timetable = Timetable(env, tournaments, entering)
-    view = TournamentView(env, tournaments)
+    view = TournamentScreens(env, tournaments)
 
     lobby.admin.add(actions.HostTournament, hosting.host)
     lobby.admin.add(actions.StartTournament, hosting.start)
@@ -79,6 +79,6 @@ def install(host: FeatureHost, parties: Parties, menus: MenuView) -> Tournaments
     return tournaments
 
 
-def _verb(entering: Entering, view: TournamentView) -> Verb:
+def _verb(entering: Entering, view: TournamentScreens) -> Verb:
     words = [Verb("join", _PLAY, bare(entering.join)), Verb("leave", _PLAY, bare(entering.leave))]
     return Verb("tournament", _PLAY, bare(view.show), verbs=words)

@@ -43,7 +43,7 @@ def _teams_left(tournament: Tournament) -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class TournamentView:
+class TournamentScreens:
     env: Env
     tournaments: Tournaments
 
