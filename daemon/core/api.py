@@ -57,7 +57,7 @@ from daemon.core.state.outbox import Effects as Effects
 
 
 class ServerConnected(Struct, frozen=True):
-    """After the handshake. An earlier connection by that name must have been reported lost."""
+    """A game server has completed its handshake, and replaces any earlier one of that name."""
 
     server: str
     scopes: frozenset[str] = frozenset(SCOPES)
@@ -70,7 +70,7 @@ class ServerLost(Struct, frozen=True):
 
 
 class ServerRefused(Struct, frozen=True):
-    """Something that gave this name did not know the secret."""
+    """A connection under this server's name was refused for a wrong secret."""
 
     server: str
 
@@ -122,7 +122,7 @@ class CoreFault(Struct, frozen=True):
     until: float
     server: str | None = None
     match: str | None = None
-    """If that server's ending of this match is set aside. Its players must not wait for it."""
+    """The match whose result is being skipped, so that its players can be freed."""
 
 
 Input = (

@@ -72,7 +72,7 @@ class Core:
         self.players, self.servers, self.queues = lobby.players, lobby.servers, self.queue.queues
         self.claims, self.matches = lifecycle.claims, lifecycle.matches
 
-        lifecycle.resyncing.pick_up(stored.matches)
+        lifecycle.resyncing.restore(stored.matches)
         events.deliver()
 
     def receive(self, server: str, message: FromBridge, now: float) -> None:
@@ -138,7 +138,7 @@ class Core:
                 env.events.emit(signals.StoreRefreshed(event.players))
             case api.ClockCorrected():
                 self.clock.correct(event.ahead)
-                env.events.emit(signals.CalendarMoved())
+                env.events.emit(signals.WallClockChanged())
             case api.Reconfigure():
                 self.settings.adopt(event.settings)
                 env.events.emit(signals.Reconfigured())

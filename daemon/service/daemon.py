@@ -1,4 +1,6 @@
-"""A daemon stands by, and then leads its realm until it is deposed or stopped."""
+"""Runs a daemon: it waits as a standby, then serves its realm until it loses the lead or is
+stopped.
+"""
 
 import asyncio
 import contextlib

@@ -1,4 +1,4 @@
-"""Stands between a core and its driver, and decides what follows a bug in the core.
+"""Catches exceptions in the core, and decides when to rebuild it and which inputs to skip.
 
 After an exception the core's state is unknown, so it is never used again: `CoreFailedError` ends
 it, and the next is built from the store and a resync, as after a crash. Servers repeat what was

@@ -13,7 +13,7 @@ def test_a_new_part_starts_a_match_hears_it_end_and_commits_with_its_result():
     core, heard = net.core, []
     for kind in MatchFound, MatchStarted, MatchClosed, SaveDuelsOff:
         core.env.events.on(kind, lambda event: heard.append(type(event)))
-    core.matches.store_with(
+    core.matches.add_extra_writes(
         lambda _, after: (SaveDuelsOff(ann.id, True),) if after.state == "finished" else ()
     )
     kit, sides = core.settings.kits["sumo"], [[core.players.get(it.id)] for it in (ann, bob)]

@@ -128,7 +128,7 @@ def _waits(sim, player):
 
 def _is_allowed(core, members, kit, place):
     refuse = core.lobby.gates.against_waiting
-    return core.queues.is_as_chosen(kit, place.sequence) and not any(
+    return core.queues.has_same_terms(kit, place.sequence) and not any(
         refuse(member, core.settings.kits[kit]) for member in members
     )
 

@@ -92,7 +92,7 @@ def stay_queued_when_a_party_changes(patch):
 
 
 def forget_memos(patch):
-    patch(Keeping, "recall", ignore)
+    patch(Keeping, "restore_from_memo", ignore)
 
 
 def forget_the_loads_put_off_in_an_outage(patch):

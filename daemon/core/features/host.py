@@ -1,4 +1,4 @@
-"""What a feature is plugged into."""
+"""Defines `FeatureHost`: the shared parts of the core that each feature's `install` receives."""
 
 from dataclasses import dataclass
 from random import Random

@@ -53,9 +53,9 @@ class Gates:
         """Adds a rule that keeps a player out of one queue, and ends a wait that has begun."""
         self._for_waiting.append(rule)
 
-    def against_playing(self, player: Player) -> Refusal | None:
+    def refusal_to_play(self, player: Player) -> Refusal | None:
         """What keeps a player from any match that they ask for, a resumed one too."""
-        if refusal := self.against_claiming(player):
+        if refusal := self.refusal_to_claim(player):
             return refusal
         if self._seasons.is_locked():
             return Refusal("locked")
@@ -66,7 +66,7 @@ class Gates:
                 return refusal
         return None
 
-    def against_claiming(self, player: Player) -> Refusal | None:
+    def refusal_to_claim(self, player: Player) -> Refusal | None:
         """What keeps a player even from a match that an admin or a tournament starts."""
         if not player.free or player.server is None:
             return Refusal("busy")
@@ -76,16 +76,16 @@ class Gates:
             return Refusal("loading")
         return None
 
-    def against_joining(self, player: Player) -> Refusal | None:
+    def refusal_to_queue(self, player: Player) -> Refusal | None:
         """What keeps a player from joining any queue now."""
-        if refusal := self.against_playing(player):
+        if refusal := self.refusal_to_play(player):
             return refusal
         for rule in self._for_joining:
             if refusal := rule(player):
                 return refusal
         return None
 
-    def against_kit(self, player: Player, kit: Kit) -> Refusal | None:
+    def refusal_for_kit(self, player: Player, kit: Kit) -> Refusal | None:
         """What keeps a player from playing one kit, in a queue or in a challenge."""
         if self._seasons.is_locked(kit):
             return Refusal("locked", {"kit": painted(kit.name)}, "locked-kit")
@@ -97,18 +97,18 @@ class Gates:
 
     def against_waiting(self, player: Player, kit: Kit) -> Refusal | None:
         """What keeps a player out of one queue. It also ends a wait that has begun."""
-        if refusal := self.against_kit(player, kit):
+        if refusal := self.refusal_for_kit(player, kit):
             return refusal
         for rule in self._for_waiting:
             if refusal := rule(player, kit):
                 return refusal
         return None
 
-    def against_entering(self, player: Player, kit: Kit) -> Refusal | None:
+    def refusal_to_join(self, player: Player, kit: Kit) -> Refusal | None:
         """What keeps a player from beginning to wait in one queue."""
-        return self.against_waiting(player, kit) or self.against_unhosted(kit)
+        return self.against_waiting(player, kit) or self.refusal_if_unhosted(kit)
 
-    def against_unhosted(self, kit: Kit) -> Refusal | None:
+    def refusal_if_unhosted(self, kit: Kit) -> Refusal | None:
         """Refuses a kit that no server hosts. This ends no wait: its server may be restarting."""
         return None if self._servers.is_hosted(kit.loadout) else about_kit(kit, "kit-not-hosted")
 

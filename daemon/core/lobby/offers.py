@@ -1,4 +1,4 @@
-"""What one player has asked of another and not had answered: to join a party, or to fight."""
+"""Keeps the pending party invitations and duel challenges, with their expiry and spam limits."""
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass

@@ -55,7 +55,7 @@ class Transfers:
 
     def _server_reported(self, event: ServerReported) -> None:
         """A new lobby can take those who had nowhere to go. One that closes strands its own."""
-        if event.has_news_of_lobby:
+        if event.lobby_changed:
             bare = [server for server in self._servers.connected.values() if not server.lobby_spawn]
             stranded = [player for server in bare for player in server.players.values()]
             self._env.clock.for_each(stranded, self.rescue)

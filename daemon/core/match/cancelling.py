@@ -51,7 +51,7 @@ class Cancelling:
         env.events.emit(TimeToGoHome({it: home for it, home in homes.items() if it.server != home}))
         # While stakes are being reserved it is not known yet whether there is anything to refund.
         if stage is not ClaimStage.RESERVING:
-            self.give_back(claim)
+            self.refund_and_release(claim)
 
     def give_up_on_travellers(self, claim: Claim) -> None:
         """Calls a match off for the players who are still between two servers."""
@@ -73,7 +73,7 @@ class Cancelling:
             cancel = MatchCancel(match=claim.record.id, attempt=claim.attempt)
             self.env.out.send(claim.server, cancel)
 
-    def give_back(self, claim: Claim) -> None:
+    def refund_and_release(self, claim: Claim) -> None:
         """Returns the stakes before it frees the players, who need them to queue again."""
         free = partial(self.env.events.emit, PlayersFreed(claim.record, claim.players, False))
         if claim.stakes_reserved:

@@ -66,7 +66,7 @@ class Fighting:
         if position.out == last.out:
             self.matches.update(match, record)
         else:
-            self.settling.let_go(match, self.matches.put(match, record))
+            self.settling.release_players(match, self.matches.put(match, record))
         is_milestone = (position.score, position.out) != (last.score, last.out)
         if self.env.store.is_up and (is_milestone or self.matches.is_save_due(match)):
             self.matches.save(match)

@@ -1,4 +1,4 @@
-"""Takes a request as far as its arena order: the claim, the ready check and the stakes.
+"""Prepares a requested match: reserves its players, runs the ready check and takes the stakes.
 
 `starting` takes over from there. Whatever goes wrong on the way ends in `cancelling`.
 """
@@ -141,7 +141,7 @@ class Forming:
         elif claim.stage is ClaimStage.RESERVING:
             self.cancelling.cancel(claim, "no-stakes")
         if claim.stage is ClaimStage.OVER:
-            self.cancelling.give_back(claim)
+            self.cancelling.refund_and_release(claim)
         else:
             self.starting.order(claim)
 

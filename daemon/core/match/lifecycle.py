@@ -23,7 +23,7 @@ class Lifecycle:
 
     It asks for one with `forming.request`, and hears of it through the events `MatchFound`,
     `MatchStarted`, `ClaimCancelled`, `MatchSuspended` and `MatchClosed`. With
-    `matches.store_with` it has writes of its own committed with a start or a result.
+    `matches.add_extra_writes` it has writes of its own committed with a start or a result.
     """
 
     def __init__(self, env: Env, lobby: Lobby) -> None:

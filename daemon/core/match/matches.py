@@ -34,7 +34,7 @@ class OpenMatch:
     timers: list[Timer] = field(default_factory=list)
 
 
-Companion = Callable[[MatchRecord | None, MatchRecord], Writes]
+ExtraWrites = Callable[[MatchRecord | None, MatchRecord], Writes]
 """Given a match before and after a change, returns the writes to commit with that change."""
 
 
@@ -53,7 +53,7 @@ class Matches:
     def __init__(self, env: Env, players: Players, servers: Servers) -> None:
         self._clock, self._store, self._events = env.clock, env.store, env.events
         self._players, self._servers = players, servers
-        self._companions: list[Companion] = []
+        self._extra_writes: list[ExtraWrites] = []
         self.open: dict[str, OpenMatch] = {}
         self.unfinished: dict[str, OpenMatch] = {}
         self.unconfirmed: dict[str, OpenMatch] = {}
@@ -65,16 +65,16 @@ class Matches:
         """How many players are fighting in each kit."""
         self._left: dict[str, list[OpenMatch]] = {}
 
-    def store_with(self, companion: Companion) -> None:
+    def add_extra_writes(self, extra_writes: ExtraWrites) -> None:
         """Has a feature's writes committed with each start, interruption and close of a match.
 
         The record from before is None if the match was not open: when stakes go back before a
         start, and when a closed match is corrected.
         """
-        self._companions.append(companion)
+        self._extra_writes.append(extra_writes)
 
     def writes_for(self, before: MatchRecord | None, after: MatchRecord) -> Writes:
-        return tuple([write for each in self._companions for write in each(before, after)])
+        return tuple([write for each in self._extra_writes for write in each(before, after)])
 
     def live(self, match: str) -> OpenMatch | None:
         return None if match in self.closing else self.open.get(match)

@@ -73,7 +73,7 @@ class ResultView:
         was, now = ladder.division(before), ladder.division(change.after)
         standing, rank = change.standing, player.voice.paint(now.label)
         needed = self.settings.config.season.placement_matches
-        if placing := self.settings.placing(standing):
+        if placing := self.settings.placement_progress(standing):
             tell(player, "result.placing", kit=kit, **placing)
         elif 1 < needed == standing.rated_matches and not standing.seeded:
             tell(player, "result.placed-in", kit=kit, rank=rank)

@@ -1,4 +1,5 @@
-"""Squares the daemon's open matches with the servers', after either side restarts or falls silent.
+"""Reconciles the daemon's open matches with those that a game server reports after a restart or a
+lost link.
 
 A server is the truth about which fights are running on it.
 """
@@ -33,7 +34,7 @@ class Resyncing:
     suspending: Suspending
     settling: Settling
 
-    def pick_up(self, records: Iterable[MatchRecord]) -> None:
+    def restore(self, records: Iterable[MatchRecord]) -> None:
         """Takes over the open matches that the store had at the start."""
         for record in records:
             if record.state == "claimed":

@@ -57,7 +57,7 @@ class Settling:
         also += self.matches.writes_for(match.record if match else None, record)
         self._commit(record, then, failed, also)
 
-    def let_go(self, match: OpenMatch, freed: list[Player], fought: bool = True) -> None:
+    def release_players(self, match: OpenMatch, freed: list[Player], fought: bool = True) -> None:
         """Announces that a match has freed these players, and sends them home."""
         if freed:
             events, server = self.env.events, match.record.server
@@ -86,7 +86,7 @@ class Settling:
                 closed = MatchClosed(env.clock.now, record, settlement.changes, is_correction)
                 env.events.emit(closed)
             if match:
-                self.let_go(match, self.matches.remove(match), fought)
+                self.release_players(match, self.matches.remove(match), fought)
             then()
 
         def not_stored() -> None:
@@ -119,7 +119,7 @@ class Settling:
             freed = self.matches.put(match, stopped)
             for player in freed if fought else ():
                 self.env.out.tell(player, "result.pending")
-            self.let_go(match, freed, fought)
+            self.release_players(match, freed, fought)
 
     def _tell(self, part: Participant, op: Settle, settlement: Settlement, is_late: bool) -> None:
         """Someone who left while the result was being committed gets it as a notice."""

@@ -62,7 +62,7 @@ class Suspending:
             self.env.events.emit(MatchSuspended(now, record))
             for player in self._present(record):
                 self._remind(player, record, "unfinished.interrupted")
-        self.settling.let_go(match, self.matches.put(match, record))
+        self.settling.release_players(match, self.matches.put(match, record))
         self.schedule(match)
         self.matches.save(match, then, failed, also)
 
@@ -90,7 +90,7 @@ class Suspending:
             self.settling.refund(record, then=announce)
         elif before:
             self.stop(match)
-            self.settling.let_go(match, self.matches.put(match, before), fought=False)
+            self.settling.release_players(match, self.matches.put(match, before), fought=False)
             self.schedule(match)
             self.matches.save(match)
             announce()

@@ -1,4 +1,4 @@
-"""Pieces of text that depend on who reads them."""
+"""Defines `Phrase`: a text that is rendered later, in each reader's language and colours."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -32,13 +32,13 @@ def phrase(key: str, /, **values: object) -> Phrase:
 
 @lru_cache(_CACHED_TEXTS)
 def kit_text(voice: Voice, key: str, kit_name: str) -> str:
-    """A text whose only value is a kit. They are most of all chat, so each is rendered once."""
+    """Renders a text whose only value is a kit. Most chat is such, so each is rendered once."""
     return voice.say(key, kit=voice.paint(kit_name))
 
 
 @lru_cache(_CACHED_TEXTS)
 def fixed_text(voice: Voice, key: str) -> str:
-    """A text with no values. A plain `str` also packs several times faster than a `Styled`."""
+    """Renders a text with no values, as a plain `str`, which packs faster than a `Styled`."""
     return str(voice.say(key))
 
 
@@ -47,7 +47,7 @@ def painted(owner_text: str) -> Phrase:
 
 
 def listing(items: Iterable[Phrase | str], most: int = _MAX_LISTED) -> Phrase:
-    """The first `most` items, then +N for the others."""
+    """Lists the first `most` items, and counts the others as +N."""
     everything = list(items)
 
     def render(voice: Voice) -> str:
@@ -65,7 +65,7 @@ def joined(phrases: Sequence[Phrase], separator: str = "\n") -> Phrase:
 
 
 def duration(seconds: float) -> Phrase:
-    """In its two largest units, such as 2d 23h or 45s."""
+    """Gives a length of time in its two largest units, such as 2d 23h or 45s."""
 
     def render(voice: Voice) -> str:
         left, parts = max(1, math.ceil(seconds)), list[str]()
@@ -85,7 +85,7 @@ def clock(seconds: int) -> str:
 
 
 def signed(change: float) -> str:
-    """To a tenth, since a match can be worth less than a point."""
+    """Formats a change with its sign and one decimal, as a match can be worth under a point."""
     return f"{round(change, 1) + 0.0:+.1f}".removesuffix(".0")
 
 

@@ -36,7 +36,7 @@ class StoreRecovered(Struct):
     """The store is up again after an outage."""
 
 
-class CalendarMoved(Struct):
+class WallClockChanged(Struct):
     """The machine's clock was corrected, so dates on the calendar fall at other times."""
 
 
@@ -44,7 +44,7 @@ class ServerReported(Struct):
     """A connected server said what it hosts and whether it has a lobby."""
 
     server: str
-    has_news_of_lobby: bool
+    lobby_changed: bool
     """Whether it has gained or lost its lobby spawn."""
 
 

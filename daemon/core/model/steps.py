@@ -4,6 +4,6 @@ from collections.abc import Iterator
 
 
 def finish(steps: Iterator[object]) -> None:
-    """Does it all at once."""
+    """Runs a generator of steps to its end, without pausing."""
     for _ in steps:
         pass

@@ -116,12 +116,12 @@ class DuelPool(Pool):
                 if _entry(lower, lower.above) > entry:
                     self._make_due(lower)
                 else:
-                    yield from self._look_at(lower, lower.above, now)
+                    yield from self._review_at(lower, lower.above, now)
             if (done := done + 1) % _PAIRS_PER_STEP == 0:
                 yield None
         due.clear()  # It is empty, but would keep the room of a burst.
 
-    def _look_at(self, lower: Ticket, upper: Ticket, now: float) -> Iterator[Proposal]:
+    def _review_at(self, lower: Ticket, upper: Ticket, now: float) -> Iterator[Proposal]:
         wake_at = NEVER
         for low, high in self._pairs(lower, upper, now):
             legal_at = self._legal_at(low, high, now)

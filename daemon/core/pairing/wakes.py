@@ -1,4 +1,4 @@
-"""Alarms for searches that failed and may succeed later."""
+"""Remembers when each ticket's failed search for opponents is next worth repeating."""
 
 from collections.abc import Iterator
 from heapq import heapify, heappop, heappush

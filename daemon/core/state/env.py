@@ -1,4 +1,4 @@
-"""The five services that nearly every part of the core uses, handed over as one."""
+"""Bundles the clock, settings, outbox, store client and event bus."""
 
 from dataclasses import dataclass
 

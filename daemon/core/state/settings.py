@@ -166,7 +166,7 @@ class LiveSettings:
     def kit_label(self, kit: str) -> Phrase:
         return painted(self.kit_name(kit))
 
-    def placing(self, standing: Standing) -> dict[str, int] | None:
+    def placement_progress(self, standing: Standing) -> dict[str, int] | None:
         """Gives `played` and `needed` while a player is in their placement matches.
 
         Where one match is enough there is nothing to count, and a newcomer has the starting rank.
@@ -180,13 +180,13 @@ class LiveSettings:
         """Whether a player has no rank yet in that queue or, for None, on the global board."""
         if kit is not None:
             is_rated = kit in self.kits and self.kits[kit].rated
-            return is_rated and self.placing(player.standing(kit)) is not None
+            return is_rated and self.placement_progress(player.standing(kit)) is not None
         standings = [player.standing(each.id) for each in self.kits.values() if each.rated]
         played, seeded = (
             sum(it.rated_matches for it in standings),
             any(it.seeded for it in standings),
         )
-        return self.placing(Standing(rated_matches=played, seeded=seeded)) is not None
+        return self.placement_progress(Standing(rated_matches=played, seeded=seeded)) is not None
 
     def rank_label(self, rating: float) -> Phrase:
         return painted(self.ladder.division(rating).label)

@@ -1,4 +1,5 @@
-"""Players whom two servers report at once.
+"""Remembers the earlier server of a player whom two servers report, in case the later one loses
+them.
 
 Links are not in step with each other, so the join that came last may be the older news. What the
 other server said is kept until it says that the player left, in case it turns out to be right.

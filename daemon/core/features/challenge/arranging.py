@@ -31,8 +31,8 @@ class Arranging:
     def refusal_for(self, player: Player, kit: Kit) -> Refusal | None:
         """What keeps a player from a challenge in that kit."""
         gates = self.gates
-        refusal = gates.against_playing(player) or gates.against_kit(player, kit)
-        return refusal or gates.against_unhosted(kit)
+        refusal = gates.refusal_to_play(player) or gates.refusal_for_kit(player, kit)
+        return refusal or gates.refusal_if_unhosted(kit)
 
     def start_for(self, asker: Player, kit: Kit, sides: Sides, rounds: int | None = None) -> bool:
         """Starts a match that a player asked for, or tells them why not."""
@@ -55,12 +55,12 @@ class Arranging:
         if not kit.enabled:
             return phrase("refused.kit-disabled", kit=painted(kit.loadout_name))
         for player in players:
-            if self.gates.against_claiming(player):
+            if self.gates.refusal_to_claim(player):
                 return _not_free(player, kit)
         if server := self.servers.cheapest(kit.loadout, players):
             terms = friendly_terms(kit, rounds)
             return self.forming.request(MatchRequest("challenge", kit, sides, terms, server))
-        unhosted = self.gates.against_unhosted(kit)
+        unhosted = self.gates.refusal_if_unhosted(kit)
         return unhosted.text if unhosted else phrase("resume.no-server")
 
 

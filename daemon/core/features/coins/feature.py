@@ -23,7 +23,7 @@ _COINS = "kitqueue.coins"
 _MAX_DIGITS = 12
 
 
-def _against_stake(player: Player, kit: Kit) -> Refusal | None:
+def _refusal_for_stake(player: Player, kit: Kit) -> Refusal | None:
     if kit.stake and player.profile and player.profile.coins < kit.stake:
         return about_kit(kit, "not-enough-coins", stake=kit.stake, coins=player.profile.coins)
     return None
@@ -120,4 +120,4 @@ def install(host: FeatureHost) -> None:
     lobby.routes.from_server(MoveCoins, coins.from_server)
     lobby.admin.add_for_player(Deposit, coins.from_admin, strangers=True)
     lobby.admin.add_for_player(Withdraw, coins.from_admin, strangers=True)
-    lobby.gates.add_waiting_rule(_against_stake)
+    lobby.gates.add_waiting_rule(_refusal_for_stake)

@@ -26,7 +26,7 @@ class Cooldowns:
         for player, cooldown in sorted(stored.items()):
             self._keep(player, cooldown)
 
-    def against_playing(self, player: Player) -> Refusal | None:
+    def refusal_to_play(self, player: Player) -> Refusal | None:
         seconds = self.seconds_left(player.id)
         return Refusal("cooldown", {"time": duration(seconds)}) if seconds else None
 
@@ -68,7 +68,7 @@ class Cooldowns:
 
 def install(host: FeatureHost) -> Cooldowns:
     cooldowns = Cooldowns(host.env, host.lobby.players, host.stored.cooldowns)
-    host.lobby.gates.add_playing_rule(cooldowns.against_playing)
+    host.lobby.gates.add_playing_rule(cooldowns.refusal_to_play)
     host.env.events.on(ClaimCancelled, cooldowns.claim_cancelled)
     host.env.events.on(PlayerErased, lambda event: cooldowns.forgive(event.player))
     return cooldowns

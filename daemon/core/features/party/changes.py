@@ -135,7 +135,7 @@ class PartyChanges:
                 self.parties.remove(each)
             self.parties.form(roster)
 
-    def recall(self, event: PlayerArrived) -> None:
+    def restore_from_memo(self, event: PlayerArrived) -> None:
         """Forms the party of a memo again, unless someone in it has moved on since."""
         if not (event.memo and event.memo.party):
             return

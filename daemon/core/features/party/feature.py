@@ -17,6 +17,6 @@ def install(host: FeatureHost) -> Parties:
     changes = PartyChanges(env, lobby.players, parties, Offers[None](env, _MAX_INVITATIONS))
     lobby.commands.add(PartyCommands(env.out, lobby.lookups, parties, changes).verb())
     lobby.routes.from_server(SetParty, changes.adopt)
-    env.events.on(PlayerArrived, changes.recall)
+    env.events.on(PlayerArrived, changes.restore_from_memo)
     env.events.on(PlayerGone, changes.player_gone)
     return parties

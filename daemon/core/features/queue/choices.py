@@ -1,8 +1,8 @@
-"""A *choice* is a queue together with what was at stake in it when the player chose it.
+"""Keeps a player from being put back into a queue that has changed since they chose it.
 
-Memos and the list for /requeue outlive edits of the config. They hold choices, so that nobody is
-put back into a queue that has since become rated, dearer or a team game. A choice is written
-`sumo 1 50 2`: the queue's id, 1 if it was rated, its stake, and the size of its teams.
+A *choice* is a queue together with its terms at that time. Memos and the list for /requeue outlive
+edits of the config, so they hold choices. One is written `sumo 1 50 2`: the queue's id, 1 if it was
+rated, its stake, and the size of its teams.
 """
 
 from functools import lru_cache

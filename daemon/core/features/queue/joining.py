@@ -56,7 +56,7 @@ class Joining:
             first = self.env.settings.first_queue(kit.loadout)
             if kit.queue_type != queue_type if queue_type else kit is not first:
                 continue
-            if not (kit.stake or kit.id in joined or self.gates.against_entering(player, kit)):
+            if not (kit.stake or kit.id in joined or self.gates.refusal_to_join(player, kit)):
                 by_preference.setdefault(self._preference(player, kit), []).append(kit)
         if by_preference:
             self._join(player, self.random.choice(by_preference[min(by_preference)]))
@@ -91,7 +91,7 @@ class Joining:
     # The way in.
 
     def _may_join(self, player: Player, kit: Kit | None = None) -> bool:
-        refusal = self.gates.against_joining(player)
+        refusal = self.gates.refusal_to_queue(player)
         if refusal is None and self.parties.leader_of(player.id) != player.id:
             refusal = Refusal("not-leader")
         if refusal:
@@ -99,7 +99,7 @@ class Joining:
         return refusal is None
 
     def _join(self, leader: Player, kit: Kit) -> None:
-        settings, refusal = self.env.settings, self.gates.against_entering(leader, kit)
+        settings, refusal = self.env.settings, self.gates.refusal_to_join(leader, kit)
         limit = settings.limit(leader, settings.config.queue.max_kits, _MAX_KITS)
         if not refusal and limit is not None and len(self.queues.kits_of(leader)) >= limit:
             refusal = Refusal("too-many-kits", {"limit": limit})
@@ -116,12 +116,12 @@ class Joining:
             self._enter(leader, kit, place)
 
     def _enter(self, leader: Player, kit: Kit, place: Place) -> None:
-        """Those who come back to a wait that had begun are told nothing, unless they may not."""
+        """Adds the ticket. A wait that is restored is silent, unless it is refused."""
         other, is_new = next(iter(leader.tickets.values()), None), place.since is None
         members = other.members if other else tuple(self.parties.present(leader))
         # A solo player who is joining was checked a moment ago.
         for member in () if is_new and len(members) == 1 else members:
-            refusal = self.gates.against_joining(member) if is_new else None
+            refusal = self.gates.refusal_to_queue(member) if is_new else None
             if refusal := refusal or self.gates.against_waiting(member, kit):
                 if is_new:
                     self.gates.refuse(member, refusal, kit)
@@ -150,7 +150,7 @@ class Joining:
             kit = self.env.settings.kits.get(kit_id)
             if kit is None or kit_id in leader.tickets:
                 continue
-            if self.queues.is_as_chosen(kit_id, place.sequence):
+            if self.queues.has_same_terms(kit_id, place.sequence):
                 self._enter(leader, kit, place)
             else:
                 self.leaving.tell_party(leader, "queue.terms-changed", kit=painted(kit.name))

@@ -1,4 +1,4 @@
-"""Keeps players' places current and safe while things happen to them.
+"""Preserves a player's queue places through a cancelled match, a change of server and a restart.
 
 A place is held through a found match that may never start, set aside during a change of server,
 recalled from a memo after a restart, and sorted again when a rating changes.
@@ -40,7 +40,7 @@ class Keeping:
         """Sorts their tickets by what holds now, and ends or begins the waits that it decides."""
         player = event.player
         if player.tickets and player.profile is None:
-            self.set_aside(player)
+            self.pause_places(player)
         elif player.tickets:
             self.leaving.recheck(player.tickets.values())
             self.queues.reindex(player.tickets.values())
@@ -53,7 +53,7 @@ class Keeping:
 
     # A player travels.
 
-    def set_aside(self, player: Player) -> None:
+    def pause_places(self, player: Player) -> None:
         """Keeps the places of someone who cannot be paired, or their party's, out of the pools."""
         places = places_of(self.queues.remove_all(player))
         if leader := self.players.get(self.parties.leader_of(player.id)):
@@ -64,9 +64,9 @@ class Keeping:
     def player_gone(self, event: signals.PlayerGone) -> None:
         self.queues.take_held(event.player)
         if not event.logged_out:
-            self.set_aside(event.player)
+            self.pause_places(event.player)
 
-    def recall(self, event: signals.PlayerArrived) -> None:
+    def restore_from_memo(self, event: signals.PlayerArrived) -> None:
         """Gives back the places that the player's server has kept for them."""
         player, memo, now = event.player, event.memo, self.env.clock.now
         party = self.parties.of(player.id)
@@ -99,7 +99,7 @@ class Keeping:
         """A party that loses a member to a match of their own cannot go on waiting."""
         for player in event.players:
             if self.parties.of(player.id):
-                self.leaving.turn_out(player, "party.left-queues", player=player.name)
+                self.leaving.remove_party(player, "party.left-queues", player=player.name)
             elif player.tickets:
                 self.hold(player, event.match.id)
 

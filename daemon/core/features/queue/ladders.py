@@ -1,4 +1,5 @@
-"""Has the store remember which of a kit's types holds the ratings under the kit's own key.
+"""Records which queue type owns each kit's main ratings, so that editing the types never moves
+them.
 
 The first rated type that a kit ever has takes them, for good. Otherwise adding, removing or
 reordering types would hand one type's ratings to another.

@@ -54,7 +54,7 @@ class Leaving:
                 self.env.out.tell(member, "party.left-queues", player=player.name)
         return True
 
-    def turn_out(self, member: Player, key: str, /, **values: object) -> None:
+    def remove_party(self, member: Player, key: str, /, **values: object) -> None:
         """Takes a whole party out of every queue, and tells them why if they were in any."""
         if self._give_up_places(member):
             self.tell_party(member, key, **values)
@@ -67,7 +67,7 @@ class Leaving:
             if kit is None:
                 self.queues.remove(ticket)
                 self.tell_party(leader, "queue.kit-removed", kit=ticket.kit)
-            elif not self.queues.is_as_chosen(ticket.kit, ticket.sequence):
+            elif not self.queues.has_same_terms(ticket.kit, ticket.sequence):
                 self.queues.remove(ticket)
                 self.tell_party(leader, "queue.terms-changed", kit=painted(kit.name))
             else:
@@ -122,10 +122,12 @@ class Leaving:
             if not is_locked:
                 ended.extend(self.recheck(player.tickets.values()))
             elif self.players.is_online(player):
-                self.turn_out(player, f"queue.emptied-by-{why}")
+                self.remove_party(player, f"queue.emptied-by-{why}")
 
         waiting = [*self.queues.waiting, *self.players.online(self.queues.pending)]
-        self.env.clock.for_each(waiting, check, lambda: self.env.events.emit(WaitsRechecked(cause, ended)))
+        self.env.clock.for_each(
+            waiting, check, lambda: self.env.events.emit(WaitsRechecked(cause, ended))
+        )
 
     def _give_up_places(self, player: Player) -> bool:
         leader_id = self.parties.leader_of(player.id)

@@ -186,7 +186,7 @@ class MenuView(View):
         joined = kit.id in self._queues.kits_of(player)
         fighting = self._matches.fighting[kit.id]
         texts = [voice.say("menu.counts", waiting=queue.players, fighting=fighting)]
-        if kit.rated and (placing := self._settings.placing(player.standing(kit.id))):
+        if kit.rated and (placing := self._settings.placement_progress(player.standing(kit.id))):
             texts.append(voice.say("menu.placing", **placing))
         elif kit.rated and player.profile:
             rating = player.rating(kit)
@@ -201,7 +201,7 @@ class MenuView(View):
         texts.append(self._invitation(player, kit, joined))
         item = Item(
             slot=slot,
-            icon="barrier" if self._gates.against_unhosted(kit) else kit.icon,
+            icon="barrier" if self._gates.refusal_if_unhosted(kit) else kit.icon,
             name=voice.say("menu.kit", kit=voice.paint(kit.name)),
             lore=_lore(*texts),
             count=min(_MAX_STACK, max(1, queue.players)),
@@ -214,7 +214,7 @@ class MenuView(View):
             self._joining.toggle(player, kit)
 
     def _invitation(self, player: Player, kit: Kit, joined: bool) -> Styled:
-        refusal = self._gates.against_entering(player, kit)
+        refusal = self._gates.refusal_to_join(player, kit)
         if refusal and not joined:
             return Styled(refusal.text(player.voice))
         return player.voice.say("menu.click-to-leave" if joined else "menu.click-to-join")

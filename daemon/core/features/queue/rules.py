@@ -19,7 +19,7 @@ def largest_party(kit: Kit) -> int:
     return kit.team_size if kit.mode == "mmr" or kit.team_size > 1 else kit.players
 
 
-def _against_ping(player: Player, limit: int | None) -> Refusal | None:
+def _refusal_for_ping(player: Player, limit: int | None) -> Refusal | None:
     if limit is not None and player.ping > limit:
         return Refusal("ping-too-high", {"ping": player.ping, "limit": limit})
     return None
@@ -31,8 +31,8 @@ class QueueRules:
     settings: LiveSettings
     parties: Parties
 
-    def against_joining(self, player: Player) -> Refusal | None:
-        return _against_ping(player, self.settings.config.queue.max_ping)
+    def refusal_to_queue(self, player: Player) -> Refusal | None:
+        return _refusal_for_ping(player, self.settings.config.queue.max_ping)
 
     def against_waiting(self, player: Player, kit: Kit) -> Refusal | None:
         if not kit.queue:
@@ -41,9 +41,9 @@ class QueueRules:
             return about_kit(kit, "party-too-big", limit=largest_party(kit))
         if kit.type_permission and not self.settings.allows(player, kit.type_permission):
             return about_kit(kit, "no-permission")
-        return _against_ping(player, kit.max_ping)
+        return _refusal_for_ping(player, kit.max_ping)
 
-    def against_record(self, player: Player, kit: Kit) -> Refusal | None:
+    def refusal_for_record(self, player: Player, kit: Kit) -> Refusal | None:
         """Refuses a player who has too few wins, or has played enough rated matches today."""
         profile, rules = player.profile, self.settings.config.queue
         if profile is None:

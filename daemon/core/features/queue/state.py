@@ -105,7 +105,7 @@ class Queues:
         self._sequence += 1
         return self._sequence
 
-    def is_as_chosen(self, kit: str, sequence: int) -> bool:
+    def has_same_terms(self, kit: str, sequence: int) -> bool:
         """Whether a queue exists, and has no more at stake than when this place was taken."""
         return kit in self._settings.kits and sequence > self.by_kit[kit].chosen_after
 
@@ -114,7 +114,7 @@ class Queues:
         return {
             write_choice(self.by_kit[kit].kit): since
             for kit, (since, sequence) in places.items()
-            if since is not None and self.is_as_chosen(kit, sequence)
+            if since is not None and self.has_same_terms(kit, sequence)
         }
 
     def strength(self, player: Player, kit: Kit) -> float:

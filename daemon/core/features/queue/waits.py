@@ -43,5 +43,5 @@ class WaitView:
             lines.append(phrase("why.party", players=listing(self.parties.awaited(leader))))
         if lines:
             return lines
-        refusal = self.gates.against_joining(player)
+        refusal = self.gates.refusal_to_queue(player)
         return [phrase("why.not-queued"), *([refusal.text] if refusal else [])]

@@ -45,7 +45,7 @@ class Resuming:
             return
         record, votes = match.record, self._votes.setdefault(match.record.id, {})
         votes.setdefault(player.id, -math.inf)  # It counts as an offer, even if it is refused.
-        if refusal := self._against_resuming(player, record):
+        if refusal := self._refusal_to_resume(player, record):
             self._gates.refuse(player, refusal)
             return
         is_news = not self._wants(match, player.id)
@@ -65,7 +65,7 @@ class Resuming:
         records = (match.record for match in self._matches.unfinished_of(player.id))
         return [p.name for each in records for p in each.participants if p.player != player.id]
 
-    def against_joining(self, player: Player) -> Refusal | None:
+    def refusal_to_queue(self, player: Player) -> Refusal | None:
         """A match that they offered to finish does not count, or quitters could bar them."""
         if unfinished := self._matches.unfinished_of(player.id):
             avoided = sum(player.id not in self._votes_for(match) for match in unfinished)
@@ -80,10 +80,10 @@ class Resuming:
     def _votes_for(self, match: OpenMatch) -> dict[str, float]:
         return self._votes.get(match.record.id, {})
 
-    def _against_resuming(self, player: Player, match: MatchRecord) -> Refusal | None:
+    def _refusal_to_resume(self, player: Player, match: MatchRecord) -> Refusal | None:
         kit = self._env.settings.kits.get(match.kit)
         values = {"kit": self._env.settings.kit_label(match.kit)}
-        if refusal := self._gates.against_playing(player):
+        if refusal := self._gates.refusal_to_play(player):
             return refusal
         if self._seasons.is_locked(kit):
             return Refusal("locked", values, "locked-kit")
@@ -112,7 +112,7 @@ class Resuming:
         player = self._players.get(player_id)
         if player is None or self._votes_for(match).get(player_id, -1) < self._env.clock.now:
             return False
-        return self._against_resuming(player, match.record) is None
+        return self._refusal_to_resume(player, match.record) is None
 
     def _resume(self, match: OpenMatch) -> None:
         record = match.record
@@ -137,5 +137,5 @@ def install(host: FeatureHost) -> None:
         env, lobby.players, lobby.servers, lobby.seasons, lobby.gates, matches, forming
     )
     lobby.commands.add(Verb("resume", "kitqueue.resume", resuming.ask, resuming.others))
-    lobby.gates.add_joining_rule(resuming.against_joining)
+    lobby.gates.add_joining_rule(resuming.refusal_to_queue)
     env.events.on(MatchRemoved, resuming.forget)

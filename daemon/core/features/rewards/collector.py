@@ -1,4 +1,5 @@
-"""Works off the rewards that are unpaid, and warns the owner of those that are stuck.
+"""Finds unpaid rewards in the store, has them delivered in batches, and warns of those that are
+stuck.
 
 It asks the store what is unpaid whenever that may have changed, and each minute while anything is.
 Then it goes through the winners a page at a time, each page once a server has run the last one.

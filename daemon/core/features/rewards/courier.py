@@ -45,7 +45,7 @@ class Courier:
         """The rewards that players were told of, until the store has noted that."""
         self._waiting: dict[Player, Recipient] = {}
         """Online players with rewards left to deliver, and how the last attempt was addressed."""
-        self._settled_at = 0.0
+        self._commands_allowed_at = 0.0
 
     # Servers.
 
@@ -61,8 +61,8 @@ class Courier:
 
     def hold_commands(self, seconds: float) -> None:
         """Hands out no command for a while, so that servers can say which they have run."""
-        self._settled_at = max(self._settled_at, self._env.clock.now + seconds)
-        self._env.clock.at(self._settled_at, self._reconsider_all)
+        self._commands_allowed_at = max(self._commands_allowed_at, self._env.clock.now + seconds)
+        self._env.clock.at(self._commands_allowed_at, self._reconsider_all)
 
     def forget_server(self, name: str) -> None:
         if self._unconfirmed.pop(name, None):
@@ -116,7 +116,7 @@ class Courier:
         if player.profile and player.profile.has_rewards:
             self.deliver([player.id])
 
-    def reconsider(self, player: Player) -> None:
+    def retry_delivery(self, player: Player) -> None:
         """Tries again for a player whose rewards wait, if they can now be reached another way."""
         tried = self._waiting.get(player)
         if tried and tried != self._recipient(player.id):
@@ -127,21 +127,24 @@ class Courier:
         self._waiting.pop(player, None)
 
     def _reconsider_all(self) -> None:
-        self._env.clock.for_each(self._waiting, self.reconsider)
+        self._env.clock.for_each(self._waiting, self.retry_delivery)
 
     def _recipient(self, player_id: str) -> Recipient:
-        player, is_settled = self._players.get(player_id), self._env.clock.now >= self._settled_at
+        player, is_settled = (
+            self._players.get(player_id),
+            self._env.clock.now >= self._commands_allowed_at,
+        )
         if player is None:
             return Recipient(player_id, self.default_server() if is_settled else None)
         if player.server is None:
             return Recipient(player_id, None)
-        if not is_settled or self._is_away(player):
+        if not is_settled or self._would_lose_items(player):
             return Recipient(player_id, None, name=player.name)
         is_host = self.is_available(player.server)
         server = player.server if is_host else self.default_server()
         return Recipient(player_id, server, is_host, player.name)
 
-    def _is_away(self, player: Player) -> bool:
+    def _would_lose_items(self, player: Player) -> bool:
         """Items would be lost in a fight or a kit editor, or on the way back from a fight."""
         if not player.free:
             return True
@@ -168,7 +171,7 @@ class Courier:
             player = self._players.get(tried.player)
             if player and (tried.player in unserved or tried.name is None):
                 self._waiting[player] = tried if player.server else Recipient(player.id, None)
-                self.reconsider(player)
+                self.retry_delivery(player)
 
     def _tell(self, player: Player, reward: Reward) -> None:
         tell, source = self._env.out.tell, reward.source

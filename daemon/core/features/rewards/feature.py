@@ -66,7 +66,7 @@ def install(host: FeatureHost) -> None:
     def match_over(event: MatchClosed | MatchSuspended | ClaimCancelled) -> None:
         if courier.has_waiting:
             for player in players.online(each.player for each in event.match.participants):
-                courier.reconsider(player)
+                courier.retry_delivery(player)
 
     oversight = Oversight(env, lobby.admin)
     lobby.admin.add(actions.ListGrantedRewards, oversight.show)
@@ -84,8 +84,8 @@ def install(host: FeatureHost) -> None:
     on(signals.ServerReported, server_reported)
     on(signals.ServerDisconnected, lambda event: courier.forget_server(event.server))
     on(signals.ProfileLoaded, lambda event: courier.profile_loaded(event.player))
-    on(signals.PlayerArrived, lambda event: courier.reconsider(event.player))
-    on(signals.PlayerChanged, lambda event: courier.reconsider(event.player))
+    on(signals.PlayerArrived, lambda event: courier.retry_delivery(event.player))
+    on(signals.PlayerChanged, lambda event: courier.retry_delivery(event.player))
     on(signals.PlayerGone, lambda event: courier.forget_player(event.player))
     on(MatchClosed, match_over)
     on(MatchSuspended, match_over)

@@ -15,7 +15,7 @@ from daemon.core.model.phrases import phrase
 
 _MOVE_A_ROTATION_ON = (
     *(events.RotationBegan, events.MatchClosed, events.MatchSuspended, events.ClaimCancelled),
-    *(signals.StoreRecovered, signals.Reconfigured, signals.CalendarMoved),
+    *(signals.StoreRecovered, signals.Reconfigured, signals.WallClockChanged),
 )
 
 
@@ -47,7 +47,7 @@ def install(host: FeatureHost, standings: StandingsCommands) -> None:
     on = env.events.on
     on(events.SeasonBegan, season_began)
     on(signals.Reconfigured, lambda _: follow_rules())
-    on(signals.CalendarMoved, lambda _: scheduling.plan())
+    on(signals.WallClockChanged, lambda _: scheduling.plan())
     on(signals.StoreRefreshed, lambda _: following.refresh())
     for kind in _MOVE_A_ROTATION_ON:
         on(kind, lambda _: rotating.wake())

@@ -1,4 +1,4 @@
-"""Follows the season and the locks in the store, whichever realm changed them."""
+"""Reloads the current season and locks from the store, and announces what changed."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""What placeholders show of the store: the top tens, and each player's season so far.
+"""Caches the top tens and each player's season stats for placeholders.
 
 Scoreboards ask every second, so each is read again only once it is old or known to have changed.
 """

@@ -91,7 +91,7 @@ class Ending:
         """Frees the entrants at once. Another tournament can open only after the commit."""
         env, record = self.env, tournament.record
         grants = () if champion is None else tuple(_grants(tournament))
-        tournament.announce(tournament.teams)
+        tournament.refresh_players(tournament.teams)
 
         def committed(_: None) -> None:
             self.tournaments.close()

@@ -70,7 +70,7 @@ class Entering:
         self._close_at(tournament, record.starts_at)
         return tournament
 
-    def take_up(self, tournament: Tournament) -> None:
+    def restore(self, tournament: Tournament) -> None:
         """Carries on with a tournament that was under way before a restart."""
         if tournament.is_running:
             self._playing.begin(tournament)
@@ -110,13 +110,13 @@ class Entering:
             self._env.out.tell(player, "tournament.none")
             return
         members = self._parties.present(player) if tournament.record.team_size > 1 else [player]
-        if problem := self._against_entering(tournament, player, members):
+        if problem := self._refusal_to_enter(tournament, player, members):
             self._env.out.chat(player, problem)
             return
         team = tournament.add_team(members)
         left = duration(tournament.record.starts_at - self._env.clock.now)
         tournament.tell(team, "joined", kit=tournament.title, time=left)
-        tournament.announce([team])
+        tournament.refresh_players([team])
 
     def leave(self, player: Player) -> None:
         """Takes the player's whole team out."""
@@ -140,7 +140,7 @@ class Entering:
             return None if team is None or tournament.has_left(team) else team
         return team if tournament.is_playing_on(team) else None
 
-    def against_playing(self, player: Player, _: Kit | None = None) -> Refusal | None:
+    def refusal_to_play(self, player: Player, _: Kit | None = None) -> Refusal | None:
         """Keeps those who are still in a running tournament free for it."""
         tournament = self._tournaments.current
         if tournament and tournament.is_playing_on(tournament.team_of.get(player.id)):
@@ -153,7 +153,7 @@ class Entering:
             if (team := self.entry_of(tournament, player.id)) is not None:
                 self.disqualify(tournament, team)
         else:
-            self._playing.look_after(player)
+            self._playing.review_bout_of(player)
 
     def player_erased(self, event: PlayerErased) -> None:
         if tournament := self._tournaments.current:
@@ -168,11 +168,11 @@ class Entering:
             return
         tournament.update(**{how: (*getattr(tournament.record, how), team)})
         tournament.save()
-        tournament.announce([team])
+        tournament.refresh_players([team])
         if tournament.is_running:
-            self._playing.look(tournament.bracket.reached(team))
+            self._playing.review_bout(tournament.bracket.reached(team))
 
-    def _against_entering(
+    def _refusal_to_enter(
         self, tournament: Tournament, leader: Player, members: list[Player]
     ) -> Phrase | None:
         kit, size, settings = tournament.kit, tournament.record.team_size, self._env.settings

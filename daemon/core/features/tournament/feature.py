@@ -41,26 +41,26 @@ def install(host: FeatureHost, parties: Parties, menus: MenuView) -> Tournaments
     lobby.admin.add_for_player(actions.Disqualify, hosting.disqualify)
     lobby.admin.add_for_player(actions.AdvanceEntrant, hosting.advance)
     lobby.commands.add(_verb(entering, view))
-    lobby.gates.add_playing_rule(entering.against_playing)
-    lobby.gates.add_waiting_rule(entering.against_playing)
+    lobby.gates.add_playing_rule(entering.refusal_to_play)
+    lobby.gates.add_waiting_rule(entering.refusal_to_play)
     lobby.bars.add_source(Activity.IDLE, view.bar_for)
     menus.add_shortcut(partial(view.button, entering.join, entering.leave))
-    lifecycle.matches.store_with(playing.writes_for)
+    lifecycle.matches.add_extra_writes(playing.writes_for)
 
     def players_freed(event: PlayersFreed) -> None:
         for player in event.players:
-            playing.look_after(player)
+            playing.review_bout_of(player)
 
     on = env.events.on
     on(MatchClosed, playing.match_closed)
     on(ClaimCancelled, playing.claim_cancelled)
     on(PlayersFreed, players_freed)
-    on(signals.PlayerChanged, lambda event: playing.look_after(event.player))
+    on(signals.PlayerChanged, lambda event: playing.review_bout_of(event.player))
     on(signals.PlayerGone, playing.player_gone)
     on(signals.ProfileChanged, entering.profile_changed)
     on(signals.PlayerErased, entering.player_erased)
     on(TournamentEnded, playing.stop)
-    for kind in TournamentEnded, signals.Reconfigured, signals.CalendarMoved:
+    for kind in TournamentEnded, signals.Reconfigured, signals.WallClockChanged:
         on(kind, timetable.plan)
 
     def loaded(answers: list[Any]) -> None:
@@ -69,7 +69,7 @@ def install(host: FeatureHost, parties: Parties, menus: MenuView) -> Tournaments
         timetable.remember(record.occasion for record in reversed(past))
         timetable.plan()
         if latest and (tournament := tournaments.current) and tournament.record is latest.record:
-            entering.take_up(tournament)
+            entering.restore(tournament)
 
     def load() -> None:
         reads = ReadTournament(), ReadTournaments(0, REMEMBERED)

@@ -37,7 +37,7 @@ class Hosting:
             caller.reply("unknown", settings.unknown_kit(command.kit))
         elif not kit.enabled:
             caller.reply("conflict", phrase("refused.kit-disabled", kit=painted(kit.name)))
-        elif refusal := self.gates.against_unhosted(kit):
+        elif refusal := self.gates.refusal_if_unhosted(kit):
             caller.reply("conflict", refusal.text)
         elif self.tournaments.current or not self.tournaments.is_loaded:
             caller.fail("conflict", "tournament-under-way")

@@ -65,16 +65,16 @@ class Playing:
         """Takes up a tournament that has just begun, or that was running before a restart."""
         self.stop()
         self._hosted_at = self._env.clock.now
-        tournament.announce(tournament.teams)
+        tournament.refresh_players(tournament.teams)
         if tournament.bracket.holder(FINAL) is not None:
             self._ending.finish(tournament)
         for position in tournament.bracket.due():
             bout = tournament.bracket.bout(position)
             if bout.match in self._lifecycle.matches.open:
-                self._watch(position, bout.match)
+                self._set_time_limit(position, bout.match)
             else:
                 tournament.bracket.put(replace(bout, match=None))
-                self.look(position)
+                self.review_bout(position)
 
     def stop(self, _: object = None) -> None:
         for wait in self._waits.values():
@@ -91,14 +91,14 @@ class Playing:
             self._excused_until.pop(player.id, None)
         elif tournament and player.id in tournament.team_of:
             self.excuse([player.id])
-        self.look_after(player)
+        self.review_bout_of(player)
 
-    def look_after(self, player: Player) -> None:
+    def review_bout_of(self, player: Player) -> None:
         tournament = self._tournaments.current
         if tournament and tournament.is_playing_on(team := tournament.team_of.get(player.id)):
-            self.look(tournament.bracket.reached(team or 0))
+            self.review_bout(tournament.bracket.reached(team or 0))
 
-    def look(self, position: int) -> None:
+    def review_bout(self, position: int) -> None:
         """Does what a bout needs now: a walkover, a forfeit, a match, or a further wait."""
         tournament, now = self._tournaments.current, self._env.clock.now
         if not (tournament and tournament.is_running):
@@ -111,9 +111,9 @@ class Playing:
         elif bout.match is None:
             wait = self._wait(position)
             if now < wait.rested_at:
-                self._look_at(position, wait.rested_at)
+                self._review_at(position, wait.rested_at)
             else:
-                self._call(tournament, position, teams, wait)
+                self._start_or_await(tournament, position, teams, wait)
 
     def decide(self, tournament: Tournament, position: int, winner: int) -> None:
         """Decides a bout without a match. Any later bout that this changes is played again."""
@@ -129,15 +129,15 @@ class Playing:
         was_played = bracket.bout(position).winner is not None
         match = bracket.bout(position).match if was_played else None
         tournament.put_bouts(Bout(position, match, winner), *map(Bout, later))
-        tournament.announce(unsettled)
-        self._go_on(tournament, position)
+        tournament.refresh_players(unsettled)
+        self._advance_winner(tournament, position)
 
     # What becomes of its matches.
 
     def writes_for(self, before: MatchRecord | None, after: MatchRecord) -> Writes:
         """Ties a match to its bout at the start, and decides the bout with the result.
 
-        The second needs nothing from memory, so it also works just after a restart.
+        The result's write finds its bout by the match's id, so it works just after a restart too.
         """
         if before is None or after.origin != "tournament":
             return ()
@@ -148,7 +148,7 @@ class Playing:
         return () if winner is None else (DecideBout(after.id, winner),)
 
     def match_closed(self, event: MatchClosed) -> None:
-        tournament, position = self._take(event.match)
+        tournament, position = self._pop_bout_of(event.match)
         if not (tournament and position):
             return
         self._hosted_at = self._env.clock.now
@@ -156,7 +156,7 @@ class Playing:
         bout, teams = tournament.bracket.bout(position), tournament.bracket.pairing(position) or ()
         if (winner := _winner_of(event.match)) is not None:
             tournament.put_bouts(replace(bout, winner=winner))
-            self._go_on(tournament, position)
+            self._advance_winner(tournament, position)
         elif bout.tries + 1 >= MAX_TRIES:
             for team in teams:
                 tournament.tell(team, "by-seed", count=MAX_TRIES)
@@ -166,10 +166,10 @@ class Playing:
             for team in teams:
                 tournament.tell(team, "again")
             tournament.put_bouts(Bout(position, tries=bout.tries + 1))
-            self.look(position)
+            self.review_bout(position)
 
     def claim_cancelled(self, event: ClaimCancelled) -> None:
-        tournament, position = self._take(event.match)
+        tournament, position = self._pop_bout_of(event.match)
         if not (tournament and position):
             return
         tournament.bracket.put(replace(tournament.bracket.bout(position), match=None))
@@ -180,11 +180,11 @@ class Playing:
         if any(gone := wait.note_leavers(sides)):
             self._forfeit(tournament, position, gone)
         else:
-            self.look(position)
+            self.review_bout(position)
 
     # A bout's steps.
 
-    def _call(
+    def _start_or_await(
         self, tournament: Tournament, position: int, teams: tuple[int, int], wait: BoutWait
     ) -> None:
         """Starts the match if both teams are free, or else counts the time against who is not."""
@@ -202,12 +202,12 @@ class Playing:
         if left and min(left) <= 0:
             self._forfeit(tournament, position, [(seconds or 0) >= limit for seconds in missed])
         elif left:
-            self._look_at(position, now + min(left))
+            self._review_at(position, now + min(left))
         elif not any(is_excused):
             self._start(tournament, position, sides)
         else:
             self._hosted_at = now
-            self._look_at(position, now + _LOOK_AGAIN_SECONDS)
+            self._review_at(position, now + _LOOK_AGAIN_SECONDS)
 
     def _is_excused(self, tournament: Tournament, team: int) -> bool:
         """While the store is down nobody can log in or finish a match, so everyone is excused."""
@@ -225,7 +225,7 @@ class Playing:
         elif is_stalled and not any(match in matches.open for match in self._positions):
             self._ending.cancel(tournament, "no-arena")
         elif not server:
-            self._look_at(position, now + _LOOK_AGAIN_SECONDS)
+            self._review_at(position, now + _LOOK_AGAIN_SECONDS)
         else:
             rules = self._env.settings.config.tournament
             terms = friendly_terms(kit, rules.final_rounds_to_win if position == FINAL else None)
@@ -233,16 +233,16 @@ class Playing:
             request = MatchRequest("tournament", kit, sides, terms, server)
             match = self._lifecycle.forming.request(request)
             tournament.bracket.put(replace(tournament.bracket.bout(position), match=match.id))
-            self._watch(position, match.id)
+            self._set_time_limit(position, match.id)
 
-    def _watch(self, position: int, match: str) -> None:
-        def call_time() -> None:
+    def _set_time_limit(self, position: int, match: str) -> None:
+        def resolve_on_timeout() -> None:
             if running := self._lifecycle.matches.live(match):
                 self._lifecycle.suspending.resolve(running)
 
         clock, minutes = self._env.clock, self._env.settings.config.tournament.match_minutes
         self._positions[match] = position
-        self._wait(position).wake_at(clock.now + 60 * minutes, call_time)
+        self._wait(position).wake_at(clock.now + 60 * minutes, resolve_on_timeout)
 
     def _forfeit(self, tournament: Tournament, position: int, gone: list[bool]) -> None:
         for team, is_gone in zip(tournament.bracket.sides(position), gone, strict=True):
@@ -253,7 +253,7 @@ class Playing:
     def _walk_over(self, tournament: Tournament, position: int, gone: list[bool]) -> None:
         self.decide(tournament, position, NEITHER if all(gone) else gone.index(False))
 
-    def _go_on(self, tournament: Tournament, position: int) -> None:
+    def _advance_winner(self, tournament: Tournament, position: int) -> None:
         """Tells a decided bout's teams, and looks at the next bout that is still open."""
         bracket, self._hosted_at = tournament.bracket, self._env.clock.now
         onward = next((it for it in ancestors(position) if bracket.holder(it) is None), None)
@@ -267,10 +267,10 @@ class Playing:
             return
         # The bar of whoever awaits the winner of the next bout names both its teams.
         for each in filter(None, (position, onward, onward // 2)):
-            tournament.announce(bracket.sides(each))
-        self.look(onward)
+            tournament.refresh_players(bracket.sides(each))
+        self.review_bout(onward)
 
-    def _take(self, match: MatchRecord) -> tuple[Tournament | None, int | None]:
+    def _pop_bout_of(self, match: MatchRecord) -> tuple[Tournament | None, int | None]:
         tournament, position = self._tournaments.current, self._positions.pop(match.id, None)
         return (tournament if tournament and tournament.is_running else None), position
 
@@ -288,5 +288,5 @@ class Playing:
             self._waits[position].rest(self._env.settings.config.tournament.break_seconds)
         return self._waits[position]
 
-    def _look_at(self, position: int, when: float) -> None:
-        self._wait(position).wake_at(when, partial(self.look, position))
+    def _review_at(self, position: int, when: float) -> None:
+        self._wait(position).wake_at(when, partial(self.review_bout, position))

@@ -1,4 +1,4 @@
-"""The tournament that is under way, if any. Each change is stored behind the event."""
+"""Holds the current tournament. A change takes effect at once, and is then written to the store."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -77,7 +77,7 @@ class Tournament:
         for player in self.present(team):
             self._env.out.tell(player, f"tournament.{key}", **values)
 
-    def announce(self, teams: Iterable[int | None]) -> None:
+    def refresh_players(self, teams: Iterable[int | None]) -> None:
         """Says that these teams' players have changed, so their queues and bars follow."""
         for team in teams:
             for player in self.present(team):
@@ -104,7 +104,7 @@ class Tournament:
         return team
 
     def remove_team(self, team: int) -> None:
-        self.announce([team])
+        self.refresh_players([team])
         for each in self.teams.pop(team):
             self.team_of.pop(each.player, None)
         self._save_team(team)

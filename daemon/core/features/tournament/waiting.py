@@ -1,4 +1,4 @@
-"""The clocks of one bout that is due: its break, and how long each side has kept it waiting.
+"""Times one bracket pairing's break, and how long each side has been absent.
 
 None of this is stored, so a restart gives everyone their full time again.
 """
