@@ -49,6 +49,7 @@ class Storm:
             self.mend()
 
     def mend(self):
+        self.net.fails = lambda _: False
         for server in self.arenas:
             server.arena = "ready"
             if not server.link:
@@ -97,6 +98,9 @@ class Storm:
             self.net.restart()
         self.net.set_store_up(True)
 
+    def refuse_some_writes(self, _):
+        self.net.fails = lambda _: self.random.random() < 0.3
+
     def overrule(self, player):
         self.net.admin(
             self.random.choice((actions.AdvanceEntrant, actions.Disqualify))(player.name)
@@ -117,6 +121,7 @@ MISHAPS = [
     Storm.reload,
     Storm.kill_the_daemon,
     Storm.lose_the_store_and_then_the_daemon,
+    Storm.refuse_some_writes,
     Storm.overrule,
     Storm.wander_off,
 ]
