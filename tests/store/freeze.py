@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from daemon.core.features.block.requests import SaveBlock
 from daemon.core.features.challenge.requests import SaveDuelsOff
+from daemon.core.features.health.requests import Outage, SaveOutage
 from daemon.core.features.queue.requests import RememberLadders
 from daemon.core.features.rewards.requests import Grant, GrantRewards
 from daemon.core.features.season.requests import SaveRules
@@ -52,6 +53,7 @@ BATCHES = [
         SaveDuelsOff(ANN, True),
         RememberLadders({"sumo": "ranked"}),
         GrantRewards((_CROWN,), 200.0),
+        SaveOutage("eu", Outage(255.0, (sample.UNFINISHED.id,))),
         tournaments.SaveTournament(_CUP),
         tournaments.SaveTeam("cup", 1, (ANN,)),
         tournaments.SaveTeam("cup", 2, (CAT,)),

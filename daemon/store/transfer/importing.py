@@ -4,16 +4,19 @@ import time
 import uuid
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
 from daemon.config import Settings
+from daemon.config.models import SeasonConfig
 from daemon.config.settings import ladders_of
 from daemon.core.features.queue.requests import RememberLadders
 from daemon.core.features.season.requests import SaveRules
 from daemon.core.features.season.rules import realm_rules
 from daemon.core.model.records import COUNTS, Entry, SeasonRules, Standing
 from daemon.core.model.storage import SaveAudit
+from daemon.core.rating.calendar import season_schedule
 from daemon.errors import KitqueueError
 from daemon.store.drivers import connected
 from daemon.store.errors import NoDatabaseError
@@ -75,6 +78,7 @@ async def import_ratings(
             "Players whose other wins count toward wins-for-rated, and in no kit: "
             f"{len(source.other_wins):,}."
         )
+    notes += _coming_reset(settings.config.season)
     report = Imported(source.kind, choices.dry_run, len(players), kit_map.moves, notes)
 
     async def work(db: Transaction) -> None:
@@ -108,6 +112,16 @@ async def import_ratings(
     except NoDatabaseError:
         report.added = len(rows)
     return report
+
+
+def _coming_reset(season: SeasonConfig) -> list[str]:
+    """Returns a note on the next scheduled end of the season, if it would change the ratings."""
+    end = season_schedule(season).after(time.time())
+    if end is None or season.keep == 1:
+        return []
+    day = datetime.fromtimestamp(end.at, season.time_zone).date()
+    effect = "moves these ratings toward the start" if season.keep else "resets these ratings"
+    return [f"The season ends on {day}, and season.keep: {season.keep:g} then {effect}."]
 
 
 async def _prepare_season(db: Transaction, settings: Settings, now: float) -> None:

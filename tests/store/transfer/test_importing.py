@@ -397,3 +397,20 @@ async def test_a_kit_with_no_rated_type_lands_on_its_first(tmp_path, url):
     path = write(tmp_path / "old.csv", f"uuid,kit,rating\n{ANN},Sumo,1200\n")
     await importing.import_ratings(url, path, with_types("fun", "casual"), Choices())
     assert list((await standings(url, ANN))[1]) == ["sumo:fun"]
+
+
+@pytest.mark.parametrize(
+    ("season", "effect"),
+    [
+        ({"keep": 0}, "season.keep: 0 then resets these ratings."),
+        ({"keep": 0.25}, "season.keep: 0.25 then moves these ratings toward the start."),
+        ({"keep": 1}, None),
+        ({"rotate-at": "2001-02-01 00:30"}, None),
+    ],
+)
+async def test_the_report_warns_of_a_scheduled_reset(tmp_path, target, season, effect):
+    planned = {"rotate-at": "2099-02-01 00:30", "time-zone": "Asia/Tokyo"}
+    settings = settings_from({"season": planned | season})
+    source = write(tmp_path / "ratings.csv", f"uuid,kit,rating\n{ANN},sumo,1100")
+    report = await importing.import_ratings(str(target), source, settings, Choices(dry_run=True))
+    assert report.notes == ([f"The season ends on 2099-02-01, and {effect}"] if effect else [])
