@@ -1,4 +1,4 @@
-"""Every relative link in the manual leads to a file, and to a heading that it has."""
+"""In the manual, every relative link leads somewhere, and every table has a lead-in."""
 
 import re
 from collections import Counter
@@ -53,6 +53,20 @@ def test_links_lead_somewhere(page):
     assert broken_links(page) == []
 
 
+def bare_tables(page):
+    """Returns the line of each table that does not follow a paragraph."""
+    return [
+        block.map[0] + 1
+        for before, block in pairwise(tokens(page))
+        if block.type == "table_open" and before.type != "paragraph_close"
+    ]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_tables_have_a_lead_in(page):
+    assert bare_tables(page) == []
+
+
 def test_the_readme_or_the_guide_links_to_every_page():
     linked = {file for index in (README, GUIDE) for file, _ in links(index)}
     assert set(PAGES) - linked - {README, GUIDE} == set()
@@ -67,3 +81,9 @@ def test_a_missing_file_image_or_heading_is_found(tmp_path):
         encoding="utf-8",
     )
     assert broken_links(page) == ["gone.md", "gone.png", "page.md#twice-2"]
+
+
+def test_a_table_without_a_lead_in_is_found(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("# Title\n\n| A |\n|---|\n\nA lead-in.\n\n| B |\n|---|\n", encoding="utf-8")
+    assert bare_tables(page) == [3]
