@@ -18,6 +18,7 @@ async def owner(tmp_path, monkeypatch, kitqueue):  # noqa: F811
     owner = Owner(tmp_path, kitqueue)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("KITQUEUE_CONFIG", str(owner.site.config_file))
+    monkeypatch.setenv("KITQUEUE_NEEDS_YES", "1")  # The plugin's `kqdaemon` sets both.
     await owner.start()
     yield owner
     await owner.stop()
