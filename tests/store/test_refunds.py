@@ -163,3 +163,19 @@ async def test_a_ring_of_alts_is_found_but_not_a_run_of_beaten_newcomers(
     found = await db.query(FindBoosting(0.0, 6, 0, 99))
     expected = {(ANN, alt, True) for alt in alts} if is_ring else set()
     assert {(it.winner.player, it.loser.player, "ring" in it.signs) for it in found} == expected
+
+
+def two_a_side(match):
+    seats = [replace(each, side=n // 2) for n, each in enumerate(match.participants)]
+    position = replace(match.position, score=(0, 0))
+    return replace(match, participants=tuple(seats), position=position)
+
+
+async def test_a_ring_of_alts_is_found_in_a_team_kit(db):
+    alts = [uuid(n) for n in range(8)]
+    teams = [(ANN, BOB, *alts[n : n + 2]) for n in range(0, 8, 2)] * 3
+    fed = [two_a_side(claim(f"m{n}", players, at=100.0 * n)) for n, players in enumerate(teams)]
+    await db.all(*(win(it, at=it.claimed_at + 90) for it in fed))
+    found = await db.query(FindBoosting(0.0, 6, 0, 99))
+    rings = {(it.winner.player, it.loser.player) for it in found if "ring" in it.signs}
+    assert rings == {(winner, alt) for winner in (ANN, BOB) for alt in alts}

@@ -34,7 +34,7 @@ SHORT_SHARE = 0.25
 MAX_MEETINGS = 4_000_000
 """A survey looks at this many of the latest meetings, which take 12 bytes each."""
 FEEDER_SHARE = 0.8
-"""An account feeds a player if this share of all its meetings are losses to them."""
+"""An account feeds a player if this share of all its matches are losses to them."""
 RING_SHARE = 0.5
 """Two feeders or more are a ring if they supply this share of a player's wins."""
 _LISTED_MATCHES = 20
@@ -85,7 +85,8 @@ class _Survey:
         self.kits: defaultdict[str, int] = defaultdict(count().__next__)
         self.ids, self.id_ends = bytearray(), array("I", [0])
         self.kit_of, self.seconds = array("I"), array("f")
-        self.winners = array("I")
+        self.winners, self.others = array("I"), array("I")
+        """Each seat of each match is in one of these, as its player's number."""
         self.pairs, self.outcomes = array("Q"), array("I")
         """For each meeting, these hold its two players, and its match with who won."""
 
@@ -102,8 +103,7 @@ class _Survey:
                     add_pair(first << 32 | second)
                     add_outcome(number << 2 | (one.side == won) | (other.side == won) << 1)
             for seat in match.participants:
-                if seat.side == won:
-                    self.winners.append(players[seat.player])
+                (self.winners if seat.side == won else self.others).append(players[seat.player])
         self.seconds.extend([it.ended_at - (it.started_at or it.claimed_at) for it in played])
         self.kit_of.extend([self.kits[it.kit] for it in played])
         ids = [it.id.encode() for it in played]
@@ -127,10 +127,10 @@ class _Survey:
 
     def rings(self, least: int, is_short: Callable[[int], bool]) -> dict[int, list[int]]:
         """Returns the outcomes of each pair of a player and one of the accounts of their ring."""
-        met = Counter(chain((it & _LOW for it in self.pairs), (it >> 32 for it in self.pairs)))
-        wins = Counter(self.winners)
+        # Matches are counted, not meetings, since a loss to a team is a meeting with each of it.
+        wins, played = Counter(self.winners), Counter(chain(self.winners, self.others))
         # Nearly everyone wins too often to be a feeder, so few meetings are looked at closely.
-        losers = {it for it, count in met.items() if wins[it] <= (1 - FEEDER_SHARE) * count + 1e-9}
+        losers = {it for it, n in played.items() if wins[it] <= (1 - FEEDER_SHARE) * n + 1e-9}
         theirs: defaultdict[int, list[int]] = defaultdict(list)
         for pair, outcome in zip(self.pairs, self.outcomes, strict=True):
             if pair >> 32 in losers or pair & _LOW in losers:
@@ -140,8 +140,9 @@ class _Survey:
             first, second = pair >> 32, pair & _LOW
             for winner, feeder, won in (first, second, _FIRST), (second, first, _SECOND):
                 lost = [each >> 2 for each in outcomes if each & 3 == won]
+                is_mostly = len(lost) >= FEEDER_SHARE * played[feeder]
                 # A newcomer who loses one real fight and never returns is no alt.
-                if len(lost) >= FEEDER_SHARE * met[feeder] and (len(lost) > 1 or is_short(lost[0])):
+                if is_mostly and (len(lost) > 1 or is_short(lost[0])):
                     fed[winner][pair] = lost
         return {
             pair: theirs[pair]
