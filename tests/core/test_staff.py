@@ -290,6 +290,19 @@ def test_an_anticheat_can_ban_from_the_console_but_not_shorten_a_ban(net):
     assert net.admin(ListBans()).answer.items[0].ends_at is None
 
 
+def test_an_anticheat_can_widen_an_endless_ban_but_not_narrow_or_reword_it(net):
+    mod, hax = cast(net, "Hax")
+    mod.type("/kitqueue ban Hax reach")
+    for line, expected in [
+        ("fly", ("reach", False)),
+        ("speed --all-queues", ("speed", True)),
+        ("fly", ("speed", True)),
+    ]:
+        hax.server.type_in_console(f"kitqueue ban Hax {line}")
+        [ban] = net.admin(ListBans()).answer.items
+        assert (ban.reason, ban.all_queues) == expected
+
+
 @pytest.mark.parametrize(
     "rest", ["", "Hax 7days", "Hax 7 days", "Hax 0d", "Hax --dryrun", "Hax --refund"]
 )

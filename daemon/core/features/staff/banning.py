@@ -16,6 +16,10 @@ from daemon.core.model.records import BanRecord, Identity
 from daemon.core.state.env import Env
 
 
+def _severity(ban: BanRecord) -> tuple[float, bool]:
+    return ban.ends_at or math.inf, ban.all_queues
+
+
 @dataclass(frozen=True, slots=True)
 class Banning:
     env: Env
@@ -70,13 +74,12 @@ class Banning:
         plan: ChangePlan,
         in_force: tuple[ListedBan, ...],
     ) -> None:
-        """An anticheat's short ban must not replace the longer one that a moderator gave."""
+        """An anticheat's ban must not replace one that a moderator gave, unless it is harsher."""
         now, ban = self.env.clock.now, self._record(caller, command, who)
-        longer = [it for it in in_force if (it.ends_at or math.inf) > (ban.ends_at or math.inf)]
-        if not longer:
+        if all(_severity(ban) > _severity(it) for it in in_force):
             self._ban(caller, command, who, plan)
             return
-        stands = phrase("admin.ban-stands", player=who.name, terms=terms_of(longer[0], now))
+        stands = phrase("admin.ban-stands", player=who.name, terms=terms_of(in_force[0], now))
         forecast = Forecast(caller, command, [stands, foretold(who, plan)], plan)
         if not (command.refund and plan.matches):
             caller.reply("conflict", stands)
