@@ -5,6 +5,7 @@ import pytest
 from daemon.core import api
 from daemon.core.features.staff.actions import ExplainMatch, ListBans
 from daemon.core.features.staff.events import BanChanged, Refunded
+from daemon.core.features.staff.requests import CorrectRefunded
 from daemon.core.model.events import MatchClosed
 from daemon.core.rating.skill import unpack
 from daemon.store.reads import ReadAudit, ReadProfile
@@ -109,6 +110,56 @@ def test_a_refund_can_be_undone_and_done_again_any_number_of_times(net):
     assert "count again: 3" in said(vic)
     mod.type("/kitqueue undo-refund Hax")
     assert "is left to undo" in said(mod)
+
+
+def resolved_for_hax_but_won_by(net, winner, hax, vic):
+    """Their server is out of reach while it has the result, which comes when it connects again."""
+    running = fight(net, "wager", hax, vic)
+    running.health[vic.id] = 0.2
+    running.server.progress(running)
+    net.disconnect(running.server)
+    running.server.win(running, winner.id)
+    net.advance(900)
+    assert [it.match.state for it in net.events_of(MatchClosed)] == ["resolved"]
+    return running
+
+
+def books(net, player):
+    profile = net.store.query(ReadProfile(player.id))
+    return ratings(net, player)["wager"], profile.coins, profile.standings["wager"].wins
+
+
+@pytest.mark.parametrize("fails_first", [False, True])
+def test_a_victim_gets_the_win_that_arrives_after_the_refund(net, fails_first):
+    _, hax, vic = cast(net, "Hax", "Vic")
+    server = resolved_for_hax_but_won_by(net, vic, hax, vic).server
+    net.admin(api.Refund("Hax", "1d"))
+    net.fails = lambda request: fails_first and isinstance(request.op, CorrectRefunded)
+    net.connect(server)
+    net.fails = lambda _: False
+    net.restart()
+    net.advance(30)
+    assert (books(net, vic), books(net, hax)) == ((1016, 400, 1), (984, 200, 0))
+    assert said(vic).count("The real result") == 1
+    assert net.admin(api.UndoRefund("Hax")).outcome == "conflict"
+
+
+def test_a_cheaters_win_that_arrives_after_the_refund_counts_only_after_an_undo(net):
+    _, hax, vic = cast(net, "Hax", "Vic")
+    server = resolved_for_hax_but_won_by(net, hax, hax, vic).server
+    net.admin(api.Refund("Hax", "1d"))
+    net.connect(server)
+    assert books(net, vic) == books(net, hax) == (1000, 300, 0)
+    assert "Vic, Wager: rating -16, coins -100" in net.admin(api.UndoRefund("Hax")).message
+    assert (books(net, hax), books(net, vic)) == ((1016, 400, 1), (984, 200, 0))
+
+
+def test_a_result_that_arrives_after_a_void_changes_nothing(net):
+    _, hax, vic = cast(net, "Hax", "Vic")
+    running = resolved_for_hax_but_won_by(net, vic, hax, vic)
+    net.admin(api.VoidMatch(running.order.match))
+    net.connect(running.server)
+    assert books(net, vic) == books(net, hax) == (1000, 300, 0)
 
 
 def test_a_refund_reaches_only_as_far_back_as_asked(net):

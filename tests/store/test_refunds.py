@@ -105,6 +105,21 @@ async def test_a_late_result_corrects_what_was_carried_over(db):
     assert (await rating(db, ANN), await rating(db, BOB)) == (996, 1004)
 
 
+@pytest.mark.parametrize(("winner", "refunded", "undone"), [(0, 1000, 984), (1, 1016, 1016)])
+async def test_a_late_result_of_a_refunded_match_is_kept(db, winner, refunded, undone):
+    resolved = win(claim("m"), delta=4.0, state="resolved")
+    await db.do(replace(resolved, match=replace(resolved.match, chance=0.75)))
+    late = staff.CorrectRefunded(replace(win(claim("m"), winner), is_restored=True), ())
+    assert await db.do(late) is None
+    await begin(db)
+    await complete(db)
+    await db.all(late, late)
+    assert await rating(db, BOB) == refunded
+    await db.do(staff.BeginUndo("r", audit("undo", "undo-refund")))
+    await complete(db)
+    assert await rating(db, BOB) == undone
+
+
 async def test_players_erased_during_a_refund_stay_erased(db):
     await db.all(*(win(claim(it[-4:], (ANN, it))) for it in (BOB, CAT)))
     await begin(db)

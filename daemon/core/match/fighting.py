@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from daemon.core.match.matches import Matches, OpenMatch, is_about
 from daemon.core.match.settling import Settling
+from daemon.core.match.signals import ResultOfVoided
 from daemon.core.match.suspending import Suspending
 from daemon.core.model.records import MatchRecord, Position
 from daemon.core.state.env import Env
@@ -43,6 +44,11 @@ def _updated(record: MatchRecord, report: wire.MatchReport) -> MatchRecord:
         out=tuple([each for each in players if each in out or each in last.out]),
     )
     return replace(record, position=position, confirmed=True)
+
+
+def _went_by_chance(record: MatchRecord) -> bool:
+    """Whether it was resolved. It keeps its chance if it is voided afterwards."""
+    return record.state == "resolved" or record.chance is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +124,7 @@ class Fighting:
                 acknowledge()
             elif record.id in self.matches.closing or record.id in self.matches.open:
                 defer()
-            elif record.state == "resolved" and isinstance(report, wire.MatchResult):
+            elif _went_by_chance(record) and isinstance(report, wire.MatchResult):
                 self._finish(server, report, record)
             else:
                 acknowledge()
@@ -143,4 +149,7 @@ class Fighting:
             ended_at=self.env.clock.now,
             chance=None,
         )
-        self.settling.close(finished, *self._answers(server, report))
+        if record.state == "voided":
+            self.env.events.emit(ResultOfVoided(finished, *self._answers(server, report)))
+        else:
+            self.settling.close(finished, *self._answers(server, report))

@@ -1,6 +1,6 @@
 """What the lifecycle announces about live players. `model/events` has what it says of matches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
@@ -31,6 +31,17 @@ class TimeToGoHome(Struct):
     """
 
     homes: dict[Player, str | None]
+
+
+class ResultOfVoided(Struct):
+    """The real result has come of a match that was resolved and then voided.
+
+    Its server waits for an answer, so the listener calls either `stored` or `failed`.
+    """
+
+    match: MatchRecord
+    stored: Callable[[], None]
+    failed: Callable[[], None]
 
 
 class MatchRemoved(Struct):

@@ -16,6 +16,7 @@ from daemon.core.features.staff.requests import (
     BeginRefund,
     BeginUndo,
     ChangePlan,
+    CorrectRefunded,
     FindOpenRefunds,
     PlanRefund,
     PlanUndo,
@@ -162,10 +163,8 @@ async def _advance(db: Transaction, op: AdvanceRefund) -> RefundStep:
         return RefundStep(told=told)
     refund.state = "undone" if is_undo else "refunded"
     totals = await _totals(db, refund)
-    if totals.matches:
-        await db.put(REFUNDS, [refund])
-    else:
-        await db.execute("DELETE FROM refunds WHERE id = $1", refund.id)
+    await db.put(REFUNDS, [refund])
+    await _drop_empty(db, [refund.id])
     return RefundStep(totals=totals, is_last=True)
 
 
@@ -199,6 +198,35 @@ async def _mark(
     await db.execute(f"UPDATE refund_matches SET is_voided = $3 {theirs}", refund, done, is_voided)
     if skipped := [match for match in due if match not in done]:
         await db.execute(f"DELETE FROM refund_matches {theirs}", refund, skipped)
+
+
+async def _correct(db: Transaction, op: CorrectRefunded) -> RefundStep | None:
+    match = op.result.match
+    sql = f"""{REFUNDS.select} WHERE EXISTS (
+        SELECT 1 FROM refund_matches WHERE refund = refunds.id AND match_id = $1 AND is_voided
+    )"""
+    refunds = await db.rows(RefundRow, sql, match.id)
+    if not refunds:
+        [stored] = await load_matches(db, [LoadMatch(match.id)])
+        return None if stored and stored.state == "resolved" else RefundStep()
+    theirs, ids = "WHERE refund IN each($1) AND match_id = $2", [it.id for it in refunds]
+    await db.execute(f"DELETE FROM refund_shares {theirs}", ids, match.id)
+    [settlement] = await settle(db, [op.result])
+    if voids := await _void(db, refunds[0], [match]):
+        await settle(db, voids)
+        return RefundStep()
+    await db.execute(f"DELETE FROM refund_matches {theirs}", ids, match.id)
+    await _drop_empty(db, ids)
+    await save_notices(
+        db, [SaveNotice(it) for it in op.notices if not it.player.startswith(ERASED)]
+    )
+    return RefundStep(((match, settlement),), tuple(it.player for it in match.participants))
+
+
+async def _drop_empty(db: Transaction, refunds: list[str]) -> None:
+    sql = """DELETE FROM refunds WHERE id IN each($1)
+        AND NOT EXISTS (SELECT 1 FROM refund_matches WHERE refund = refunds.id)"""
+    await db.execute(sql, refunds)
 
 
 async def _tell_some(db: Transaction, refund: RefundRow, op: AdvanceRefund) -> tuple[str, ...]:
@@ -272,6 +300,7 @@ MODULE = Module(
         singly(BeginRefund, Stage.SAVE, _begin),
         singly(BeginUndo, Stage.SAVE, _begin_undo),
         singly(AdvanceRefund, Stage.SAVE, _advance),
+        singly(CorrectRefunded, Stage.SAVE, _correct),
         singly(PlanRefund, Stage.READ, _plan),
         singly(PlanUndo, Stage.READ, _plan_undo),
         singly(FindOpenRefunds, Stage.READ, _find_open),

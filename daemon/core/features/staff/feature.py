@@ -14,6 +14,7 @@ from daemon.core.features.staff.releasing import Releasing
 from daemon.core.features.staff.resetting import Resetting
 from daemon.core.features.staff.roster import Roster
 from daemon.core.features.staff.stories import Stories
+from daemon.core.match.signals import ResultOfVoided
 from daemon.core.model.signals import PlayerGone, ProfileChanged
 
 
@@ -30,7 +31,7 @@ def install(host: FeatureHost, cooldowns: Cooldowns, leaving: Leaving) -> None:
         lifecycle.settling,
     )
     bans = Bans(env, lobby.players, lobby.profiles, lifecycle)
-    refunding = Refunding(env, lobby.profiles, lobby.loader)
+    refunding = Refunding(env, lobby.profiles, lobby.loader, lifecycle.settling.results)
     banning, roster = Banning(env, bans, refunding), Roster(env)
     resetting = Resetting(
         env, lobby.seasons, lobby.players, lobby.loader, lifecycle.claims, lifecycle.matches
@@ -58,5 +59,6 @@ def install(host: FeatureHost, cooldowns: Cooldowns, leaving: Leaving) -> None:
     lobby.gates.add_waiting_rule(bans.against_waiting)
     env.events.on(ProfileChanged, bans.profile_changed)
     env.events.on(PlayerGone, bans.player_gone)
+    env.events.on(ResultOfVoided, refunding.correct)
     bans.end_due()
     refunding.carry_on()

@@ -15,10 +15,15 @@ from daemon.core.features.staff.previews import Forecast
 from daemon.core.features.staff.requests import ChangePlan, RefundStep, RefundTotals, UndoPlan
 from daemon.core.lobby.admin import Caller
 from daemon.core.lobby.profiles import ProfileLoader
+from daemon.core.match.results import ResultView
+from daemon.core.match.signals import ResultOfVoided
 from daemon.core.model.admin import seconds_in
 from daemon.core.model.events import MatchClosed
 from daemon.core.model.phrases import Phrase, phrase
 from daemon.core.model.records import Identity
+from daemon.core.model.storage import Settle
+from daemon.core.rating.outcomes import entries_for
+from daemon.core.rating.stakes import payouts_for
 from daemon.core.state.env import Env
 from daemon.core.state.profiles import Profiles
 from daemon.core.state.store_client import Action, Writes, nothing
@@ -34,6 +39,7 @@ class Refunding:
     env: Env
     profiles: Profiles
     loader: ProfileLoader
+    results: ResultView
 
     def refund(self, caller: Caller, command: actions.Refund, who: Identity) -> None:
         def planned(plan: ChangePlan) -> None:
@@ -103,6 +109,26 @@ class Refunding:
         store = self.env.store
         store.ask(requests.FindOpenRefunds(), found, failed=store.later(self.carry_on))
 
+    def correct(self, event: ResultOfVoided) -> None:
+        """A refund that went by a winning chance must not cost a victim the match that they won."""
+        match, now = event.match, self.env.clock.now
+        result = Settle(match, entries_for(match), payouts_for(match), is_restored=True)
+        notices = (
+            notice
+            for each in match.participants
+            for notice in self.results.notices_for(result, each, True, now)
+        )
+
+        def committed(step: RefundStep | None) -> None:
+            if step is None:
+                event.failed()
+            else:
+                self._announce(step)
+                event.stored()
+
+        op = requests.CorrectRefunded(result, tuple(notices))
+        self.env.store.ask(op, committed, failed=event.failed)
+
     def _begin_undo(self, forecast: Forecast, who: Identity, refund: str) -> None:
         caller = forecast.caller
         audit = caller.audit("undo-refund", who.player, refund=refund)
@@ -140,7 +166,9 @@ class Refunding:
         env = self.env
 
         def stepped(step: RefundStep) -> None:
-            self._announce(refund, step)
+            self._announce(step)
+            if step.is_last and step.totals and step.totals.matches:
+                self._announce_end(refund, step.totals)
             if step.totals:
                 then(step.totals)
             else:
@@ -153,15 +181,15 @@ class Refunding:
         names = {key: owner_plain(kit.name) for key, kit in env.settings.kits.items()}
         env.store.ask(requests.AdvanceRefund(refund, env.clock.now, names), stepped, failed=failed)
 
-    def _announce(self, refund: str, step: RefundStep) -> None:
+    def _announce(self, step: RefundStep) -> None:
         emit, now = self.env.events.emit, self.env.clock.now
         for match, settlement in step.closed:
             self.profiles.apply_settlement(match, settlement, is_first=False)
             emit(MatchClosed(now, match, settlement.changes, is_correction=True))
         # A profile that is loaded afresh has the match of the day back, and brings the notices.
         self.loader.refresh(step.told)
-        if step.is_last and (it := step.totals) and it.matches:
-            player, name = it.who.player, it.who.name
-            emit(
-                Refunded(now, refund, player, name, it.actor, it.matches, it.victims, it.is_undone)
-            )
+
+    def _announce_end(self, refund: str, totals: RefundTotals) -> None:
+        who = totals.who.player, totals.who.name, totals.actor
+        counts = totals.matches, totals.victims
+        self.env.events.emit(Refunded(self.env.clock.now, refund, *who, *counts, totals.is_undone))

@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from daemon.core.model.admin import Effect, Role
-from daemon.core.model.records import BanRecord, Identity, MatchRecord
-from daemon.core.model.storage import Op, SaveAudit, Settlement
+from daemon.core.model.records import BanRecord, Identity, MatchRecord, Notice
+from daemon.core.model.storage import Op, SaveAudit, Settle, Settlement
 
 MAX_STAFF = 200
 MAX_REFUNDED = 5000
@@ -180,6 +180,18 @@ class AdvanceRefund(Op[RefundStep], frozen=True):
     refund: str
     at: float
     kit_names: dict[str, str]
+
+
+class CorrectRefunded(Op[RefundStep | None], frozen=True):
+    """Takes the real result of a resolved match that a refund has voided. It ignores any other.
+
+    If the refunded player won, the match stays void, and an undo restores that result. If not, the
+    match leaves the refund and counts, and the notices are stored. The answer is None if an undo
+    has just restored the match, so that the result must be brought again.
+    """
+
+    result: Settle
+    notices: tuple[Notice, ...]
 
 
 class FindOpenRefunds(Op[tuple[str, ...]], frozen=True):
