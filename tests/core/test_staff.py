@@ -184,6 +184,26 @@ def test_a_refund_voids_a_teams_win_for_both_teams(net):
     assert net.events_of(Refunded)[0].victims == 2
 
 
+@pytest.mark.parametrize("cleared", [("Hax", "Mate"), ("Mate", "Hax")])
+def test_a_win_of_two_refunded_teammates_stays_void_until_both_are_cleared(net, cleared):
+    mod, hax, mate, vic, pal = cast(net, "Hax", "Mate", "Vic", "Pal")
+    party(hax, mate)
+    party(vic, pal)
+    queue("duos", hax, vic)
+    net.advance(3)
+    net.win(hax)
+    for name in ("Hax", "Mate", "Hax", "Mate"):
+        mod.type(f"/kitqueue ban {name} --refund 1d")
+    vic.read_chat()
+
+    first, second = cleared
+    assert net.admin(api.UndoRefund(first)).answer.players == ()
+    assert (ratings(net, vic), said(vic)) == ({"duos": 1000}, "")
+    assert "Vic, Duos: rating -16" in net.admin(api.UndoRefund(second)).message
+    assert (ratings(net, vic), "count again: 1" in said(vic)) == ({"duos": 984}, True)
+    assert [net.admin(api.UndoRefund(it)).outcome for it in cleared] == ["conflict"] * 2
+
+
 @pytest.mark.parametrize("by_refund", [True, False])
 def test_what_was_carried_over_two_seasons_is_corrected_and_told(net, by_refund):
     _, hax, vic = cast(net, "Hax", "Vic")

@@ -194,3 +194,16 @@ async def test_a_ring_of_alts_is_found_in_a_team_kit(db):
     found = await db.query(FindBoosting(0.0, 6, 0, 99))
     rings = {(it.winner.player, it.loser.player) for it in found if "ring" in it.signs}
     assert rings == {(winner, alt) for winner in (ANN, BOB) for alt in alts}
+
+
+async def test_an_undone_refund_hands_a_shared_win_to_the_teammates_refund(db):
+    await db.do(win(two_a_side(claim("m", (ANN, BOB, CAT, DAN)))))
+    await begin(db)
+    await complete(db)
+    plan = await db.query(staff.PlanRefund(BOB, 0.0))
+    assert (plan.matches, plan.held) == ((), ("m",))
+    await db.do(staff.BeginRefund("mate", BOB, (), audit("mate"), plan.held))
+    await complete(db, "mate")
+    for refund, restored in ("r", 0), ("mate", 1):
+        await db.do(staff.BeginUndo(refund, audit(f"undo-{refund}", "undo-refund")))
+        assert (await complete(db, refund)).matches == restored

@@ -3,6 +3,9 @@
 A refund first stores the list of its matches. Each step then voids some and marks them, in one
 transaction, so a crash loses nothing and repeats nothing, and any realm can carry on. Once no match
 is left, further steps tell the players and write what each got back to the audit log.
+
+Teammates share their wins, so several refunds may hold one match. It stays void until all are
+undone, and one of them has its shares.
 """
 
 from collections.abc import Sequence
@@ -111,7 +114,28 @@ async def _plan(db: Transaction, op: PlanRefund) -> ChangePlan | None:
         if (count := count + len(wins)) > MAX_REFUNDED:
             return None
         shares += await shares_of(db, wins)
-    return await plan_of(db, shares, VOID)
+    return replace(await plan_of(db, shares, VOID), held=await _lost_with_teammates(db, op))
+
+
+async def _lost_with_teammates(db: Transaction, op: PlanRefund) -> tuple[str, ...]:
+    """Finds the player's wins that only others' refunds have voided."""
+    sql = f"""SELECT match_id FROM refunds CROSS JOIN refund_shares AS s CROSS JOIN matches AS m
+        WHERE refunds.state IN ('refunding', 'refunded') AND s.refund = refunds.id
+            AND s.player = $1 AND NOT is_victim AND m.id = match_id AND closed_at > $2
+        EXCEPT SELECT match_id FROM refunds CROSS JOIN refund_matches
+        WHERE player = $1 AND refund = id AND is_voided
+        ORDER BY match_id LIMIT {MAX_REFUNDED}"""
+    return tuple(match for (match,) in await db.rows(tuple[str], sql, op.player, op.since))
+
+
+async def _other_holders(db: Transaction, refund: str) -> dict[str, str]:
+    """Maps each of the refund's matches that another one keeps void to that other refund."""
+    sql = """SELECT own.match_id, min(id)
+        FROM refunds CROSS JOIN refund_matches AS other CROSS JOIN refund_matches AS own
+        WHERE id <> $1 AND state IN ('refunding', 'refunded') AND other.refund = id
+            AND other.is_voided AND own.refund = $1 AND own.match_id = other.match_id
+        GROUP BY own.match_id"""
+    return dict(await db.rows(tuple[str, str], sql, refund))
 
 
 async def _plan_undo(db: Transaction, op: PlanUndo) -> UndoPlan | None:
@@ -119,8 +143,9 @@ async def _plan_undo(db: Transaction, op: PlanUndo) -> UndoPlan | None:
         ORDER BY at DESC, id DESC LIMIT 1"""
     for refund in await db.rows(RefundRow, sql, op.player):
         rows = await db.rows(ShareRow, f"{SHARES.select} WHERE refund = $1", refund.id)
-        plan = await plan_of(db, [row.share for row in rows], RESTORE)
-        return UndoPlan(refund.id, refund.state, plan)
+        held = await _other_holders(db, refund.id)
+        plan = await plan_of(db, [row.share for row in rows if row.match_id not in held], RESTORE)
+        return UndoPlan(refund.id, refund.state, replace(plan, held=tuple(sorted(held))))
     return None
 
 
@@ -129,7 +154,9 @@ async def _begin(db: Transaction, op: BeginRefund) -> bool:
         return False
     row = RefundRow(op.refund, op.player, op.audit.at, op.audit.actor, "refunding")
     if await db.execute(f"{REFUNDS.insert} ON CONFLICT DO NOTHING", [row]):
-        await db.insert(REFUND_MATCHES, [RefundMatchRow(op.refund, match) for match in op.matches])
+        rows = [RefundMatchRow(op.refund, match) for match in op.matches]
+        rows += (RefundMatchRow(op.refund, match, is_voided=True) for match in op.held)
+        await db.insert(REFUND_MATCHES, rows)
         await save_audit(db, [op.audit])
     return True
 
@@ -138,9 +165,19 @@ async def _begin_undo(db: Transaction, op: BeginUndo) -> bool:
     sql = "UPDATE refunds SET state = 'undoing', actor = $2 WHERE id = $1 AND state = 'refunded'"
     if not await db.execute(sql, op.refund, op.audit.actor):
         return False
+    await _hand_over(db, op.refund)
     await db.execute("UPDATE refund_shares SET is_told = FALSE WHERE refund = $1", op.refund)
     await save_audit(db, [op.audit])
     return True
+
+
+async def _hand_over(db: Transaction, refund: str) -> None:
+    """Leaves the matches that other refunds hold too to those refunds."""
+    holders, theirs = await _other_holders(db, refund), "WHERE refund = $1 AND match_id IN each($2)"
+    for holder in set(holders.values()):
+        matches = [match for match, other in holders.items() if other == holder]
+        await db.execute(f"UPDATE refund_shares SET refund = $3 {theirs}", refund, matches, holder)
+        await db.execute(f"DELETE FROM refund_matches {theirs}", refund, matches)
 
 
 async def _advance(db: Transaction, op: AdvanceRefund) -> RefundStep:

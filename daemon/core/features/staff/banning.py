@@ -81,7 +81,7 @@ class Banning:
             return
         stands = phrase("admin.ban-stands", player=who.name, terms=terms_of(in_force[0], now))
         forecast = Forecast(caller, command, [stands, foretold(who, plan)], plan)
-        if not (command.refund and plan.matches):
+        if not (command.refund and plan.has_wins):
             caller.reply("conflict", stands)
         elif forecast.may_proceed():
             self.refunding.begin(forecast, who, command.refund, begun=lambda: [stands])
@@ -115,7 +115,7 @@ class Banning:
         def committed(_: None) -> None:
             forecast.answer(*in_force(), *refunded)
 
-        if command.refund and plan.matches:
+        if command.refund and plan.has_wins:
             self.refunding.begin(forecast, who, command.refund, (SaveBan(ban), audit), in_force)
         else:
             self.env.store.ask(SaveBan(ban), committed, failed=caller.not_stored, also=(audit,))

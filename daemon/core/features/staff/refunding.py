@@ -44,7 +44,7 @@ class Refunding:
     def refund(self, caller: Caller, command: actions.Refund, who: Identity) -> None:
         def planned(plan: ChangePlan) -> None:
             forecast = Forecast(caller, command, [foretold(who, plan)], plan)
-            if not (plan.matches or command.seal):
+            if not (plan.has_wins or command.seal):
                 forecast.answer(foretold(who, plan))
             elif forecast.may_proceed():
                 self.begin(forecast, who, command.duration)
@@ -81,7 +81,7 @@ class Refunding:
             caller.report(audit)
             self._carry_out(refund, forecast, who, "refunded", begun())
 
-        op = requests.BeginRefund(refund, who.player, matches, audit)
+        op = requests.BeginRefund(refund, who.player, matches, audit, forecast.plan.held)
         self.env.store.ask(op, committed, failed=caller.not_stored, also=also)
 
     def undo(self, caller: Caller, command: actions.UndoRefund, who: Identity) -> None:

@@ -92,6 +92,12 @@ class ChangePlan(Struct, frozen=True):
     effects: tuple[Effect, ...] = ()
     past_seasons: tuple[int, ...] = ()
     """The ended seasons that its matches belong to."""
+    held: tuple[str, ...] = ()
+    """The wins that a teammate's refund keeps void. They are not among `matches`."""
+
+    @property
+    def has_wins(self) -> bool:
+        return bool(self.matches or self.held)
 
 
 class Share(Struct, frozen=True):
@@ -146,6 +152,8 @@ class BeginRefund(Op[bool], frozen=True):
     player: str
     matches: tuple[str, ...]
     audit: SaveAudit
+    held: tuple[str, ...] = ()
+    """These are void already, and stay so even if the teammate's refund is undone."""
 
 
 class BeginUndo(Op[bool], frozen=True):
