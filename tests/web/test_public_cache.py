@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from daemon.web.public import cache
-from daemon.web.public.cache import Answer, AnswerCache
+from daemon.web.public.cache import AnswerCache, CachedReply
 
 
 class Pages:
@@ -25,7 +25,7 @@ class Pages:
         self.builds += 1
         self.has_begun.set()
         await self.may_finish.wait()
-        return Answer(self.status, {}, b"%d" % self.builds)
+        return CachedReply(self.status, {}, b"%d" % self.builds)
 
     async def get(self, key="page"):
         answer = await self.cache.get(key, self._build)
@@ -78,7 +78,7 @@ async def test_a_page_read_before_a_clearing_is_not_kept(pages):
 
 
 async def test_the_oldest_copies_make_room(pages, monkeypatch):
-    monkeypatch.setattr(cache, "MAX_BYTES", 2 * Answer(200, {}, b"").size)
+    monkeypatch.setattr(cache, "MAX_BYTES", 2 * CachedReply(200, {}, b"").size)
     assert [await pages.get(key) for key in "abcba"] == [1, 2, 3, 2, 4]
 
 

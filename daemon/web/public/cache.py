@@ -24,7 +24,7 @@ _ENTRY_BYTES = 16 * 1024
 """Each copy counts as at least this large, which covers its key and bounds their number."""
 
 
-class Answer(NamedTuple):
+class CachedReply(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes
@@ -38,7 +38,7 @@ class Answer(NamedTuple):
         return max(len(self.body), _ENTRY_BYTES)
 
 
-Build = Callable[[], Awaitable[Answer]]
+Build = Callable[[], Awaitable[CachedReply]]
 
 
 class AnswerCache:
@@ -48,15 +48,15 @@ class AnswerCache:
         sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
     ) -> None:
         self._clock, self._sleep = clock, sleep
-        self._copies: OrderedDict[Hashable, tuple[float, Answer]] = OrderedDict()
+        self._copies: OrderedDict[Hashable, tuple[float, CachedReply]] = OrderedDict()
         """Each answer is kept with the time at which it was built, the oldest first."""
         self._bytes = 0
         self._clearings = 0
-        self._builds: dict[Hashable, asyncio.Task[Answer]] = {}
+        self._builds: dict[Hashable, asyncio.Task[CachedReply]] = {}
         self._turn = asyncio.Lock()
         self._rested_at = 0.0
 
-    async def get(self, key: Hashable, build: Build) -> Answer | None:
+    async def get(self, key: Hashable, build: Build) -> CachedReply | None:
         """Returns a recent answer or a new one. Returns None if too many wait to be built."""
         if fresh := self._copy(key, FRESH_SECONDS):
             return fresh
@@ -74,11 +74,11 @@ class AnswerCache:
         self._bytes = 0
         self._clearings += 1
 
-    def _copy(self, key: Hashable, max_age: float) -> Answer | None:
+    def _copy(self, key: Hashable, max_age: float) -> CachedReply | None:
         copy = self._copies.get(key)
         return copy[1] if copy and self._clock() - copy[0] < max_age else None
 
-    async def _build(self, key: Hashable, build: Build) -> Answer:
+    async def _build(self, key: Hashable, build: Build) -> CachedReply:
         try:
             async with self._turn:
                 await self._sleep(max(0, self._rested_at - self._clock()))
@@ -92,7 +92,7 @@ class AnswerCache:
             self._keep(key, ended, answer)
         return answer
 
-    def _keep(self, key: Hashable, at: float, answer: Answer) -> None:
+    def _keep(self, key: Hashable, at: float, answer: CachedReply) -> None:
         if earlier := self._copies.pop(key, None):
             self._bytes -= earlier[1].size
         self._copies[key] = at, answer

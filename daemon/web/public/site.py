@@ -20,7 +20,7 @@ from daemon.web.backend import Backend
 from daemon.web.problems import RefusalError
 from daemon.web.public import api, frame, players
 from daemon.web.public.board_page import board_page, search_page
-from daemon.web.public.cache import FRESH_SECONDS, Answer, AnswerCache
+from daemon.web.public.cache import FRESH_SECONDS, AnswerCache, CachedReply
 from daemon.web.public.markup import Content, Texts, h
 from daemon.web.public.player_page import player_page
 from daemon.web.public.tournament_page import ALL, bracket_page, list_page
@@ -79,7 +79,7 @@ class PublicSite:
             response.headers["Access-Control-Allow-Origin"] = str(origin)
         return response
 
-    async def _build(self, request: web.Request, handler: Handler) -> Answer:
+    async def _build(self, request: web.Request, handler: Handler) -> CachedReply:
         response = await handler(request)
         assert isinstance(response, web.Response)
         assert isinstance(response.body, bytes)
@@ -87,16 +87,16 @@ class PublicSite:
             response.headers["Content-Security-Policy"] = self._policy()
         if response.status == web.HTTPOk.status_code:
             response.headers["Cache-Control"] = f"public, max-age={FRESH_SECONDS}"
-        return Answer(response.status, response.headers, response.body)
+        return CachedReply(response.status, response.headers, response.body)
 
-    def _busy(self, is_page: bool) -> Answer:
+    def _busy(self, is_page: bool) -> CachedReply:
         headers = {"Retry-After": "1", "Cache-Control": "no-store"}
         if is_page:
             policy = {"Content-Type": "text/html", "Content-Security-Policy": self._policy()}
-            return Answer(429, headers | policy, self._busy_page)
+            return CachedReply(429, headers | policy, self._busy_page)
         refusal = RefusalError("rate-limited", "Too many pages are being asked for. Try again.")
         body = msgspec.json.encode(refusal.problem)
-        return Answer(refusal.status, headers | {"Content-Type": "application/json"}, body)
+        return CachedReply(refusal.status, headers | {"Content-Type": "application/json"}, body)
 
     def _policy(self) -> str:
         origins = " ".join(self._daemon.settings.config.http.public_origins) or "'none'"

@@ -11,7 +11,7 @@ from daemon.web.views import MatchPlayer, StandingView
 from daemon.web.webhooks.news import (
     BanNews,
     BoardNews,
-    News,
+    Post,
     RankNews,
     RatingChange,
     RefundNews,
@@ -41,14 +41,14 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def text_of(news: News, voice: Voice) -> str:
+def text_of(news: Post, voice: Voice) -> str:
     """Returns a text that fits one message. It is empty if the owner has emptied its lang key."""
     text = _whole_text(news, voice).strip()
     # No character is longer than two units, and only a huge free-for-all comes near the limit.
     return text if length(text) <= MESSAGE_LIMIT else f"{text[: MESSAGE_LIMIT // 2 - 1]}…"
 
 
-def _whole_text(news: News, voice: Voice) -> str:
+def _whole_text(news: Post, voice: Voice) -> str:
     match news:
         case ResultNews():
             return _result(news, voice)

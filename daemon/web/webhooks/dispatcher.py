@@ -16,7 +16,7 @@ from daemon.core.rating.calendar import Schedule
 from daemon.errors import KitqueueError
 from daemon.web.backend import Backend
 from daemon.web.webhooks import lookups
-from daemon.web.webhooks.news import News, is_for, news_of, queues_of
+from daemon.web.webhooks.news import Post, is_for, news_of, queues_of
 from daemon.web.webhooks.sender import MAX_WAITING, Report, Sender, Sleep
 from daemon.web.webhooks.waiting import WaitingPosts, lone_waiters
 
@@ -26,7 +26,7 @@ POST_SECONDS = 10
 LOOK_SECONDS = 5
 """This often it looks for the news that no event brings: the top ten, and a lone player."""
 
-Lookup = Callable[[], Awaitable[Sequence[News]]]
+Lookup = Callable[[], Awaitable[Sequence[Post]]]
 
 
 class WebhookDispatcher:
@@ -129,7 +129,7 @@ class WebhookDispatcher:
                 self._report("failed", 1)
                 log.warning("Some news was not posted to the webhooks. %s", error)
 
-    def _offer(self, news: News, only: Webhook | None = None) -> None:
+    def _offer(self, news: Post, only: Webhook | None = None) -> None:
         settings = self._daemon.settings
         for hook in self._hooks():
             if only in (None, hook) and is_for(hook, news, settings):

@@ -11,7 +11,7 @@ from daemon.core.rating.ranks import Ladder
 from daemon.store.reads import MAX_PAGE, RatingPoint, ReadRatingHistory
 from daemon.web.backend import Backend
 from daemon.web.views import kit_name, standing_views
-from daemon.web.webhooks.news import News, RankNews, TopNews, WinnersNews
+from daemon.web.webhooks.news import Post, RankNews, TopNews, WinnersNews
 
 TOP = 10
 _PODIUM = 3
@@ -44,7 +44,7 @@ def promotions(event: MatchClosed, settings: Settings) -> Iterator[RankNews]:
             )
 
 
-async def confirm_best(daemon: Backend, event: MatchClosed, news: RankNews) -> Sequence[News]:
+async def confirm_best(daemon: Backend, event: MatchClosed, news: RankNews) -> Sequence[Post]:
     """Returns the news if it is the best of the season, of a player who is on the leaderboard.
 
     It asks the rating journal, so a restart or another realm's matches make no difference.
@@ -86,7 +86,7 @@ def is_new_best(history: Sequence[RatingPoint], match: str, ladder: Ladder, need
     return verdict
 
 
-async def season_winners(daemon: Backend, began: SeasonBegan) -> Sequence[News]:
+async def season_winners(daemon: Backend, began: SeasonBegan) -> Sequence[Post]:
     settings, season, found = daemon.settings, began.season - 1, []
     for kit in (None, *(it.id for it in settings.config.kits.values() if it.rated)):
         board = await daemon.read(ReadLeaderboard(season, kit, 0, _MAX_WINNERS))
@@ -98,7 +98,7 @@ async def season_winners(daemon: Backend, began: SeasonBegan) -> Sequence[News]:
     return found
 
 
-async def top_ten(daemon: Backend, kit: str | None, day: str, at: float) -> Sequence[News]:
+async def top_ten(daemon: Backend, kit: str | None, day: str, at: float) -> Sequence[Post]:
     """Returns the top of a kit's board, or of the global one. An empty board is no news."""
     season = (await daemon.read(LoadShared())).season.number
     board = await daemon.read(ReadLeaderboard(season, kit, 0, TOP))

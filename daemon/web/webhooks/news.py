@@ -17,7 +17,7 @@ from daemon.web.brackets import TournamentView, tournament_view
 from daemon.web.views import KitName, MatchView, StandingView, match_view
 
 
-class News(Struct, frozen=True):
+class Post(Struct, frozen=True):
     topic: ClassVar[str]
     """This is the word in a webhook's `events` that asks for such news."""
     is_frequent: ClassVar[bool] = False
@@ -38,7 +38,7 @@ class RatingChange(Struct, frozen=True):
     after: float
 
 
-class ResultNews(News, frozen=True):
+class ResultNews(Post, frozen=True):
     topic = "result"
     is_frequent = True
 
@@ -50,13 +50,13 @@ class ResultNews(News, frozen=True):
         return self.match.kit in queues
 
 
-class SeasonNews(News, frozen=True):
+class SeasonNews(Post, frozen=True):
     topic = "season"
 
     season: int
 
 
-class RankNews(News, frozen=True):
+class RankNews(Post, frozen=True):
     topic = "rank"
     is_frequent = True
 
@@ -71,7 +71,7 @@ class RankNews(News, frozen=True):
         return self.kit in queues
 
 
-class BoardNews(News, frozen=True):
+class BoardNews(Post, frozen=True):
     """This is news of one leaderboard. Its `kit` is None for the global one."""
 
     season: int
@@ -94,7 +94,7 @@ class TopNews(BoardNews, frozen=True):
     top: list[StandingView]
 
 
-class TournamentNews(News, frozen=True):
+class TournamentNews(Post, frozen=True):
     topic = "tournament"
 
     tournament: TournamentView
@@ -105,7 +105,7 @@ class TournamentNews(News, frozen=True):
         return self.tournament.kit in queues
 
 
-class WaitingNews(News, frozen=True):
+class WaitingNews(Post, frozen=True):
     topic = "waiting"
 
     player: str
@@ -114,7 +114,7 @@ class WaitingNews(News, frozen=True):
     since: float
 
 
-class StaffNews(News, frozen=True):
+class StaffNews(Post, frozen=True):
     """This is news of what the `actor` did about a player. It belongs to no kit."""
 
     player: str
@@ -143,13 +143,13 @@ def queues_of(hook: Webhook, settings: Settings) -> set[str]:
     return {kit.id for key in hook.kits for kit in settings.config.queues_named(key)}
 
 
-def is_for(hook: Webhook, news: News, settings: Settings) -> bool:
+def is_for(hook: Webhook, news: Post, settings: Settings) -> bool:
     if news.topic not in hook.events:
         return False
     return not hook.kits or news.is_about(queues_of(hook, settings))
 
 
-def news_of(event: Event, settings: Settings) -> News | None:
+def news_of(event: Event, settings: Settings) -> Post | None:
     """Returns the news that an event holds by itself. `lookups` finds what needs the store."""
     match event:
         case RotationBegan(at=at, season=season):

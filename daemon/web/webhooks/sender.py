@@ -16,7 +16,7 @@ from daemon.config import Voice
 from daemon.config.models import Webhook
 from daemon.web.limits import RateLimiter
 from daemon.web.webhooks import discord
-from daemon.web.webhooks.news import News, ResultNews
+from daemon.web.webhooks.news import Post, ResultNews
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ _DISCORD_AGENT = f"DiscordBot (kitqueue, {version('kitqueue')})"
 Outcome = Literal["sent", "failed", "dropped"]
 Report = Callable[[Outcome, int], None]
 Sleep = Callable[[float], Awaitable[None]]
-Backlog = deque[tuple[News, str]]
+Backlog = deque[tuple[Post, str]]
 """Each piece of news waits with its text, which is empty unless the webhook is Discord's."""
 
 
@@ -50,7 +50,7 @@ class Sender:
         self.task: asyncio.Task[None] | None = None
         """It runs while there is something to send, or a pause to sit out."""
 
-    def offer(self, news: News, voice: Voice) -> None:
+    def offer(self, news: Post, voice: Voice) -> None:
         text = ""
         if self._hook.format == "discord":
             is_correction = isinstance(news, ResultNews) and news.is_correction
