@@ -1,11 +1,12 @@
 """What the lifecycle announces about live players. `model/events` has what it says of matches."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from daemon.core.model.player import Player
 from daemon.core.model.records import MatchRecord
+from daemon.core.state.store_client import Action
 
 
 class PlayersClaimed(Struct):
@@ -40,8 +41,8 @@ class ResultOfVoided(Struct):
     """
 
     match: MatchRecord
-    stored: Callable[[], None]
-    failed: Callable[[], None]
+    stored: Action
+    failed: Action
 
 
 class MatchRemoved(Struct):
