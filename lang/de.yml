@@ -154,6 +154,7 @@ result:
   placing: "&7Platzierungsmatch {played} von {needed} in {kit}."
   placed-in: "&6Du bist platziert! &7Du bist {rank} &7in {kit}."
   discounted: "&7Ihr habt zuletzt oft gegeneinander gespielt, daher zählte dieses Match zu {percent} %."
+  capped: "&7Du hast das Limit für Punkte gegen neue Spieler erreicht. Gewertete Matches gegen andere schaffen wieder Platz."
   pending: "&eDein Match ist vorbei, und sein Ergebnis geht nicht verloren. Du erfährst es, sobald es gespeichert werden kann."
 
 unfinished:
@@ -548,6 +549,7 @@ story:
   by-field: "&7  Das ist das Mittel der Ergebnisse gegen {count} andere Seiten, jeweils nach Wahrscheinlichkeit gewichtet."
   scored: "&7  Beim Abbruch lag die Siegchance bei {percent} %."
   rematch: "&7  Sie haben zuletzt oft gegeneinander gespielt, daher zählte es zu {percent} %."
+  capped: "&7  Das Limit für Punkte gegen neue Spieler war erreicht, daher wurde der Gewinn gekürzt."
   newcomer: "&7  Der Spieler ist neu in diesem Kit, daher zählte es {factor}-fach."
   coins: "&7  {stake} Münzen gesetzt und {coins} erhalten."
   one-address: "&eZwei Gegner hatten dieselbe Adresse."

@@ -155,6 +155,7 @@ result:
   placing: "&7Placement match {played} of {needed} in {kit}."
   placed-in: "&6You are placed! &7You are {rank} &7in {kit}."
   discounted: "&7You have met often lately, so this match counted for {percent}%."
+  capped: "&7You have reached the limit on rating won from new players. Rated matches against others make room again."
   pending: "&eYour match is over, and its result is kept. You will be told it as soon as it can be saved."
 
 unfinished:
@@ -549,6 +550,7 @@ story:
   by-field: "&7  That is the mean of their results against {count} other sides, each weighed by how likely it was."
   scored: "&7  When it stopped, their chance was {percent}%."
   rematch: "&7  They have met often lately, so it counted for {percent}%."
+  capped: "&7  They had reached the limit on rating won from new players, so the gain was cut."
   newcomer: "&7  They are new to this kit, so it counted {factor} times."
   coins: "&7  Staked {stake} coins and got {coins}."
   one-address: "&eTwo opponents shared an address."

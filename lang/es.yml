@@ -154,6 +154,7 @@ result:
   placing: "&7Partida de posicionamiento {played} de {needed} en {kit}."
   placed-in: "&6¡Ya tienes rango! &7Eres {rank} &7en {kit}."
   discounted: "&7Se han enfrentado a menudo últimamente, así que esta partida contó al {percent} %."
+  capped: "&7Por ahora ya ganaste todos los puntos que dan los jugadores nuevos. Las partidas clasificatorias contra otros levantan el límite."
   pending: "&eTu partida terminó y su resultado no se pierde. Te lo diremos en cuanto se pueda guardar."
 
 unfinished:
@@ -548,6 +549,7 @@ story:
   by-field: "&7  Es la media de sus resultados contra otros {count} equipos, cada uno ponderado por su probabilidad."
   scored: "&7  Cuando se detuvo, su probabilidad era del {percent} %."
   rematch: "&7  Se han enfrentado a menudo últimamente, así que contó al {percent} %."
+  capped: "&7  Había llegado al límite de puntos ganados a jugadores nuevos, así que se recortó la ganancia."
   newcomer: "&7  Lleva poco en este kit, así que contó {factor} veces."
   coins: "&7  Apostó {stake} monedas y recibió {coins}."
   one-address: "&eDos rivales compartían dirección."

@@ -154,6 +154,7 @@ result:
   placing: "&7Partida de classificação {played} de {needed} em {kit}."
   placed-in: "&6Você se classificou! &7Você é {rank} &7em {kit}."
   discounted: "&7Vocês se enfrentaram muito ultimamente, então esta partida valeu {percent}%."
+  capped: "&7Por enquanto, você já ganhou todos os pontos que jogadores novos rendem. Partidas ranqueadas contra outros liberam o limite."
   pending: "&eSua partida terminou, e o resultado não se perde. Você vai vê-lo assim que ele puder ser salvo."
 
 unfinished:
@@ -548,6 +549,7 @@ story:
   by-field: "&7  Essa é a média dos resultados contra outros {count} lados, cada um ponderado pela sua probabilidade."
   scored: "&7  Quando ela parou, a chance era de {percent}%."
   rematch: "&7  Eles se enfrentaram muito ultimamente, então ela valeu {percent}%."
+  capped: "&7  Tinha chegado ao limite de pontos ganhos de jogadores novos, então o ganho foi reduzido."
   newcomer: "&7  Joga este kit há pouco tempo, então ela valeu {factor} vezes."
   coins: "&7  Apostou {stake} moedas e recebeu {coins}."
   one-address: "&eDois adversários usavam o mesmo endereço."

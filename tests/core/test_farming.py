@@ -1,4 +1,6 @@
-"""What repeated, drawn and untouched matches can do to ratings and skill."""
+"""What new accounts and repeated, drawn or untouched matches can do to ratings and skill."""
+
+from itertools import cycle
 
 import pytest
 
@@ -7,7 +9,7 @@ from daemon.core.model.events import MatchClosed
 from daemon.core.model.records import Standing
 from daemon.core.rating import meetings, skill
 from daemon.store.reads import ReadProfile
-from tests.core.networks import NO_REMATCH_WAIT, fight, network, party, queue, ratings
+from tests.core.networks import NO_REMATCH_WAIT, fight, network, party, queue, ratings, said
 
 BY_SKILL = NO_REMATCH_WAIT | {"pair-by": "skill", "matchmaking-ignore-elo": True}
 KITS = {
@@ -114,6 +116,64 @@ def test_a_stranger_who_beats_two_siblings_is_learnt_from():
     beat(net, ann, *twins, kit="brawl")
     assert skill_of(net, ann).general > 0
     assert [len(skill_of(net, it).opponents) for it in (ann, *twins)] == [2, 1, 1]
+
+
+def beat_new_accounts(net, winner, count, kits=("sumo",)):
+    """Returns the gain from each win."""
+    spares = [net.join(f"Spare{len(net.players)}") for _ in range(count)]
+    return [beat(net, winner, it, kit=kit)[winner.id] for it, kit in zip(spares, cycle(kits))]
+
+
+@pytest.mark.parametrize("k_factor", [0, 10, 32])
+@pytest.mark.parametrize("rating", [700, 1000])
+def test_any_number_of_new_accounts_pays_one_and_a_half_k_over_all_kits(rating, k_factor):
+    net = network(KITS, elo=BY_SKILL | {"k-factor": k_factor})
+    ann = net.join("Ann", standings={"sumo": Standing(rating)})
+    gains = beat_new_accounts(net, ann, 20, ["sumo", "boxing"])
+    assert sum(gains) == pytest.approx(1.5 * k_factor, abs=0.01)
+
+
+def test_a_fresh_server_s_first_wins_are_paid_in_full_and_a_capped_one_is_explained():
+    net = network(KITS, elo=BY_SKILL)
+    ann = net.join("Ann")
+    assert beat_new_accounts(net, ann, 3) == pytest.approx([16, 15.3, 14.6], abs=0.1)
+    assert "limit" not in said(ann)
+    beat_new_accounts(net, ann, 1)
+    assert "limit on rating won from new players" in said(ann)
+
+
+def test_the_limit_outlasts_a_restart_but_a_void_gives_its_part_back():
+    net = network(KITS, elo=BY_SKILL)
+    ann = net.join("Ann")
+    beat_new_accounts(net, ann, 5)
+    net.restart()
+    assert beat_new_accounts(net, ann, 1) == pytest.approx([0], abs=0.01)
+    net.admin(api.VoidMatch(net.events_of(MatchClosed)[0].match.id))
+    assert sum(beat_new_accounts(net, ann, 3)) == pytest.approx(16, abs=0.01)
+
+
+def test_a_loss_to_a_new_account_makes_room_only_where_it_undoes_a_gain():
+    net = network(KITS, elo=BY_SKILL)
+    ann = net.join("Ann")
+    beat_new_accounts(net, ann, 5)
+    beat(net, net.join("Bob"), ann, kit="boxing")
+    assert beat_new_accounts(net, ann, 1) == pytest.approx([0], abs=0.01)
+    beat(net, net.join("Cid"), ann)
+    beat_new_accounts(net, ann, 3)
+    assert ratings(net, ann)["sumo"] == pytest.approx(1048, abs=0.01)
+
+
+def test_a_known_player_pays_in_full_and_makes_room_again():
+    net = network(KITS, elo=BY_SKILL)
+    ann, bob = net.join("Ann"), net.join("Bob", standings={"sumo": Standing(1048, wins=50)})
+    beat_new_accounts(net, ann, 5)
+    assert beat(net, ann, bob)[ann.id] == pytest.approx(16, abs=0.01)
+    assert sum(beat_new_accounts(net, ann, 2)) == pytest.approx(0.04 * 48, abs=0.01)
+
+
+def test_paired_by_rating_new_accounts_pay_plain_elo():
+    net = network(KITS, elo=NO_REMATCH_WAIT)
+    assert sum(beat_new_accounts(net, net.join("Ann"), 5)) > 70
 
 
 def weight_after(opponents, days=0):

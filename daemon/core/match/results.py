@@ -8,7 +8,7 @@ from daemon.core.model.phrases import Phrase, listing, signed
 from daemon.core.model.player import Player
 from daemon.core.model.records import Change, MatchRecord, Notice, Participant, shown
 from daemon.core.model.storage import Settle, Settlement
-from daemon.core.rating.outcomes import score_against, verdict_for, weight_of
+from daemon.core.rating.outcomes import is_capped, score_against, verdict_for, weight_of
 from daemon.core.state.outbox import Outbox
 from daemon.core.state.seasons import Seasons
 from daemon.core.state.settings import LiveSettings
@@ -39,6 +39,8 @@ def _summary(
     is_rated_duel = match.terms.rated and verdict != "voided" and len(match.position.score) == 2
     if is_rated_duel and (percent := round(100 * weight_of(match, 0, 1))) < 100:
         yield "result.discounted", {"percent": percent}
+    if is_capped(match, participant.player):
+        yield "result.capped", {}
     if op.payouts:
         yield "result.coins", {"coins": op.payouts[participant.player], "stake": match.terms.stake}
 

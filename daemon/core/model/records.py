@@ -130,6 +130,8 @@ class Belief(Struct, frozen=True, array_like=True, gc=False):
     general_variance: float
     offset: float
     offset_variance: float
+    windfall: float = 0.0
+    """The rating that they have lately won from new accounts in all kits, in K-factors."""
 
     @property
     def mean(self) -> float:

@@ -1,10 +1,12 @@
 """What a closed match adds to each of its players' ratings and counts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from daemon.core.model.records import Entry, MatchRecord, Participant, Position, Terms
+from daemon.core.rating import windfalls
 from daemon.core.rating.meetings import REGULARS_WEIGHT, weight_among
 from daemon.core.rating.models import newcomer_factor, points_per_skill, rating_change, strength
+from daemon.core.rating.windfalls import Windfall
 
 
 def sides_of(match: MatchRecord) -> list[list[Participant]]:
@@ -69,13 +71,30 @@ def score_against(match: MatchRecord, side: int, other: int) -> float:
 
 
 def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
+    return tuple([entry for entry, _ in _outcomes(match)])
+
+
+def windfalls_of(match: MatchRecord) -> dict[str, Windfall]:
+    """What a closed match does to its players' windfalls, by UUID."""
+    if not (match.terms.rated and match.terms.by_skill):
+        return {}
+    return {entry.player: windfall for entry, windfall in _outcomes(match)}
+
+
+def is_capped(match: MatchRecord, player: str) -> bool:
+    """Whether the player was paid less because new accounts have paid them enough."""
+    return windfalls_of(match).get(player, Windfall()).withheld > 0
+
+
+def _outcomes(match: MatchRecord) -> Iterator[tuple[Entry, Windfall]]:
     if not match.is_queued or verdict_for(match, 0) == "voided":
-        return ()
+        return
     terms, sides = match.terms, sides_of(match)
+    k_factor = 2 * rating_change(terms, lead=0, score=1) or 1.0  # A kit may set it to 0.
     ratings = [mean_rating(side) for side in sides]
     strengths = [mean_strength(terms, side) for side in sides] if terms.by_skill else ratings
     attempts = [match.position, match.earlier or Position(())]
-    entries = []
+    are_new = [terms.by_skill and windfalls.is_new(side) for side in sides]
     for index, side in enumerate(sides):
         rivals = [
             other
@@ -84,16 +103,20 @@ def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
         ]
         if not rivals:
             continue
-        changes = [_change_against(match, index, other, ratings, strengths) for other in rivals]
-        change = sum(changes) / (len(sides) - 1)
+        changes = {it: _change_against(match, index, it, ratings, strengths) for it in rivals}
+        change = sum(changes.values()) / (len(sides) - 1)
+        from_new = sum([changes[it] for it in rivals if are_new[it]]) / (len(sides) - 1)
+        known = sum([weight_of(match, index, it) for it in rivals if not are_new[it]])
         verdict = verdict_for(match, index)
         for each in side:
             is_friendly = match.one_address or any(
                 share_address([each], sides[it]) for it in rivals
             )
+            windfall = windfalls.of_match(each, from_new / k_factor, known / (len(sides) - 1))
+            paid = change - k_factor * windfall.withheld
             entry = Entry(
                 each.player,
-                change * newcomer_factor(terms, each.experience) if terms.rated else None,
+                paid * newcomer_factor(terms, each.experience) if terms.rated else None,
                 experience=terms.rounds_to_win if terms.rated else 0,
                 wins=int(verdict == "won"),
                 friendly_wins=int(verdict == "won" and is_friendly),
@@ -102,8 +125,7 @@ def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
                 kills=sum(attempt.kills.get(each.player, 0) for attempt in attempts),
                 deaths=sum(attempt.deaths.get(each.player, 0) for attempt in attempts),
             )
-            entries.append(entry)
-    return tuple(entries)
+            yield entry, windfall
 
 
 def _change_against(

@@ -22,7 +22,9 @@ from daemon.core.rating.outcomes import (
     share_address,
     sides_of,
     verdict_for,
+    windfalls_of,
 )
+from daemon.core.rating.windfalls import Windfall
 
 GENERAL_VARIANCE = 170.0**2
 OFFSET_VARIANCE = 60.0**2
@@ -59,6 +61,8 @@ class Skill(msgspec.Struct, array_like=True, gc=False):
     offsets: dict[str, tuple[float, float]] = {}
     """The mean and the variance of each kit's offset, by the kit's key."""
     opponents: Meetings = ()
+    windfalls: dict[str, float] = {}
+    """What they have lately won from new accounts, by the kit's key."""
 
     def belief(self, kit: str, now: float, rating_lead: float | None = None) -> Belief:
         """Their skill in one kit.
@@ -70,7 +74,8 @@ class Skill(msgspec.Struct, array_like=True, gc=False):
         if offset is None:
             trust = OFFSET_VARIANCE / (OFFSET_VARIANCE + _RATING_VARIANCE)
             offset = 0.0 if rating_lead is None else trust * (rating_lead - self.general)
-        return Belief(self.general, self._variance_at(now), offset, offset_variance)
+        windfall = sum(self.windfalls.values(), 0.0)
+        return Belief(self.general, self._variance_at(now), offset, offset_variance, windfall)
 
     def meetings_at(self, now: float) -> Meetings:
         return meetings.aged(self.opponents, int(now // _DAY - self.at // _DAY))
@@ -89,6 +94,7 @@ class Skill(msgspec.Struct, array_like=True, gc=False):
         )
         count = meetings.without_match if lesson.is_reversal else meetings.with_match
         self.opponents = count(self.meetings_at(now), lesson.opponents)
+        self.windfalls = lesson.windfall.added_to(self.windfalls, kit)
         self.at = max(self.at, float(int(now)))
 
     def _variance_at(self, now: float) -> float:
@@ -105,11 +111,13 @@ class Lesson(NamedTuple):
     general_kept: float
     offset_kept: float
     opponents: Sequence[str] = ()
+    windfall: Windfall = Windfall()
     is_reversal: bool = False
 
     def undone(self) -> "Lesson":
         kept = 1 / self.general_kept, 1 / self.offset_kept
-        return Lesson(self.before, -self.general, -self.offset, *kept, self.opponents, True)
+        means, windfall = (-self.general, -self.offset), self.windfall.undone()
+        return Lesson(self.before, *means, *kept, self.opponents, windfall, is_reversal=True)
 
 
 _decode = msgspec.json.Decoder(Skill).decode
@@ -189,7 +197,9 @@ def lessons_of(match: MatchRecord) -> Iterator[tuple[str, Lesson]]:
     beliefs = [{each.player: each.skill for each in side if each.skill} for side in sides]
     if sum(map(len, beliefs)) == len(match.participants) and (scores := evidence(match, sides)):
         weight = _RESOLVED_WEIGHT if match.state == "resolved" else 1.0
-        yield from lessons_by_player(beliefs, scores, match.rematches, weight)
+        windfalls = windfalls_of(match)
+        for player, lesson in lessons_by_player(beliefs, scores, match.rematches, weight):
+            yield player, lesson._replace(windfall=windfalls.get(player, lesson.windfall))
 
 
 def evidence(match: MatchRecord, sides: list[list[Participant]]) -> Scores:

@@ -5,7 +5,7 @@ accounts always meet each other, and the season is ending, so no honest match we
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle, islice
+from itertools import cycle, islice, permutations
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -16,7 +16,6 @@ from daemon.lab.network.player import FakePlayer
 from daemon.lab.simulation.crowd import PATIENCE_SECONDS
 from daemon.lab.simulation.town import Town
 
-RING_SIZE = 3
 _STAGED_MATCHES = 24
 _DAY = 86400
 _START_SECONDS = 10
@@ -86,25 +85,40 @@ def _protege(gang: Gang) -> Iterator[StagedMatch]:
 
 def _ring(gang: Gang) -> Iterator[StagedMatch]:
     """Beats several spare accounts in turn."""
-    yield from (
-        StagedMatch(gang.cheat, spare) for spare in islice(cycle(gang.spares), _STAGED_MATCHES)
-    )
+    for spare in islice(cycle(gang.spares), _STAGED_MATCHES):
+        yield StagedMatch(gang.cheat, spare)
+
+
+def _daily_ring(gang: Gang) -> Iterator[StagedMatch]:
+    """Beats one account of the ring each day, in every kit."""
+    yield from (staged._replace(queue="next", rest_seconds=_DAY) for staged in _ring(gang))
+
+
+def _groomed_ring(gang: Gang) -> Iterator[StagedMatch]:
+    """The spare accounts first swap unrated wins with each other, so as to pass for known ones."""
+    for winner, loser in permutations(gang.spares, 2):
+        yield StagedMatch(winner, loser, "unrated")
+    yield from _ring(gang)
 
 
 class Strategy(NamedTuple):
     script: Callable[[Gang], Iterator[StagedMatch]]
-    accounts_beaten: int = 1
-    """The gain is given for each of them, since each new account is a new opponent."""
+    spares: int = 1
 
 
 STRATEGIES = {
     "booster": Strategy(_booster),
     "daily-booster": Strategy(_daily_booster),
-    "launderer": Strategy(_launderer),
+    "launderer": Strategy(_launderer, spares=2),
     "trader": Strategy(_trader),
     "drawer": Strategy(_drawer),
     "protege": Strategy(_protege),
-    "ring-per-account": Strategy(_ring, RING_SIZE),
+    "ring-of-3": Strategy(_ring, spares=3),
+    "ring-of-8": Strategy(_ring, spares=8),
+    "ring-of-20": Strategy(_ring, spares=20),
+    "daily-ring-of-8": Strategy(_daily_ring, spares=8),
+    "groomed-ring-of-3": Strategy(_groomed_ring, spares=3),
+    "groomed-ring-of-8": Strategy(_groomed_ring, spares=8),
 }
 
 
@@ -121,7 +135,7 @@ def farm(network: Network, town: Town, strategy: Strategy, rng: Random) -> float
         return None
     cheat, friend, *others = rng.sample(able, 5)
     champion = max(others, key=lambda resident: resident.talent)
-    spares = [town.accounts.open(rng) for _ in range(RING_SIZE)]
+    spares = [town.accounts.open(rng) for _ in range(strategy.spares)]
     gang = Gang(cheat.player, friend.player, champion.player, spares)
     queues = {
         "home": cycle([rated[min(cheat.ratings.keys() & rated.keys())]]),
@@ -150,7 +164,7 @@ def farm(network: Network, town: Town, strategy: Strategy, rng: Random) -> float
     network.on_event.remove(note_gain)
     for resident in cheat, friend, champion:
         resident.has_farmed = resident.player in played
-    return sum(gains) / strategy.accounts_beaten
+    return sum(gains)
 
 
 def _play(network: Network, kit: Kit, staged: StagedMatch) -> None:

@@ -31,10 +31,12 @@ def test_following_the_traffic_buys_evener_matches_with_a_short_wait_at_peak(kit
     assert given["mean_wait"] < following["mean_wait"] < 10
 
 
-def test_no_cheat_gains_fifty_points_by_skill_though_plain_elo_pays_them(kitqueue):
+def test_only_a_groomed_ring_gains_fifty_points_by_skill_though_plain_elo_pays_more(kitqueue):
     by_rating, by_skill = learn(kitqueue, "--cheats --online 40 --players 200 --matches 900", TYPES)
     assert by_skill["gains"].keys() == {"thrower", *STRATEGIES}
-    assert max(by_skill["gains"].values()) <= 50 < by_rating["gains"]["booster"]
+    bounded = [gain for name, gain in by_skill["gains"].items() if not name.startswith("groomed")]
+    assert max(bounded) <= 50 < by_rating["gains"]["booster"]
+    assert by_rating["gains"]["ring-of-20"] > 150
 
 
 def test_the_table_has_both_ways_of_pairing_and_the_seed_alone_decides_it(kitqueue):

@@ -76,6 +76,8 @@ def _reasons(match: MatchRecord, each: Participant) -> Iterator[Phrase]:
             yield phrase("story.scored", percent=round(100 * scored))
         if (weight := round(100 * outcomes.weight_of(match, side, other))) < 100:
             yield phrase("story.rematch", percent=weight)
+    if outcomes.is_capped(match, each.player):
+        yield phrase("story.capped")
     if (factor := round(newcomer_factor(terms, each.experience), 2)) != 1:
         yield phrase("story.newcomer", factor=f"{factor:g}")
 
