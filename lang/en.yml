@@ -545,7 +545,7 @@ story:
   change: "&7  {result}: rating &f{change}&7."
   unrated: "&7The match was not rated, so no rating moved."
   by-rating: "&7  Their side's rating of {own} against a rating of {other} gave a {percent}% chance to win. The less likely a result, the more it moves a rating."
-  by-skill: "&7  Their side's rating of {own} against a skill of {other} gave a {percent}% chance to win. The opponent's skill counts and not their rating, so a gain and a loss can differ."
+  by-skill: "&7  Their side's rating of {own} against a skill of {other} gave a {percent}% chance to win. The other side counts by skill and not by rating, so a gain and a loss can differ."
   by-skills: "&7  Their side's skill of {own} against a skill of {other} gave a {percent}% chance to win. With no winner, only the difference from that moves a rating."
   by-field: "&7  That is the mean of their results against {count} other sides, each weighed by how likely it was."
   scored: "&7  When it stopped, their chance was {percent}%."

@@ -142,7 +142,10 @@ class Connection(ABC):
     def _verify(self, secret: str, claimed: bytes) -> None:
         expected = proof(secret, self._peer, self._hello, self._challenge)
         if not hmac.compare_digest(claimed, expected):
-            text = f"The bridge and the daemon have different secrets for {self._hello.server!r}."
+            text = (
+                f"The bridge and the daemon have different secrets for {self._hello.server!r}. "
+                "Copy the daemon's secret to this server."
+            )
             raise ProtocolError(fatal(Code.WRONG_SECRET, text))
 
     def _open(self, welcome: m.Welcome) -> Opened:

@@ -94,14 +94,16 @@ def _exposure(settings: Settings) -> Iterator[Finding]:
 
 
 def _store(settings: Settings) -> Iterator[Finding]:
-    from daemon.store import store_url
+    from daemon.store import doubt_about_new_file, store_url
 
     url = store_url(settings)
     if "://" not in url:
         path = Path(url)
         yield from _folder(next(folder for folder in path.parents if os.path.exists(folder)))
         if not os.path.exists(path):
-            yield Finding("store", "ok", f"{path} will be made when the daemon starts.")
+            doubt = doubt_about_new_file(settings)
+            made = f"{path} will be made when the daemon starts."
+            yield Finding("store", "warn" if doubt else "ok", doubt or made)
             return
     try:
         problems = asyncio.run(_verify(url))

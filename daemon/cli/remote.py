@@ -131,10 +131,12 @@ class Remote:
                 f"Something answers at {self.url}, but there is no token in {self.token}. "
                 "If it is your daemon, name the config that it runs on with --config."
             )
-        source = self.token if isinstance(self.token, Path) else "KITQUEUE_TOKEN"
+        if isinstance(self.token, Path):
+            source, fix = str(self.token), "Name the config that it runs on with --config."
+        else:
+            source, fix = "KITQUEUE_TOKEN", "If it was removed, ask the owner for a new one."
         return KitqueueError(
-            f"The daemon at {self.url} does not accept the token in {source}. "
-            "Name the config that it runs on with --config."
+            f"The daemon at {self.url} does not accept the token in {source}. {fix}"
         )
 
 
@@ -169,7 +171,8 @@ def _token_file(settings: Settings) -> Path:
 
 def _no_daemon(where: str) -> NoDaemonError:
     return NoDaemonError(
-        f"No daemon is running {where}. Start one with `kitqueue run`, or name its --config."
+        f"No daemon is running {where}. Start one with `kitqueue run`, or name its --config. "
+        "If you have changed http.port, restart the daemon or the server that runs it."
     )
 
 

@@ -21,7 +21,11 @@ STANDING_BY = fatal(Code.STANDBY, "This daemon does not lead. Try the next.", re
 SHUTTING_DOWN = fatal(Code.SHUTTING_DOWN, "The daemon is shutting down.", retry=True)
 RECOVERING = fatal(Code.INTERNAL, "The daemon met a bug, and reloads its state.", retry=True)
 _TOO_MANY = fatal(Code.TOO_MANY_CONNECTIONS, "The daemon has too many connections.", retry=True)
-_RECONFIGURED = fatal(Code.RECONFIGURED, "This server's secret or scopes changed.", retry=True)
+_RECONFIGURED = fatal(
+    Code.RECONFIGURED,
+    "A reload changed this server's secret or what it may do, so it reconnects.",
+    retry=True,
+)
 
 
 class Sink(Protocol):

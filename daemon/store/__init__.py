@@ -5,7 +5,15 @@ supplies the connections, and `Store`, `Reader` and `SyncStore` put the two toge
 """
 
 from daemon.store.errors import Deposed, StoreUnavailable
-from daemon.store.store import Reader, Store, open_reader, open_store, store_url, stored_settings
+from daemon.store.store import (
+    Reader,
+    Store,
+    doubt_about_new_file,
+    open_reader,
+    open_store,
+    store_url,
+    stored_settings,
+)
 from daemon.store.sync import SyncStore
 
 __all__ = [
@@ -14,6 +22,7 @@ __all__ = [
     "Store",
     "StoreUnavailable",
     "SyncStore",
+    "doubt_about_new_file",
     "open_reader",
     "open_store",
     "store_url",

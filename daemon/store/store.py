@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import Self, TypeVar
@@ -102,6 +103,17 @@ def store_url(settings: Settings) -> str:
     """Returns the configured `store.url`, with a file's path resolved."""
     url = settings.config.store.url
     return url if "://" in url else str(settings.resolve(url))
+
+
+def doubt_about_new_file(settings: Settings) -> str | None:
+    """Says so if `store.url` names no file yet while the data folder has one, as a slip would."""
+    url, folder = store_url(settings), settings.resolve("data")
+    if "://" in url or os.path.exists(url) or not (other := min(folder.glob("*.db"), default=None)):
+        return None
+    return (
+        f"{url} does not exist, so the daemon starts with no ratings, although {other} is there. "
+        f"If you meant that one, set store.url to data/{other.name} and restart."
+    )
 
 
 async def stored_settings(url: str, settings: Settings) -> Settings:

@@ -374,8 +374,22 @@ def test_an_anticheat_can_widen_an_endless_ban_but_not_narrow_or_reword_it(net):
         assert (ban.reason, ban.all_queues) == expected
 
 
+def test_a_duration_may_be_in_capitals(net):
+    mod, _ = cast(net, "Hax")
+    mod.type("/kitqueue ban Hax 7D")
+    [ban] = net.admin(ListBans()).answer.items
+    assert ban.ends_at - ban.at == 7 * 86400
+
+
+def test_a_mistyped_staff_command_gets_a_guess(net):
+    net.add_player("Mod", permissions=[*POWERS, "kitqueue.help"])
+    mod = net.join("Mod")
+    mod.type("/kitqueue refnd Hax 7d")
+    assert "Did you mean /kitqueue refund?" in said(mod)
+
+
 @pytest.mark.parametrize(
-    "rest", ["", "Hax 7days", "Hax 7 days", "Hax 0d", "Hax --dryrun", "Hax --refund"]
+    "rest", ["", "Hax 1M", "Hax 7days", "Hax 7 days", "Hax 0d", "Hax --dryrun", "Hax --refund"]
 )
 def test_a_mistyped_ban_bans_nobody_and_shows_its_usage(net, rest):
     mod, _ = cast(net, "Hax")

@@ -1,5 +1,6 @@
 """`kitqueue audit`. It reads the store itself, so the daemon need not be running."""
 
+import os
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -33,6 +34,11 @@ def _read(config: Path | None, work: "Work[A]") -> A:
     from daemon.store import store_url
     from daemon.store.drivers import read_once
 
+    if "KITQUEUE_URL" in os.environ and config is None and not Path("config.yml").exists():
+        raise KitqueueError(
+            "This command reads the database, so KITQUEUE_URL does not reach it. Run it in the "
+            "daemon's folder, or open the dashboard's Audit log."
+        )
     return asyncio.run(read_once(store_url(load_settings(config)), work))
 
 

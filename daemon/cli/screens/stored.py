@@ -99,7 +99,10 @@ def season(shown: Season, board: BoardView, zone: ZoneInfo | None = None) -> Ren
 
 def awards(won: list[Award]) -> RenderableType:
     if not won:
-        return Text("Nobody would get a reward. Nothing was changed.")
+        return Text(
+            "Nobody would get a reward. A winner must have finished their placement matches, and "
+            "hold a place that season.rewards names. Nothing was changed."
+        )
     rows = (
         [
             *(it.kit or "Global", it.place, it.name, it.coins or None),

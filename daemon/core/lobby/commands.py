@@ -71,7 +71,7 @@ class Commands:
     def __init__(self, env: Env) -> None:
         self._settings, self._out = env.settings, env.out
         self._commands: dict[str, Verb] = {}
-        self._main = Verb("kitqueue", "kitqueue.help", bare(self._help))
+        self._main = Verb("kitqueue", "kitqueue.help", self._help)
         self.add(self._main)
 
     def add(self, *verbs: Verb, under: str | None = None) -> None:
@@ -170,8 +170,13 @@ class Commands:
             options = verb.second_options(player, rest)
         return [each for each in options if each.lower().startswith(begun)][:MAX_COMPLETIONS]
 
-    def _help(self, player: Player) -> None:
+    def _help(self, player: Player, rest: str) -> None:
         names_of, main = self._settings.config.names_of, self._main
+        if (word := rest.partition(" ")[0].lower()) not in ("", "help", "?"):
+            guess = near_miss(word, [it.name for it in main.verbs if self._allows(player, it)])
+            words = filter(None, [names_of(main.name)[0], guess])
+            self._out.tell(player, "command.unknown", guess=" ".join(words))
+            return
         others = (verb for verb in self._listed if verb is not main)
         lines = [(names[0], verb) for verb in others if (names := names_of(verb.name))]
         lines += [(f"{names_of(main.name)[0]} {verb.name}", verb) for verb in main.verbs]

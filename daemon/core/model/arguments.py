@@ -124,6 +124,9 @@ def build(action: type[AdminCommand], fields: dict[str, Any]) -> AdminCommand:
     arguments = arguments_of(action)
     if any(it.is_required and it.name not in fields for it in arguments.values()):
         raise TypingError
+    # `7D` is seven days. `1M` stays an error, since some plugins read it as a month.
+    durations = (name for name in fields if arguments[name].kind == "duration")
+    fields = fields | {it: fields[it].lower() for it in durations if "M" not in fields[it]}
     for field in msgspec.structs.fields(action):
         try:
             if field.name in fields:

@@ -38,6 +38,14 @@ async def test_the_daemons_alerts_and_a_forgotten_lock_are_passed_on(site, docto
     assert "kitqueue unlock" in findings["queues", "warn"]
 
 
+async def test_a_store_url_that_misses_the_database_is_warned_of(tmp_path, doctor):
+    Site(tmp_path).configure({"store": {"url": "plugins/kitqueue/daemon/data/restored.db"}})
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/restored.db").touch()
+    _, findings = await doctor()
+    assert "set store.url to data/restored.db" in findings["store", "warn"]
+
+
 async def test_a_bad_config_fails(tmp_path, doctor):
     Site(tmp_path).configure({"elo": {"k-factor": -1}})
     code, findings = await doctor()

@@ -85,6 +85,7 @@ async def test_repairing_a_player_and_their_matches(admin, lobby):
     await expect(admin.get_by_text("There are no unfinished matches.")).to_be_visible()
 
     await admin.get_by_role("link", name="Players").click()
+    await expect(admin.get_by_role("searchbox")).to_have_count(1)
     await admin.get_by_role("searchbox").fill("ann")
     await admin.keyboard.press("Enter")
     await card(admin, "Found").get_by_role("link", name="Ann").click()

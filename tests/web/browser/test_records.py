@@ -118,10 +118,10 @@ async def test_a_void_names_a_past_season_and_is_found_in_the_audit(admin, lobby
 
 
 async def test_winners_are_shown_before_a_rotation_and_their_rewards_after(admin, daemon, lobby):
+    await lobby.join("Ace", "Rookie")
     prize = {"kits": ["sumo"], "places": "1-2", "coins": 500, "commands": ["crown {player}"]}
     daemon.configure({"season": {"rewards": [prize]}})
     await act(admin, admin, "Reload")
-    await lobby.join("Ace", "Rookie")
     await admin.goto("/#/seasons")
     dialog = await begin(admin, admin, "Rotate season")
     await expect(row(dialog, "Ace")).to_contain_text("#1 in Sumo500 coins, crown")

@@ -82,7 +82,7 @@ class Banning:
         stands = phrase("admin.ban-stands", player=who.name, terms=terms_of(in_force[0], now))
         forecast = Forecast(caller, command, [stands, foretold(who, plan)], plan)
         if not (command.refund and plan.has_wins):
-            caller.reply("conflict", stands)
+            caller.reply("conflict", joined(forecast.sentences) if command.refund else stands)
         elif forecast.may_proceed():
             self.refunding.begin(forecast, who, command.refund, begun=lambda: [stands])
 

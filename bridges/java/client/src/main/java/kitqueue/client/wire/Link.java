@@ -123,7 +123,7 @@ public final class Link implements AutoCloseable {
 
   private void report(Address address, String reason) {
     if (isRunning() && !reason.equals(loggedFailures.put(address.toString(), reason))) {
-      log.warning("No daemon at " + address + ": " + reason + ". Still trying.");
+      log.warning("Not connected to the daemon at " + address + ": " + reason + ". Still trying.");
     }
   }
 
