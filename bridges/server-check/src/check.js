@@ -162,6 +162,7 @@ class Trial {
     const remark = `${swings} swings in ${seconds(performance.now() - began)}`;
     this.#played += 1;
     await this.#requireResults();
+    this.#players.requireUnhurt();
     return remark;
   }
 

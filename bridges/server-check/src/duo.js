@@ -1,4 +1,5 @@
 /** @import { Client } from "../../conformance/src/client.js" */
+import { FULL_HEALTH } from "../../conformance/src/client.js";
 
 const REACH = 2.5;
 /** A little more than the half second for which a hit leaves its victim invulnerable. */
@@ -38,6 +39,14 @@ export class Duo {
 
   async inLobby() {
     await Promise.all(this.#both.map((player) => player.inLobby()));
+  }
+
+  /** The attacker swings until the lobby item is back, as players do. That must be harmless. */
+  requireUnhurt() {
+    for (const { name, health } of this.#both) {
+      if (health < FULL_HEALTH)
+        throw new Error(`${name} was hurt after the match, and has ${health} health.`);
+    }
   }
 
   async leave() {

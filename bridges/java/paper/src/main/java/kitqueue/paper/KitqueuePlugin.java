@@ -13,6 +13,7 @@ import kitqueue.paper.arena.Belongings;
 import kitqueue.paper.arena.BoundsListener;
 import kitqueue.paper.arena.CombatListener;
 import kitqueue.paper.arena.Gauges;
+import kitqueue.paper.arena.Homecomings;
 import kitqueue.paper.arena.PaperOutfitter;
 import kitqueue.paper.arena.ScratchWorld;
 import kitqueue.paper.compat.Hud;
@@ -38,6 +39,7 @@ import org.bukkit.plugin.java.JavaPlugin;
 
 /** Wires the parts together. Not final, because MockBukkit subclasses a plugin to load it. */
 public class KitqueuePlugin extends JavaPlugin {
+  private final Homecomings homecomings = new Homecomings();
   private JsonFiles files;
   private Hud hud;
   private Belongings belongings;
@@ -87,7 +89,8 @@ public class KitqueuePlugin extends JavaPlugin {
     Map<String, Kit> kits = KitFile.load(folder.resolve("kits.yml"), PaperOutfitter::new);
     Venue venue =
         new Venue(folder.resolve("venue.json"), files, kits, name -> server.getWorld(name) != null);
-    belongings = new Belongings(venue, new Stashes(folder.resolve("belongings"), files));
+    Stashes stashes = new Stashes(folder.resolve("belongings"), files);
+    belongings = new Belongings(venue, stashes, homecomings);
     commands = new Commands(this, () -> bridge, settings.message("nothing-to-forfeit"));
     World scratch = settings.maxMatches == 0 ? null : ScratchWorld.create(server);
     ArenaPool pool = new ArenaPool(this, venue, belongings, scratch, settings::referee);
@@ -113,6 +116,7 @@ public class KitqueuePlugin extends JavaPlugin {
       bridge.playerJoined(player.getUniqueId());
     }
     server.getScheduler().runTaskTimer(this, pool::tick, 1, 1);
+    server.getScheduler().runTaskTimer(this, homecomings::tick, 1, 1);
     server.getScheduler().runTaskTimer(this, commands::tick, 1, 1);
     server.getScheduler().runTaskTimer(this, bridge::tick, 1, 1);
   }
@@ -142,7 +146,9 @@ public class KitqueuePlugin extends JavaPlugin {
     Servers.guardOffHand(this, Stacks::isLobbyItem);
     listen(new CombatListener(bridge));
     listen(new BoundsListener(bridge, pool, allowedInMatch, settings.message("command-in-match")));
-    listen(new LobbyListener(this, bridge, venue, settings.manageLobby, activities::stateOf));
+    listen(
+        new LobbyListener(
+            this, bridge, venue, homecomings, settings.manageLobby, activities::stateOf));
     listen(belongings);
     Gauges gauges = new Gauges(bridge, hud, settings::message);
     listen(gauges);

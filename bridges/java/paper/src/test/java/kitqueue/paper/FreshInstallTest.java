@@ -11,12 +11,15 @@ import java.util.stream.Stream;
 import kitqueue.paper.Gaps.TestPlayer;
 import kitqueue.paper.Gaps.TestWorld;
 import kitqueue.paper.arena.ScratchWorld;
+import kitqueue.paper.compat.Stacks;
 import org.bukkit.ChatColor;
 import org.bukkit.Location;
 import org.bukkit.Material;
 import org.bukkit.attribute.Attribute;
 import org.bukkit.block.Biome;
 import org.bukkit.block.BlockFace;
+import org.bukkit.damage.DamageSource;
+import org.bukkit.damage.DamageType;
 import org.bukkit.enchantments.Enchantment;
 import org.bukkit.entity.EnderPearl;
 import org.bukkit.entity.Item;
@@ -49,6 +52,7 @@ class FreshInstallTest extends OnMockServer {
   void fightersReturnToWhereTheyStoodInAWorldThatIsLeftAlone() {
     Location stood = new Location(world, 40.5, 70, -3.5, 90, 10);
     bob.teleport(stood);
+    putLobbyItemAway(ann);
     assertFalse(hit(ann, bob, 1).isCancelled());
     assertTrue(new BlockBreakEvent(world.getBlockAt(0, 9, 0), bob).callEvent());
     startMatch("sumo", ann, bob);
@@ -97,6 +101,42 @@ class FreshInstallTest extends OnMockServer {
     bob.disconnect();
     assertEquals(20, bob.getMaximumNoDamageTicks());
     assertEquals(usualSpeed, attackSpeed(bob));
+  }
+
+  @Test
+  void forThreeSecondsAfterTheirReturnFightersNeitherHurtNorAreHurt() {
+    TestPlayer cat = join("Cat");
+    startMatch("classic", ann, bob);
+    hit(ann, bob, 25);
+    until(() -> bob.getWorld().equals(world));
+    putLobbyItemAway(ann, cat);
+    server.getScheduler().performTicks(55);
+    assertTrue(hit(ann, bob, 1).isCancelled(), "the winner's late click");
+    assertTrue(hit(ann, cat, 1).isCancelled(), "the same click, on a bystander");
+    assertTrue(hit(cat, bob, 1).isCancelled());
+    assertTrue(bob.simulateDamage(1, DamageSource.builder(DamageType.FALL).build()).isCancelled());
+    assertEquals(20, bob.getHealth());
+    server.getScheduler().performTicks(5);
+    assertFalse(hit(ann, bob, 1).isCancelled());
+  }
+
+  @Test
+  void theSafetyAfterAReturnDoesNotReachIntoTheNextMatch() {
+    TestPlayer cat = join("Cat");
+    startMatch("classic", ann, bob);
+    forfeit(bob);
+    await(ann, "wins_classic", "1");
+    startMatch("classic", cat, bob);
+    assertFalse(hit(cat, bob, 1).isCancelled());
+  }
+
+  @Test
+  void theLobbyItemIsNoWeapon() {
+    until(() -> Stacks.isLobbyItem(ann.getInventory().getItemInMainHand()));
+    assertTrue(hit(ann, bob, 6).isCancelled());
+    ann.getInventory().setItem(1, ItemStack.of(Material.IRON_SWORD));
+    ann.getInventory().setHeldItemSlot(1);
+    assertFalse(hit(ann, bob, 6).isCancelled());
   }
 
   @Test

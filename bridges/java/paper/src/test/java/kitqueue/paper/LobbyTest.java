@@ -120,7 +120,7 @@ class LobbyTest extends OnMockServer {
 
   @Test
   void aTransferGoesToTheProxyOrSaysThatThereIsNone() {
-    new PaperPlatform(plugin, null, null, null, null, null, new Belongings(null, null))
+    new PaperPlatform(plugin, null, null, null, null, null, new Belongings(null, null, null))
         .transfer(bob.getUniqueId(), "arena");
     assertEquals(List.of("BungeeCord \0\7Connect\0\5arena"), bob.toProxy);
     assertTrue(log.getLast().contains("No proxy listens"));
@@ -147,6 +147,7 @@ class LobbyTest extends OnMockServer {
 
   @Test
   void theLobbyIsSafeExceptInAPvpZone() {
+    putLobbyItemAway(ann);
     assertTrue(hit(ann, bob, 1).isCancelled());
     kitqueue.claim(MockBukkit.createMockPlugin(), bob, PlayerState.PVP_ZONE);
     assertFalse(hit(ann, bob, 1).isCancelled());

@@ -219,6 +219,11 @@ abstract class OnMockServer {
         damage, source.withCausingEntity(attacker).withDirectEntity(attacker).build());
   }
 
+  /** Selects an empty slot, since a blow with the lobby item never lands. */
+  static void putLobbyItemAway(Player... players) {
+    Stream.of(players).forEach(player -> player.getInventory().setHeldItemSlot(1));
+  }
+
   void assertHasOwnThings(Player player) {
     assertEquals(ItemStack.of(Material.DIAMOND, 3), player.getInventory().getItem(5));
     assertFalse(player.getInventory().contains(Material.STICK));

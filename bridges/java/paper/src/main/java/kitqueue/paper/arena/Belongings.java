@@ -31,13 +31,15 @@ public final class Belongings implements Listener {
 
   private final Venue venue;
   private final Stashes stashes;
+  private final Homecomings homecomings;
 
   /** What the server drops while a screen is being closed, for the player whose screen it is. */
   private final Map<Player, List<ItemStack>> spilled = new HashMap<>();
 
-  public Belongings(Venue venue, Stashes stashes) {
+  public Belongings(Venue venue, Stashes stashes, Homecomings homecomings) {
     this.venue = venue;
     this.stashes = stashes;
+    this.homecomings = homecomings;
   }
 
   /**
@@ -139,6 +141,7 @@ public final class Belongings implements Listener {
   private void bringHome(Player player) {
     Stash before = stashes.of(player.getUniqueId());
     if (before.away && !Players.isQuitting(player) && teleport(player, home(before))) {
+      homecomings.add(player.getUniqueId());
       Stash stash = stashes.of(player.getUniqueId());
       stash.away = false;
       stashes.save(player.getUniqueId(), stash);

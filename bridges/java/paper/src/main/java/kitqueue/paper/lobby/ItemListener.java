@@ -14,6 +14,7 @@ import org.bukkit.event.EventHandler;
 import org.bukkit.event.EventPriority;
 import org.bukkit.event.Listener;
 import org.bukkit.event.block.Action;
+import org.bukkit.event.entity.EntityDamageByEntityEvent;
 import org.bukkit.event.entity.PlayerDeathEvent;
 import org.bukkit.event.inventory.ClickType;
 import org.bukkit.event.inventory.InventoryClickEvent;
@@ -26,6 +27,7 @@ import org.bukkit.event.player.PlayerInteractEvent;
 import org.bukkit.event.player.PlayerItemDamageEvent;
 import org.bukkit.event.player.PlayerRespawnEvent;
 import org.bukkit.inventory.ItemStack;
+import org.bukkit.inventory.PlayerInventory;
 import org.bukkit.plugin.Plugin;
 
 /** Menu clicks and the lobby items. Neither kind of item can be taken anywhere. */
@@ -87,6 +89,16 @@ public final class ItemListener implements Listener {
       display
           .lobbyItem(player, event.getItem())
           .ifPresent(it -> bridge.hotbarUsed(player, it.slot));
+    }
+  }
+
+  /** A lobby item may look like a sword, but nobody earned it, so it hurts nothing. */
+  @EventHandler
+  public void onStrike(EntityDamageByEntityEvent event) {
+    // The name covers ENTITY_SWEEP_ATTACK too, which old servers lack.
+    if (event.getDamager() instanceof Player && event.getCause().name().endsWith("_ATTACK")) {
+      PlayerInventory inventory = ((Player) event.getDamager()).getInventory();
+      keep(event, inventory.getItem(inventory.getHeldItemSlot()));
     }
   }
 

@@ -1,9 +1,11 @@
 package kitqueue.paper.lobby;
 
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import kitqueue.client.Bridge;
 import kitqueue.client.PlayerState;
+import kitqueue.paper.arena.Homecomings;
 import kitqueue.paper.arena.Spots;
 import kitqueue.paper.compat.Players;
 import kitqueue.venue.Venue;
@@ -33,12 +35,13 @@ import org.bukkit.plugin.Plugin;
 /**
  * Keeps waiting players safe. In a managed lobby they also arrive at its spawn, and its world keeps
  * its blocks. A lobby is managed once it has a spawn, unless {@code manage-lobby} is off. Fighters
- * who wait to be sent back to another server are safe in any world.
+ * who are just back from an arena, or wait to be sent to another server, are safe in any world.
  */
 public final class LobbyListener implements Listener {
   private final Plugin plugin;
   private final Bridge bridge;
   private final Venue venue;
+  private final Homecomings homecomings;
   private final boolean manages;
   private final Function<Player, PlayerState> states;
 
@@ -46,11 +49,13 @@ public final class LobbyListener implements Listener {
       Plugin plugin,
       Bridge bridge,
       Venue venue,
+      Homecomings homecomings,
       boolean manages,
       Function<Player, PlayerState> states) {
     this.plugin = plugin;
     this.bridge = bridge;
     this.venue = venue;
+    this.homecomings = homecomings;
     this.manages = manages;
     this.states = states;
   }
@@ -65,7 +70,7 @@ public final class LobbyListener implements Listener {
   public void onDamage(EntityDamageEvent event) {
     Player attacker = Players.attacker(event);
     // Whoever cannot be hurt must not hurt others.
-    event.setCancelled(attacker != null && bridge.isSheltered(attacker.getUniqueId()));
+    event.setCancelled(attacker != null && isSheltered(attacker.getUniqueId()));
     if (isSafe(event.getEntity()) && !event.getCause().name().equals("KILL")) {
       event.setCancelled(true);
       if (event.getCause() == EntityDamageEvent.DamageCause.VOID) {
@@ -151,10 +156,15 @@ public final class LobbyListener implements Listener {
 
   private boolean isSafe(Entity entity) {
     return entity instanceof Player
-        && (bridge.isSheltered(entity.getUniqueId())
+        && (isSheltered(entity.getUniqueId())
             || isManaged(entity.getWorld())
                 && states.apply((Player) entity) == PlayerState.AVAILABLE
                 && !bridge.matchOf(entity.getUniqueId()).isPresent());
+  }
+
+  private boolean isSheltered(UUID player) {
+    return bridge.isSheltered(player)
+        || homecomings.isJustBack(player) && !bridge.matchOf(player).isPresent();
   }
 
   private boolean isManaged(World world) {
