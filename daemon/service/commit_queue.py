@@ -1,4 +1,4 @@
-"""Decides which requests go to the store together, and what follows each outcome.
+"""Batches the core's store requests, and decides how a failed batch is retried.
 
 It does no I/O. Whoever owns the store takes `next_batch`, applies it, and reports to `finish`.
 While the store is down the same batch is tried again. A batch that the store refuses is halved

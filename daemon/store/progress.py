@@ -1,4 +1,4 @@
-"""A long job reports what it is doing through a `Progress`."""
+"""Defines the callback through which long store jobs report their progress."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,6 @@
-"""A store module declares its tables with these. A table's migration explains its columns."""
+"""Defines `Table` and `Row`, with which a store module describes its tables and their player
+columns.
+"""
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto

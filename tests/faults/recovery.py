@@ -127,7 +127,7 @@ def _waits(sim, player):
 
 
 def _is_allowed(core, members, kit, place):
-    refuse = core.lobby.gates.against_waiting
+    refuse = core.lobby.gates.refusal_to_wait
     return core.queues.has_same_terms(kit, place.sequence) and not any(
         refuse(member, core.settings.kits[kit]) for member in members
     )

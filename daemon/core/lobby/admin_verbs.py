@@ -57,7 +57,7 @@ class AdminVerbs:
         }
         first, second, *_ = (completers.get(kind, no_options) for kind in [*kinds, "", ""])
         if kinds == ["kit"]:
-            second = settings.other_word
+            second = settings.complete_kit_or_type
         run = partial(self._run, action)
         return Verb(declared.path[-1], declared.node, run, first, second, for_staff=True)
 

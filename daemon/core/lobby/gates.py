@@ -95,7 +95,7 @@ class Gates:
             return about_kit(kit, "no-permission")
         return None
 
-    def against_waiting(self, player: Player, kit: Kit) -> Refusal | None:
+    def refusal_to_wait(self, player: Player, kit: Kit) -> Refusal | None:
         """What keeps a player out of one queue. It also ends a wait that has begun."""
         if refusal := self.refusal_for_kit(player, kit):
             return refusal
@@ -106,7 +106,7 @@ class Gates:
 
     def refusal_to_join(self, player: Player, kit: Kit) -> Refusal | None:
         """What keeps a player from beginning to wait in one queue."""
-        return self.against_waiting(player, kit) or self.refusal_if_unhosted(kit)
+        return self.refusal_to_wait(player, kit) or self.refusal_if_unhosted(kit)
 
     def refusal_if_unhosted(self, kit: Kit) -> Refusal | None:
         """Refuses a kit that no server hosts. This ends no wait: its server may be restarting."""

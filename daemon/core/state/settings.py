@@ -112,7 +112,7 @@ class LiveSettings:
         """Completes a kit's key."""
         return dict.fromkeys(kit.loadout for kit in self.enabled_kits)
 
-    def other_word(self, _: Player, first: str) -> Iterable[str]:
+    def complete_kit_or_type(self, _: Player, first: str) -> Iterable[str]:
         """Completes a type after a kit, or a kit after a type."""
         if kind := self.find_type(first):
             return (kit.loadout for kit in self.config.queues_named(kind.id))

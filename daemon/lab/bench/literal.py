@@ -1,4 +1,4 @@
-"""These baselines apply the rules as they are worded, with no index and no cache."""
+"""Implements the pairing rules naively, as baselines for the benchmark."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator

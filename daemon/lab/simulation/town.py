@@ -1,4 +1,4 @@
-"""A population that comes back: the daemon knows of each resident only what their matches show."""
+"""Simulates returning players, whose skill the daemon must learn from their matches."""
 
 from dataclasses import dataclass, field
 from random import Random

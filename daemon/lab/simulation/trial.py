@@ -1,4 +1,4 @@
-"""One run of the crowd with players who come once, each with a past that hints at their skill."""
+"""Runs one simulation in which each player joins once, with a rating near their true skill."""
 
 from dataclasses import dataclass
 from random import Random

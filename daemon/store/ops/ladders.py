@@ -1,4 +1,4 @@
-"""Which type of each kit holds the ratings that are stored under the kit's own key."""
+"""Stores which queue type owns each kit's main ratings."""
 
 from daemon.core.features.queue.requests import RememberLadders
 from daemon.core.model.records import MatchRecord

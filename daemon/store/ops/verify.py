@@ -1,4 +1,4 @@
-"""Checks that the books add up, from the stored rows alone."""
+"""Checks that stored ratings and balances equal the sums of their journals."""
 
 from zlib import crc32
 

@@ -1,4 +1,4 @@
-"""A `Found` is what a source says of one player in one kit. The checks on its values are here."""
+"""Defines and validates one imported row: a player's rating and counts in one kit."""
 
 import re
 import unicodedata

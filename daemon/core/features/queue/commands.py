@@ -35,7 +35,14 @@ class QueueCommands:
             Verb("decline", _QUEUE, bare(partial(answer, accepted=False))),
         ]
         return [
-            Verb("queue", _QUEUE, self._queue, settings.kit_keys, settings.other_word, after_queue),
+            Verb(
+                "queue",
+                _QUEUE,
+                self._queue,
+                settings.kit_keys,
+                settings.complete_kit_or_type,
+                after_queue,
+            ),
             Verb("quickqueue", _QUEUE, self._quick, lambda *_: settings.config.queue_types),
             Verb("requeue", _QUEUE, bare(self.joining.requeue)),
             # Whoever loses the permission to queue must still be able to leave.

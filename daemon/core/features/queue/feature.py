@@ -55,7 +55,7 @@ def install(host: FeatureHost, parties: Parties) -> QueueFeature:
     lobby.routes.from_player(MenuClick, menus.click)
     lobby.routes.from_player(MenuClosed, menus.closed)
     gates.add_joining_rule(rules.refusal_to_queue)
-    gates.add_waiting_rule(rules.against_waiting)
+    gates.add_waiting_rule(rules.refusal_to_wait)
     gates.add_waiting_rule(rules.refusal_for_record)
     lobby.bars.add_source(Activity.QUEUED, QueueBar(env.clock, env.settings, queues).text_for)
     memos = MemoView(env.out, players, parties, queues)

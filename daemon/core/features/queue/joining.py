@@ -122,7 +122,7 @@ class Joining:
         # A solo player who is joining was checked a moment ago.
         for member in () if is_new and len(members) == 1 else members:
             refusal = self.gates.refusal_to_queue(member) if is_new else None
-            if refusal := refusal or self.gates.against_waiting(member, kit):
+            if refusal := refusal or self.gates.refusal_to_wait(member, kit):
                 if is_new:
                     self.gates.refuse(member, refusal, kit)
                 self.leaving.explain(member, kit, None if is_new else refusal)

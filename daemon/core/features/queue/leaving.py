@@ -72,7 +72,7 @@ class Leaving:
                 self.tell_party(leader, "queue.terms-changed", kit=painted(kit.name))
             else:
                 for member in ticket.members:
-                    if refusal := self.gates.against_waiting(member, kit):
+                    if refusal := self.gates.refusal_to_wait(member, kit):
                         self.queues.remove(ticket)
                         self.explain(member, kit, refusal)
                         break

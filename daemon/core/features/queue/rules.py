@@ -34,7 +34,7 @@ class QueueRules:
     def refusal_to_queue(self, player: Player) -> Refusal | None:
         return _refusal_for_ping(player, self.settings.config.queue.max_ping)
 
-    def against_waiting(self, player: Player, kit: Kit) -> Refusal | None:
+    def refusal_to_wait(self, player: Player, kit: Kit) -> Refusal | None:
         if not kit.queue:
             return about_kit(kit, "queue-off")
         if (size := self.parties.size_of(player.id)) > 1 and size > largest_party(kit):

@@ -48,7 +48,7 @@ class Bans:
         self._next_end = math.inf
         self._timer: Timer | None = None
 
-    def against_waiting(self, player: Player, kit: Kit) -> Refusal | None:
+    def refusal_to_wait(self, player: Player, kit: Kit) -> Refusal | None:
         ban = player.profile.ban if player.profile else None
         if ban is None or not (kit.rated or kit.stake or ban.all_queues):
             return None

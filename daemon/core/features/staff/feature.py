@@ -56,7 +56,7 @@ def install(host: FeatureHost, cooldowns: Cooldowns, leaving: Leaving) -> None:
     desk.add(actions.ListStaff, roster.show)
     desk.add(actions.Drain, network.drain)
     desk.add(actions.Undrain, network.drain)
-    lobby.gates.add_waiting_rule(bans.against_waiting)
+    lobby.gates.add_waiting_rule(bans.refusal_to_wait)
     env.events.on(ProfileChanged, bans.profile_changed)
     env.events.on(PlayerGone, bans.player_gone)
     env.events.on(ResultOfVoided, refunding.correct)

@@ -23,7 +23,7 @@ class StandingsCommands:
     pages: PageView
 
     def verbs(self) -> list[Verb]:
-        names, types = self.lookups.names, self.env.settings.other_word
+        names, types = self.lookups.names, self.env.settings.complete_kit_or_type
         return [
             Verb("stats", "kitqueue.stats", self._stats, names),
             Verb("leaderboard", "kitqueue.leaderboard", self._leaderboard, self._boards, types),
