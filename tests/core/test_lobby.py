@@ -33,7 +33,7 @@ def test_the_teaser_never_names_a_queue_that_has_it_off():
     assert bob.teaser is None
 
 
-def test_the_console_runs_staff_commands_and_no_others():
+def test_the_console_runs_staff_commands_and_cannot_play():
     net = network()
     server = net.add_server("lobby")
     for line in "/kitqueue lock", "/queue sumo":

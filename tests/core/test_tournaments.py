@@ -100,6 +100,22 @@ def test_entrants_play_on_until_it_begins_and_are_free_once_they_are_out():
     assert kits_of(net, cyd) == ["boxing"]
 
 
+def test_the_console_can_look_at_the_bracket_and_at_players_but_not_enter():
+    net, (ann, *_) = begun(4)
+    play(net, ann)
+
+    def answer(line):
+        ann.server.console_chat.clear()
+        ann.server.type_in_console(line)
+        return plain("\n".join(each.text for each in ann.server.console_chat))
+
+    assert "Bob" in answer("tournament")
+    assert "Dee" in answer("history Ann")
+    assert "1500" in answer("stats Ann")
+    assert "Ann" in answer("leaderboard sumo")
+    assert answer("tournament join") == "Only a player can do that."
+
+
 def test_a_party_enters_a_team_kit_together():
     net = network({"duo": {"team-size": 2}})
     ann, bob, cyd, dee, eve = map(net.join, NAMES[:5])

@@ -142,10 +142,11 @@ def show_season(
     """
     from daemon.cli.screens import stored
     from daemon.core.model.records import Season
+    from daemon.core.reports import Status
     from daemon.web.views import BoardView
 
     remote = connect(config)
     board = remote.get(BoardView, "leaderboard", season=season, kit=kit, limit=limit, offset=offset)
     dates = remote.get(Season, "seasons", str(board.season))
     found = {"season": dates, "leaderboard": board}
-    show(found, as_json, lambda _: stored.season(dates, board, _time_zone(remote)))
+    show(found, as_json, lambda _: stored.season(dates, board, remote.get(Status, "status")))

@@ -9,6 +9,7 @@ from rich.text import Text
 from daemon.cli.screens.parts import NONE, Cell, date, paged, table, text
 from daemon.config import owner_plain
 from daemon.core.model.records import Award, Season
+from daemon.core.reports import Status
 from daemon.web.views import (
     BoardView,
     MatchView,
@@ -91,8 +92,14 @@ def seasons(page: Page[Season], zone: ZoneInfo | None = None) -> RenderableType:
     return paged(page, table((">Season", "Began", "Ended"), rows), "No seasons to show.")
 
 
-def season(shown: Season, board: BoardView, zone: ZoneInfo | None = None) -> RenderableType:
-    end = f"ended on {date(shown.ended_at, zone)}" if shown.ended_at else "is under way"
+def season(shown: Season, board: BoardView, status: Status) -> RenderableType:
+    zone = ZoneInfo(status.time_zone)
+    if shown.ended_at:
+        end = f"ended on {date(shown.ended_at, zone)}"
+    elif status.next_rotation:
+        end = f"ends on {date(status.next_rotation, zone)}"
+    else:
+        end = "is under way"
     title = Text(f"Season {shown.number} began on {date(shown.started_at, zone)} and {end}.\n")
     return Group(title, leaderboard(board))
 

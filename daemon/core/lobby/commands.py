@@ -39,6 +39,8 @@ class Verb:
     verbs: list["Verb"] = field(default_factory=list)
     for_staff: bool = False
     """Only operators have its permission by default, and the server's console may run it."""
+    only_shows: bool = False
+    """It changes nothing, so the server's console may run it too."""
     help: str | None = None
     """Its help is the lang key `help.<this>`, or else `help.<name>`."""
     is_of_use: Callable[[], bool] = lambda: True
@@ -71,7 +73,7 @@ class Commands:
     def __init__(self, env: Env) -> None:
         self._settings, self._out = env.settings, env.out
         self._commands: dict[str, Verb] = {}
-        self._main = Verb("kitqueue", "kitqueue.help", self._help)
+        self._main = Verb("kitqueue", "kitqueue.help", self._help, only_shows=True)
         self.add(self._main)
 
     def add(self, *verbs: Verb, under: str | None = None) -> None:
@@ -151,7 +153,7 @@ class Commands:
         if not verb.permission:
             return any(self._allows(player, each) for each in verb.verbs)
         if player.id == NOBODY:
-            return verb.for_staff or verb is self._main
+            return verb.for_staff or verb.only_shows
         return self._settings.allows(player, verb.permission)
 
     def _options(self, player: Player, line: str) -> list[str]:

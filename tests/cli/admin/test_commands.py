@@ -51,6 +51,7 @@ async def test_status_gives_the_seasons_end_in_its_zone(site, kitqueue):
     site.configure({"season": {"rotate-at": "2099-02-01 00:00", "time-zone": "Asia/Tokyo"}})
     await site.post("reload")
     assert "rotates on 2099-02-01 00:00 JST" in (await kitqueue("status")).out
+    assert "ends on 2099-02-01 00:00 JST" in (await kitqueue("season", "show")).out
 
 
 async def test_explain_names_the_reason(site, kitqueue):

@@ -24,10 +24,11 @@ class StandingsCommands:
 
     def verbs(self) -> list[Verb]:
         names, types = self.lookups.names, self.env.settings.complete_kit_or_type
+        verb = partial(Verb, only_shows=True)
         return [
-            Verb("stats", "kitqueue.stats", self._stats, names),
-            Verb("leaderboard", "kitqueue.leaderboard", self._leaderboard, self._boards, types),
-            Verb("history", "kitqueue.history", self._history, names),
+            verb("stats", "kitqueue.stats", self._stats, names),
+            verb("leaderboard", "kitqueue.leaderboard", self._leaderboard, self._boards, types),
+            verb("history", "kitqueue.history", self._history, names),
         ]
 
     def show_board(self, player: Player, kit: str | None, page: int, season: int) -> None:

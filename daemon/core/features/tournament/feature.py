@@ -81,4 +81,4 @@ def install(host: FeatureHost, parties: Parties, menus: MenuView) -> Tournaments
 
 def _verb(entering: Entering, view: TournamentScreens) -> Verb:
     words = [Verb("join", _PLAY, bare(entering.join)), Verb("leave", _PLAY, bare(entering.leave))]
-    return Verb("tournament", _PLAY, bare(view.show), verbs=words)
+    return Verb("tournament", _PLAY, bare(view.show), verbs=words, only_shows=True)
