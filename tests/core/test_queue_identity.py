@@ -39,7 +39,7 @@ either_way = pytest.mark.parametrize("while_down", [False, True])
 
 
 @either_way
-@pytest.mark.parametrize("types", permutations(["unranked", "ranked", "bet"]))
+@pytest.mark.parametrize("types", list(permutations(["unranked", "ranked", "bet"])))
 def test_an_unranked_waiter_and_their_requeue_stay_unranked(types, while_down):
     net = Network(offering("unranked"))
     ann, bob = net.join("Ann", coins=50), net.join("Bob", coins=50)

@@ -1,7 +1,6 @@
 # A practice network: eight kits, each unranked, ranked and 2v2, in monthly seasons.
 # Every other key has its default: `kitqueue schema --markdown` lists them.
-# After an edit: `kitqueue check`, then `kitqueue reload`. In a server's console, type `kqdaemon`
-# in place of `kitqueue`.
+# After an edit: `kitqueue check`, then `kitqueue reload`. A server's console calls it `kqdaemon`.
 
 queue-types:
   unranked: {name: Unranked, icon: iron_sword, rated: false}

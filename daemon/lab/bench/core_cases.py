@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from daemon.config import settings_from
 from daemon.core import api
+from daemon.core.features.season.requests import LockChange
 from daemon.core.model.player import Player
 from daemon.core.model.storage import Answer
 from daemon.core.pairing.pool import Proposal
@@ -179,7 +180,7 @@ def admin_pause(players: int, repeats: int) -> Iterator[Sample]:
         pauses += [_second(bench, is_pause=True, first=change), _second(bench, is_pause=True)]
         bench.expect_standing(players)
     bench.core.handle(api.Admin(1, "bench", api.Lock()), bench.now)
-    locked = replace(bench.core.seasons.shared, locked=True)
+    locked = LockChange(True, replace(bench.core.seasons.shared, locked=True))
     answers = [Answer(request.id, locked) for request in bench.core.take_effects().requests]
     pauses.append(_second(bench, is_pause=True, first=api.Committed(answers)))
     bench.expect_standing(0)
