@@ -25,8 +25,10 @@ from plugin_protocol import messages as m
 
 log = logging.getLogger(__name__)
 
-SLICE_SECONDS = 0.005
-"""How long the driver works before it lets the event loop look at the sockets again."""
+SLICE_SECONDS = 0.002
+"""The driver works this long before it lets the event loop run again.
+
+Each of SQLite's statements waits for two turns of the loop, so longer slices slow every commit."""
 _TURNS_SECONDS = 2 * SLICE_SECONDS
 """Servers' messages get twice as long, since a command waits behind all that its server sent."""
 LATE_SECONDS = 0.1

@@ -24,7 +24,7 @@ class Limits:
     """A server's action bars are dropped while more than this much is waiting to be sent to it."""
     outgoing_bytes: int = 16 << 20
 
-    batch_requests: int = 2000
+    batch_requests: int = 4000
     uncommitted_requests: int = 250_000
     slow_commit_seconds: float = 5.0
     admin_requests: int = 1000
