@@ -233,6 +233,8 @@ class DaemonTest {
     Bridge lobby = bridge;
     Game lobbyGame = game;
     openLobby(config("arena").region("eu"));
+    // The kit is closed until the daemon has read the arena's status, which this answer follows.
+    answer(bridge.complete(A, "/queue su"));
     for (UUID player : List.of(A, B)) {
       lobby.command(player, "/queue sumo");
     }
