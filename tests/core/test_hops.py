@@ -1,6 +1,7 @@
 """A change of server behind a proxy, which reports the quit and the join in either order."""
 
 import pytest
+from msgspec.structs import replace
 
 from daemon.core.model.events import Alert, MatchSuspended
 from plugin_protocol import messages as wire
@@ -63,6 +64,14 @@ def test_a_found_match_survives_a_change_of_lobby(net, hop):
     [(match, attempt)] = net.servers["arena"].arenas
     net.servers["arena"].send(wire.ArenaReady(match=match, attempt=attempt, cloned=True))
     assert ann.fight is bob.fight is not None
+
+
+def test_a_slow_servers_old_news_does_not_bring_back_a_former_name(net):
+    ann = net.join("Ann", "lobby")
+    stale = replace(ann.join_message(), name="Former")
+    net.servers["lobby2"].send(stale, wire.PlayerQuit(player=ann.id))
+    player = net.core.players.get(ann.id)
+    assert (player.name, player.server) == ("Ann", "lobby")
 
 
 def test_whoever_leaves_a_fight_is_told_what_it_cost(net, hop):

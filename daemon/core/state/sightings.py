@@ -19,7 +19,9 @@ class Sightings:
     def keep(self, player: Player, server: str, elsewhere: PlayerJoin) -> None:
         """Saves what `server` has said of the player, before a join `elsewhere` overwrites it."""
         permissions = None if player.permissions is None else sorted(player.permissions)
-        join = replace(elsewhere, state=player.state, permissions=permissions, memo=None)
+        join = replace(
+            elsewhere, name=player.name, state=player.state, permissions=permissions, memo=None
+        )
         self._sightings.setdefault(player.id, {})[server] = join
 
     def hear(self, server: str, message: FromBridge) -> None:
