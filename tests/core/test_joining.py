@@ -1,6 +1,6 @@
 import pytest
 
-from daemon.core.api import Ban, Lock, Refresh, Unlock
+from daemon.core.api import Ban, Lock, Refresh, Unlock, VoidMatch
 from daemon.core.model.records import Standing
 from daemon.core.model.storage import Settle
 from tests.core.networks import (
@@ -215,6 +215,18 @@ def test_recent_opponents_survive_a_restart():
     assert len(matches(net)) == 1
     net.advance(1)
     assert len(matches(net)) == 2
+
+
+def test_recent_opponents_survive_a_void_and_a_restart():
+    net = network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+    match = fight(net, "sumo", ann, bob).order.match
+    net.win(ann)
+    assert net.admin(VoidMatch(match)).outcome == "done"
+    net.restart()
+    queue("boxing", ann, bob)
+    net.advance(119)
+    assert len(matches(net)) == 1
 
 
 def test_recent_opponents_survive_a_profile_that_loads_before_the_result_is_stored():

@@ -53,15 +53,16 @@ async def _add_recent_play(db: Transaction, ops: list[LoadProfile], loaded: list
         Query(
             tuple[str, float, str],
             f"""SELECT player, closed_at, (SELECT record FROM matches WHERE id = match_id)
-            {recent} AND state = 'finished'""",
+            {recent} AND state IN ('finished', 'voided')""",
             (list(met_since.items()),),
         ),
     )
     for player, at in rated:
         profiles[player].rated_at += (at,)
     for player, at, record in finished:
-        met = profiles[player].opponents
-        for one, other in rival_pairs(decode_match(record)):
+        met, match = profiles[player].opponents, decode_match(record)
+        # A match that was played to its end stays a meeting when it is voided.
+        for one, other in rival_pairs(match) if match.placings else ():
             if player in (one, other):
                 rival = other if player == one else one
                 met[rival] = max(at, met.get(rival, at))
