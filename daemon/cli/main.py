@@ -1,5 +1,7 @@
 """The entry point: gathers the commands and turns an owner's error into a sentence."""
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -10,12 +12,12 @@ import typer
 from typer.models import CommandInfo
 
 from daemon.cli import commands
-from daemon.cli.declared import add_actions
 from daemon.errors import KitqueueError
 
 _LISTED_FIRST = ("run", "demo", "files", "operate", "players", "data")
 """Help lists a panel's commands in the order in which their modules are added."""
 _PANELS = ("Run", "Operate", "Staff", "Ratings", "Data", "Lab")
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def _print_version(wanted: bool) -> None:
@@ -39,7 +41,10 @@ def _root(
 
 
 def build_app(only: str | None = None) -> typer.Typer:
-    """Typer prepares every command before it runs one, so `only` leaves the others out."""
+    """Typer prepares every command before it runs one, so `only` leaves the others out.
+
+    Once that command is found, the remaining modules are not even imported.
+    """
     app = typer.Typer(
         name="kitqueue",
         callback=_root,
@@ -53,7 +58,12 @@ def build_app(only: str | None = None) -> typer.Typer:
         module: typer.Typer = importlib.import_module(f"{commands.__name__}.{name}").app
         app.registered_commands += module.registered_commands
         app.registered_groups += module.registered_groups
-    add_actions(app)
+        if any(_name_of(it) == only for it in module.registered_commands):
+            break
+    else:
+        from daemon.cli.declared import add_actions
+
+        add_actions(app)
     app.registered_commands.sort(key=lambda it: _PANELS.index(str(it.rich_help_panel)))
     named = [it for it in app.registered_commands if _name_of(it) == only]
     groups = [it for it in app.registered_groups if it.name == only]
@@ -67,6 +77,9 @@ def _name_of(command: CommandInfo) -> str:
 
 
 def main() -> None:
+    # Most of what a command creates is imported code, which the collector would walk in vain.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # On Windows a redirected stream has a legacy code page, which lacks signs such as ⌚.
         if isinstance(stream, io.TextIOWrapper):

@@ -13,9 +13,9 @@ from urllib.parse import quote, urlencode, urlsplit
 
 import msgspec
 
-from daemon.config import ConfigError, Settings, load_settings
+from daemon.config.models import Http
 from daemon.config.problems import printable
-from daemon.config.settings import load_section
+from daemon.config.settings import load_http, resolve_in
 from daemon.core.model.admin import AdminCommand, Done
 from daemon.errors import KitqueueError
 from daemon.secret_files import read_secret
@@ -51,8 +51,8 @@ class Remote:
         url, token = os.environ.get("KITQUEUE_URL"), os.environ.get("KITQUEUE_TOKEN")
         if url and token:
             return cls(url, token)
-        settings = _http_settings(config)
-        return cls(url or _url_of(settings), token or _token_file(settings))
+        http, folder = load_http(config)
+        return cls(url or _url_of(http, folder), token or _token_file(http, folder))
 
     def get(self, reply: type[T], *path: str, **query: object) -> T:
         return self._request(reply, "GET", f"{_api(path)}?{urlencode(_given(query))}", None)
@@ -140,32 +140,19 @@ class Remote:
         )
 
 
-def _http_settings(config: Path | None) -> Settings:
-    """A mistake elsewhere in the file must not keep an admin from locking the queues."""
+def _url_of(http: Http, folder: Path) -> str:
+    if http.port:
+        return local_url(http.host, http.port)
     try:
-        return load_settings(config)
-    except ConfigError as error:
-        if any(problem.key.partition(".")[0] == "http" for problem in error.problems):
-            raise
-        try:
-            return load_section(config or Path("config.yml"), "http")
-        except ConfigError:
-            raise error from None
-
-
-def _url_of(settings: Settings) -> str:
-    if settings.config.http.port:
-        return local_url(settings.config.http.host, settings.config.http.port)
-    try:
-        return url_file(settings).read_text(encoding="utf-8")
+        return url_file(resolve_in(folder, http.admin_token_file)).read_text(encoding="utf-8")
     except OSError:
-        raise _no_daemon(f"in {settings.directory}") from None
+        raise _no_daemon(f"in {folder}") from None
 
 
-def _token_file(settings: Settings) -> Path:
+def _token_file(http: Http, folder: Path) -> Path:
     """Picks the admin's token file, or the viewer's if this user may read only that one."""
-    admin = settings.resolve(settings.config.http.admin_token_file)
-    read = settings.resolve(settings.config.http.read_token_file)
+    admin = resolve_in(folder, http.admin_token_file)
+    read = resolve_in(folder, http.read_token_file)
     return read if os.access(read, os.R_OK) and not os.access(admin, os.R_OK) else admin
 
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
-import yaml
-
 from daemon.config.colours import parse_markup
 from daemon.config.markup_check import markup_faults
 from daemon.config.problems import ConfigError, Problem, near_miss, suggest
@@ -15,7 +13,7 @@ from daemon.config.styled import compile_template
 from daemon.config.text_files import read_bytes
 from daemon.config.tree import Node
 from daemon.config.validation import not_a_section
-from daemon.config.yaml_reader import parse_yaml
+from daemon.config.yaml_reader import parse_yaml, read_shipped
 
 ENGLISH = "en"
 MAX_LANGUAGES = 200
@@ -33,13 +31,7 @@ def shipped_languages() -> Texts:
 
 
 def _shipped(path: Path) -> dict[str, str]:
-    # Every command starts here, and libyaml is ten times quicker than the forgiving reader.
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    try:
-        tree = Node.of(yaml.load(read_bytes(path), loader), str(path))
-    except yaml.YAMLError:  # In a checkout these are the owner's files too, and may be edited.
-        tree = parse_yaml(read_bytes(path), str(path), [])
-    return {key: _text(node) for key, node in _leaves(tree)}
+    return {key: _text(node) for key, node in _leaves(read_shipped(path))}
 
 
 def placeholders(text: str) -> set[str]:

@@ -8,14 +8,14 @@ from pathlib import Path
 from daemon.config.kits import with_complete_kits
 from daemon.config.lang import Lang, language_code
 from daemon.config.lang_files import Texts, read_languages, shipped_languages
-from daemon.config.models import COMMANDS, Config
+from daemon.config.models import COMMANDS, Config, Http
 from daemon.config.problems import ConfigError, Problem
 from daemon.config.references import broken_references
 from daemon.config.shipped_files import INSTALLED_CONFIG, SHIPPED_CONFIG
 from daemon.config.text_files import read_bytes
 from daemon.config.tree import Node
 from daemon.config.validation import not_a_section, validate
-from daemon.config.yaml_reader import read_yaml
+from daemon.config.yaml_reader import read_shipped, read_yaml
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,12 @@ class Settings:
         return self if config is self.config else replace(self, config=config)
 
     def resolve(self, relative: str | Path) -> Path:
-        """A path from the config, which is relative to the config's own folder."""
-        return self.directory / Path(relative).expanduser()
+        return resolve_in(self.directory, relative)
+
+
+def resolve_in(directory: Path, relative: str | Path) -> Path:
+    """Completes a path from the config, which is relative to the config's own folder."""
+    return directory / Path(relative).expanduser()
 
 
 def ladders_of(config: Config, known: Mapping[str, str]) -> dict[str, str]:
@@ -71,11 +75,21 @@ def load_settings(path: Path | None) -> Settings:
     return _from_file(path, written, texts, problems)
 
 
-def load_section(path: Path, name: str) -> Settings:
-    """One section of `path` over the defaults, whatever is wrong with the others or with lang/."""
-    written = read_yaml(path, [])
-    section = {key: node for key, node in written.entries.items() if key == name}
-    return _from_file(path, written.holding(section), read_languages(path.parent / "lang", []), [])
+def load_http(path: Path | None) -> tuple[Http, Path]:
+    """Reads the `http` section alone, and returns it with the folder that its paths start from.
+
+    A command needs no more to find the daemon, and a mistake elsewhere must not stop it.
+    """
+    file, tree = path or Path("config.yml"), read_shipped(INSTALLED_CONFIG)
+    problems: list[Problem] = []
+    if INSTALLED_CONFIG != SHIPPED_CONFIG:
+        tree = _merged(tree, read_shipped(SHIPPED_CONFIG), [])
+    if path or file.exists():
+        tree = _merged(tree, read_yaml(file, problems), problems)
+    http = validate(Http, tree.entries["http"], [])
+    if http is None or any(problem.key.partition(".")[0] == "http" for problem in problems):
+        http = load_settings(path).config.http  # This explains the mistake.
+    return http, file.absolute().parent
 
 
 def _from_file(path: Path, written: Node, texts: Texts, problems: list[Problem]) -> Settings:

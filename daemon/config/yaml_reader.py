@@ -42,6 +42,15 @@ def read_yaml(path: Path, problems: list[Problem]) -> Node:
     return parse_yaml(read_bytes(path), str(path), problems)
 
 
+def read_shipped(path: Path) -> Node:
+    """Reads one of kitqueue's own files ten times as quickly, but keeps no line numbers."""
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    try:
+        return Node.of(yaml.load(read_bytes(path), loader), str(path))
+    except yaml.YAMLError:  # In a checkout these are the owner's files too, and may be edited.
+        return read_yaml(path, [])
+
+
 def parse_yaml(content: bytes, file: str, problems: list[Problem]) -> Node:
     text = clean_text(content, file)
     try:

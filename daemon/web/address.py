@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from daemon.config import Settings
-
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -12,6 +10,6 @@ def local_url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def url_file(settings: Settings) -> Path:
+def url_file(admin_token_file: Path) -> Path:
     """Under `http.port: 0` the config cannot say where the daemon is, so this file does."""
-    return settings.resolve(settings.config.http.admin_token_file).with_name("http.url")
+    return admin_token_file.with_name("http.url")

@@ -141,7 +141,7 @@ def _advertised(url: str, settings: Settings) -> Iterator[None]:
     if settings.config.http.port != 0:
         yield
         return
-    file = url_file(settings)
+    file = url_file(settings.resolve(settings.config.http.admin_token_file))
     try:
         file.write_text(url, encoding="utf-8")
     except OSError as error:

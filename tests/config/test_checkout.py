@@ -61,5 +61,5 @@ def test_the_english_file_is_still_checked(checkout, old, new, said):
 
 def test_one_section_loads_despite_a_mistake_in_another(checkout):
     (checkout / "config.yml").write_text("elo: {k-factr: 8}\nhttp: {port: 81}", encoding="utf-8")
-    loaded = settings.load_section(checkout / "config.yml", "http")
-    assert (loaded.config.http.port, loaded.directory) == (81, checkout)
+    http, directory = settings.load_http(checkout / "config.yml")
+    assert (http.port, directory) == (81, checkout)

@@ -1,6 +1,9 @@
 """How a command finds the daemon, and what it says when it cannot."""
 
+import asyncio
 import socket
+import sys
+from subprocess import PIPE
 
 import pytest
 from aiohttp import web
@@ -27,6 +30,32 @@ async def test_a_mistake_in_the_config_is_listed_by_reload_and_stops_no_lock(sit
     assert "Did you mean k-factor?" in outcome.err
     assert "earlier settings stay" in outcome.err
     assert (await kitqueue("lock")).code == 0
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("http: {port: eighty}", 'config.yml:1: http.port: "eighty" is not a number'),
+        ("http: {realm: eu}", "Move `realm:` out of here, to the top-level `store:`"),
+        ("http: {port: 1}\nhttp: {port: 2}", "it is given twice"),
+        ("http: off", "it takes keys and values"),
+    ],
+)
+async def test_a_mistake_under_http_is_explained(tmp_path, kitqueue, written, said):
+    (tmp_path / "config.yml").write_text(written, encoding="utf-8")
+    outcome = await kitqueue("status")
+    assert outcome.code == 1
+    assert said in outcome.err
+
+
+@pytest.mark.parametrize("command", ["status", "leaderboard", "bans"])
+async def test_a_command_for_the_daemon_imports_nothing_slow(site, command):
+    words = "-X", "importtime", "-m", "daemon.cli", command, "--config", site.config_file
+    child = await asyncio.create_subprocess_exec(sys.executable, *words, stdout=PIPE, stderr=PIPE)
+    imported = {line.split()[-1] for line in (await child.communicate())[1].decode().splitlines()}
+    assert child.returncode == 0
+    assert "http.client" in imported
+    assert not imported & {"asyncio", "aiohttp", "daemon.core.engine", "daemon.store"}
 
 
 async def test_the_environment_reaches_a_daemon_without_any_config(site, kitqueue, monkeypatch):
