@@ -178,3 +178,11 @@ def test_a_match_read_before_an_erasure_does_not_bring_the_player_back(net):
     stored = net.store.query(LoadMatch(match))
     assert stored.state == "voided"
     assert ann.id not in [each.player for each in stored.participants]
+
+
+def test_a_player_is_found_at_once_after_old_news_made_the_daemon_send_them_away(net):
+    _, arena = add_lobby_and_arena(net)
+    ann = net.join("Ann", "lobby")
+    arena.send(ann.join_message())
+    arena.send(wire.PlayerQuit(player=ann.id))
+    assert row(net, ann).server == "lobby"

@@ -87,8 +87,10 @@ async def test_a_name_gives_way_to_the_uuid_only_once_another_account_has_taken_
 
     await db.do(LoadProfile(CAT, "Quillon", 1.0))
     await db.do(LoadProfile(ANN, "Quillon", 2.0))
+    assert await line_for("0") == f"crown {ANN}", "so soon after, either may have the name"
+    await db.do(LoadProfile(ANN, "Quillon", 40 * 86400.0))
     assert await line_for("1") == "crown Quillon"
-    await db.do(LoadProfile(BOB, "QUILLON", 3.0))
+    await db.do(LoadProfile(BOB, "QUILLON", 3.0))  # The clock has been set back by 40 days.
     assert await line_for("2") == f"crown {ANN}"
     await db.do(LoadProfile(BOB, "Bob", 4.0))
     assert await line_for("3") == f"crown {ANN}"

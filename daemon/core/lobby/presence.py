@@ -86,8 +86,12 @@ class Presence:
             self._log_out(player)
             return
         self._leave_server(player)
-        if was_sent or not self._find_elsewhere(player):
-            until = max(player.travel_until, env.clock.now + seconds)
+        travel_until = player.travel_until
+        if self._find_elsewhere(player):
+            # That server's news may be the older, and then they are still on their way.
+            self.players.begin_transfer(player, travel_until)
+        else:
+            until = max(travel_until, env.clock.now + seconds)
             timer = env.clock.at(until, partial(self._log_out, player))
             self.players.begin_hop(player, Hop(origin, timer))
             env.events.emit(signals.PlayerInTransit(player))

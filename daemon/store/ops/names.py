@@ -5,7 +5,7 @@ from daemon.core.model.records import Identity
 from daemon.core.model.storage import FindPlayer, LoadProfile
 from daemon.store.module import Module, Stage, singly
 from daemon.store.ops.paging import window
-from daemon.store.ops.players import SAVE_NAME
+from daemon.store.ops.players import OR_RENAME
 from daemon.store.reads import MAX_PAGE, ReadFormerNames, SearchPlayers
 from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Query, Transaction
@@ -21,7 +21,10 @@ FORMER_NAMES = Table("former_names", FormerNameRow, 2, players={"player": OnEras
 
 
 async def note_names(db: Transaction, ops: list[LoadProfile]) -> None:
-    """Stores the name under which each player has just logged in, and keeps their former one."""
+    """Stores the name under which each player has just logged in, and keeps their former one.
+
+    A login is dated after every other account's under that name, even if the clock was set back.
+    """
     seen = {op.player: (op.player, op.name, op.name.casefold(), op.at) for op in ops}
     await db.execute(
         """INSERT INTO former_names SELECT folded_name, player, seen_at
@@ -30,7 +33,17 @@ async def note_names(db: Transaction, ops: list[LoadProfile]) -> None:
         ON CONFLICT (folded, player) DO UPDATE SET seen_at = excluded.seen_at""",
         [(player, folded) for player, _, folded, _ in seen.values()],
     )
-    await db.execute(SAVE_NAME, list(seen.values()))
+    await db.execute(
+        f"""INSERT INTO players (player, name, folded_name, seen_at)
+        SELECT who, called, folded, coalesce((
+            SELECT max(seen_at) + 0.001 FROM (
+                SELECT player, seen_at FROM players WHERE folded_name = seen.folded
+                UNION ALL SELECT player, seen_at FROM former_names AS f WHERE f.folded = seen.folded
+            ) AS holders WHERE player <> who AND seen_at >= at
+        ), at) FROM each($1: who TEXT, called TEXT, folded TEXT, at FLOAT) AS seen WHERE TRUE
+        {OR_RENAME}""",
+        list(seen.values()),
+    )
 
 
 async def find_player(db: Transaction, op: FindPlayer) -> tuple[Identity, ...]:

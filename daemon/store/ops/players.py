@@ -32,9 +32,7 @@ ERASED = "erased-"
 _decode_kits = msgspec.json.Decoder(tuple[str, ...]).decode
 
 
-SAVE_NAME = """INSERT INTO players (player, name, folded_name, seen_at)
-    SELECT * FROM each($1: player TEXT, name TEXT, folded_name TEXT, seen_at FLOAT) AS t WHERE TRUE
-    ON CONFLICT (player) DO UPDATE
+OR_RENAME = """ON CONFLICT (player) DO UPDATE
     SET name = excluded.name, folded_name = excluded.folded_name, seen_at = excluded.seen_at"""
 
 
@@ -94,8 +92,12 @@ SKILLS = Table(
 
 async def introduce(db: Transaction, names: dict[str, str]) -> None:
     """Names the players who have no name yet."""
-    if rows := [(player, name, name.casefold(), 0) for player, name in names.items()]:
-        await db.execute(f"{SAVE_NAME} WHERE players.name = ''", rows)
+    sql = f"""INSERT INTO players (player, name, folded_name)
+        SELECT * FROM each($1: player TEXT, name TEXT, folded_name TEXT) AS t WHERE TRUE
+        {OR_RENAME} WHERE players.name = ''
+    """
+    if rows := [(player, name, name.casefold()) for player, name in names.items()]:
+        await db.execute(sql, rows)
 
 
 async def _add_to_profiles(db: Transaction, profiles: dict[str, Profile]) -> None:

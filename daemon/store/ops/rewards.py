@@ -43,6 +43,9 @@ from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Transaction, document
 
 _ORDERS_AT_ONCE = 200
+_NAME_KEPT_SECONDS = 30 * 86400
+"""Mojang keeps a name for its last holder for longer than this. If two accounts were seen under one
+name within it, the order of those logins does not tell who has the name."""
 _RESENT = "~"
 """In a command's key, this stands between the reward's id and how often it was sent again."""
 _BANNED = "EXISTS (SELECT 1 FROM players AS p WHERE p.player = rewards.player AND p.banned)"
@@ -201,19 +204,19 @@ async def _orders(
 
 
 async def unrivalled_names(db: Transaction, players: Collection[str]) -> dict[str, str]:
-    """Returns the names of those players whose name no other account can have taken since."""
+    """Returns the names of those players whose name no other account is likely to have now."""
     return dict(
         await db.rows(
             tuple[str, str],
             """SELECT player, name FROM players AS own WHERE player IN each($1) AND NOT EXISTS (
                 SELECT 1 FROM players AS other WHERE other.folded_name = own.folded_name
-                    AND other.player <> own.player AND other.seen_at >= own.seen_at
+                    AND other.player <> own.player AND other.seen_at + $2 >= own.seen_at
             ) AND NOT EXISTS (
                 SELECT 1 FROM former_names AS former JOIN players AS other USING (player)
                 WHERE former.folded = own.folded_name AND other.player <> own.player
                     AND coalesce(nullif(former.seen_at, 0), other.seen_at) >= own.seen_at
             )""",
-            list(players),
+            *(list(players), float(_NAME_KEPT_SECONDS)),
         )
     )
 
