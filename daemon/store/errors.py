@@ -16,3 +16,7 @@ class Deposed(KitqueueError):  # noqa: N818
 
 class NoDatabaseError(KitqueueError):
     """There is nothing to read, as no daemon has run on it yet."""
+
+
+class OvertakenError(KitqueueError):
+    """What a request went by has changed since it was read, so it must be made afresh."""

@@ -5,9 +5,11 @@ import pytest
 from daemon.core import api
 from daemon.core.features.staff.actions import ExplainMatch, ListBans
 from daemon.core.features.staff.events import BanChanged, Refunded
-from daemon.core.features.staff.requests import CorrectRefunded
+from daemon.core.features.staff.requests import AdvanceRefund, BeginRefund, CorrectRefunded
 from daemon.core.model.events import MatchClosed
+from daemon.core.model.storage import Request, SaveAudit, Settle
 from daemon.core.rating.skill import unpack
+from daemon.store.errors import OvertakenError
 from daemon.store.reads import ReadAudit, ReadProfile
 from plugin_protocol.messages import Chat
 from tests.core.networks import (
@@ -30,7 +32,8 @@ KITS = {
     "duos": {"name": "Duos", "players": 4, "team-size": 2},
 }
 POWERS = [
-    f"kitqueue.admin.{it}" for it in ("ban", "unban", "bans", "refund", "undo-refund", "match")
+    f"kitqueue.admin.{it}"
+    for it in ("ban", "unban", "bans", "refund", "undo-refund", "reset", "match")
 ]
 
 
@@ -154,6 +157,62 @@ def test_a_cheaters_win_that_arrives_after_the_refund_counts_only_after_an_undo(
     assert (books(net, hax), books(net, vic)) == ((1016, 400, 1), (984, 200, 0))
 
 
+def test_a_victim_gets_the_win_that_arrives_just_as_the_refund_voids_it(net):
+    _, hax, vic = cast(net, "Hax", "Vic")
+    server = resolved_for_hax_but_won_by(net, vic, hax, vic).server
+    [match] = [it.match.id for it in net.events_of(MatchClosed)]
+
+    def refund_just_before_the_result(request):
+        if isinstance(request.op, Settle):
+            net.fails = lambda _: False
+            audit = SaveAudit("a", net.core.env.clock.now, "Mod", "refund", hax.id, {})
+            steps = BeginRefund("r", hax.id, (match,), audit), AdvanceRefund("r", audit.at, {})
+            net.store.apply([Request(0, step) for step in steps])
+            with pytest.raises(OvertakenError):
+                net.store.apply([request])
+        return isinstance(request.op, Settle)
+
+    net.fails = refund_just_before_the_result
+    net.connect(server)
+    net.restart()
+    net.advance(30)
+    assert (books(net, vic), books(net, hax)) == ((1016, 400, 1), (984, 200, 0))
+    assert said(vic).count("The real result") == 1
+
+
+@pytest.mark.parametrize("seconds", [70, 900], ids=["unfinished", "resolved"])
+@pytest.mark.parametrize("cheater_wins", [True, False])
+def test_a_win_that_arrives_after_its_winners_ban_is_taken_back(net, seconds, cheater_wins):
+    _, hax, vic = cast(net, "Hax", "Vic")
+    running = fight(net, "wager", hax, vic)
+    net.disconnect(running.server)
+    net.advance(65)
+    net.admin(api.Ban("Hax"))
+    running.server.win(running, (hax if cheater_wins else vic).id)
+    net.advance(seconds)
+    net.connect(running.server)
+    net.advance(5)
+    assert books(net, vic) == ((1000, 300, 0) if cheater_wins else (1016, 400, 1))
+
+
+def test_a_refund_takes_back_an_unfinished_match_that_the_cheater_leads(net):
+    _, hax, vic, pal = cast(net, "Hax", "Vic", "Pal")
+    for rival, hurt in (vic, vic), (pal, hax):
+        running = fight(net, "wager", hax, rival)
+        running.health[hurt.id] = 0.2
+        running.server.progress(running)
+        net.interrupt(hax)
+        net.advance(10)
+    assert "taken back: 1." in net.admin(api.Refund("Hax", "1d", dry_run=True)).message
+    assert len(net.core.matches.open) == 2
+    net.admin(api.Ban("Hax", refund="1d"))
+    net.advance(900)
+    assert books(net, vic) == (1000, 300, 0)
+    assert books(net, pal)[1] > 300
+    net.admin(api.UndoRefund("Hax"))
+    assert books(net, vic)[1] < 300
+
+
 def test_a_result_that_arrives_after_a_void_changes_nothing(net):
     _, hax, vic = cast(net, "Hax", "Vic")
     running = resolved_for_hax_but_won_by(net, vic, hax, vic)
@@ -242,6 +301,22 @@ def test_a_reset_keeps_the_history_and_waits_for_an_open_match(net):
     assert net.admin(api.Reset("Hax")).outcome == "done"
     standing = net.core.players.by_id[hax.id].profile.standings["sumo"]
     assert (standing.rating, standing.wins) == (pytest.approx(1000), 2)
+
+
+def test_a_resets_preview_refuses_an_unfinished_match_as_the_reset_would(net):
+    _, hax, vic = cast(net, "Hax", "Vic")
+    fight(net, "sumo", hax, vic)
+    net.interrupt(hax)
+    assert "has an open match" in net.admin(api.Reset("Hax", dry_run=True)).message
+
+
+def test_a_reset_in_the_game_waits_to_be_confirmed(net):
+    mod, hax, vic = cast(net, "Hax", "Vic")
+    beat(net, hax, vic)
+    mod.type("/kitqueue reset Hax")
+    assert ratings(net, hax) == {"sumo": 1016}
+    mod.type(mod.chat[-1].command)
+    assert ratings(net, hax) == {"sumo": 1000}
 
 
 def test_a_preview_changes_nothing_and_its_button_confirms_only_what_it_showed(net):

@@ -115,8 +115,9 @@ class Promises:
         """Only an admin, or the players' own /resume, may overrule a result that was played out."""
         stored = self._sim.books.match(ending.match)
         was_voided = stored["state"] == "voided" and ending.match in self._asked_to_void
-        # A result that arrives while its match stands refunded is dropped, even if that is undone.
-        was_voided |= stored["state"] != "finished" and self._sim.books.was_refunded(ending.match)
+        # A refunded match keeps its real result, for an undo.
+        is_kept = not isinstance(ending, wire.MatchResult) or stored["placings"] == ending.placings
+        was_voided |= is_kept and self._sim.books.was_refunded(ending.match)
         was_voided |= stored["state"] == "voided" and self._sim.books.was_under_a_ban(ending.match)
         if was_voided or stored["attempt"] > ending.attempt:
             return

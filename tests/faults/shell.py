@@ -20,6 +20,7 @@ from daemon.service.limits import Limits
 from daemon.service.observers import Observers
 from daemon.service.supervisor import CoreFailedError, Supervisor
 from daemon.store import StoreUnavailable
+from daemon.store.errors import OvertakenError
 from tests.faults.books import RefusedError
 from tests.faults.clock import Channel
 
@@ -287,7 +288,7 @@ class Shell:
     def _apply(self, batch):
         try:
             return self._sim.apply(batch)
-        except RefusedError as refusal:
+        except (RefusedError, OvertakenError) as refusal:
             return refusal
 
 

@@ -19,6 +19,7 @@ from daemon.core.features.staff.requests import (
     BeginRefund,
     BeginUndo,
     ChangePlan,
+    CheckLateResult,
     CorrectRefunded,
     FindOpenRefunds,
     PlanRefund,
@@ -29,13 +30,15 @@ from daemon.core.features.staff.requests import (
     Share,
     UndoPlan,
 )
+from daemon.core.features.staff.wins import covers, is_win, side_of
 from daemon.core.model.admin import Effect
-from daemon.core.model.records import Identity, MatchRecord, Notice
+from daemon.core.model.records import BanRecord, Identity, MatchRecord, Notice
 from daemon.core.model.storage import LoadMatch, SaveAudit, SaveNotice, Settle
-from daemon.core.rating.outcomes import score_against, verdict_for
 from daemon.core.rating.stakes import payouts_for
+from daemon.store.errors import OvertakenError
 from daemon.store.module import Erasure, Module, Stage, singly
 from daemon.store.ops.audit import save_audit, without_name
+from daemon.store.ops.bans import BANS, BanRow
 from daemon.store.ops.boards import names_of
 from daemon.store.ops.effects import RESTORE, VOID, plan_of, shares_of
 from daemon.store.ops.erased import NO_NAME, erased_among
@@ -87,21 +90,6 @@ REFUND_MATCHES = Table("refund_matches", RefundMatchRow, 2, players={})
 SHARES = Table("refund_shares", ShareRow, 3, players={"player": OnErase.ALIAS})
 
 
-def _side_of(match: MatchRecord, player: str) -> int | None:
-    return next((each.side for each in match.participants if each.player == player), None)
-
-
-def _is_win(match: MatchRecord, player: str) -> bool:
-    """A match resolved in their favour is a win too. A friendly one has nothing to take back."""
-    side = _side_of(match, player)
-    if side is None or not (match.is_queued or match.terms.stake):
-        return False
-    verdict = verdict_for(match, side)
-    return verdict == "won" or (
-        verdict == "resolved" and score_against(match, side, 1 - side) > 0.5
-    )
-
-
 async def _plan(db: Transaction, op: PlanRefund) -> ChangePlan | None:
     sql = f"""SELECT closed_at, match_id, (SELECT record FROM matches WHERE id = match_id)
         FROM appearances WHERE player = $1 AND (closed_at, match_id) > ($2, $3)
@@ -110,7 +98,7 @@ async def _plan(db: Transaction, op: PlanRefund) -> ChangePlan | None:
     after, count, shares = (op.since, ""), 0, list[Share]()
     while rows := await db.rows(tuple[float, str, str], sql, op.player, *after):
         after, played = rows[-1][:2], (decode_match(record) for _, _, record in rows)
-        wins = [match for match in played if _is_win(match, op.player)]
+        wins = [match for match in played if is_win(match, op.player)]
         if (count := count + len(wins)) > MAX_REFUNDED:
             return None
         shares += await shares_of(db, wins)
@@ -207,11 +195,11 @@ async def _advance(db: Transaction, op: AdvanceRefund) -> RefundStep:
 
 async def _void(db: Transaction, refund: RefundRow, matches: list[MatchRecord]) -> list[Settle]:
     """Skips the matches that something else has voided or corrected since the refund began."""
-    wins = {match.id: match for match in matches if _is_win(match, refund.player)}
+    wins = {match.id: match for match in matches if is_win(match, refund.player)}
     rows = []
     for share in await shares_of(db, list(wins.values())):
         match = wins[share.match]
-        is_victim = _side_of(match, share.player) != _side_of(match, refund.player)
+        is_victim = side_of(match, share.player) != side_of(match, refund.player)
         rows.append(replace(ShareRow(refund.id, *astuple(share)), is_victim=is_victim))
     await db.insert(SHARES, rows)
     voided = (replace(match, state="voided") for match in wins.values())
@@ -258,6 +246,21 @@ async def _correct(db: Transaction, op: CorrectRefunded) -> RefundStep | None:
         db, [SaveNotice(it) for it in op.notices if not it.player.startswith(ERASED)]
     )
     return RefundStep(((match, settlement),), tuple(it.player for it in match.participants))
+
+
+async def _check_late(db: Transaction, op: CheckLateResult) -> None:
+    [match] = await load_matches(db, [LoadMatch(op.match)])
+    assert match
+    if match.state == "voided":
+        raise OvertakenError(f"Match {op.match} was just refunded. Its server will ask again.")
+    players = [each.player for each in match.participants]
+    for row in await db.rows(BanRow, f"{BANS.select} WHERE player IN each($1)", players):
+        ban = BanRecord(*astuple(row)[1:])
+        if ban.at >= match.claimed_at and covers(ban, match) and is_win(match, ban.player):
+            refund = f"{match.id}-late"
+            detail = {"refund": refund, "match": match.id}
+            audit = SaveAudit(refund, op.at, ban.actor, "refund", ban.player, detail)
+            await _begin(db, BeginRefund(refund, ban.player, (match.id,), audit))
 
 
 async def _drop_empty(db: Transaction, refunds: list[str]) -> None:
@@ -338,6 +341,7 @@ MODULE = Module(
         singly(BeginUndo, Stage.SAVE, _begin_undo),
         singly(AdvanceRefund, Stage.SAVE, _advance),
         singly(CorrectRefunded, Stage.SAVE, _correct),
+        singly(CheckLateResult, Stage.SAVE, _check_late),
         singly(PlanRefund, Stage.READ, _plan),
         singly(PlanUndo, Stage.READ, _plan_undo),
         singly(FindOpenRefunds, Stage.READ, _find_open),

@@ -15,8 +15,10 @@ from daemon.store.ops.ratings import Posting, RatingBook
 from daemon.store.transaction import Transaction
 
 
-async def _plan(db: Transaction, op: PlanReset) -> ChangePlan:
+async def _plan(db: Transaction, op: PlanReset) -> ChangePlan | None:
     player = op.player
+    if any(it.player == player for match in await open_matches(db) for it in match.participants):
+        return None
     [(season, rules)] = (await rules_by_season(db, since=None)).items()
     sql = f"{RATINGS.select} WHERE player = $1 AND season + 0 = $2 AND kit <> '' ORDER BY kit"
     name = (await names_of(db, [player])).get(player) or player
@@ -37,13 +39,12 @@ async def _plan(db: Transaction, op: PlanReset) -> ChangePlan:
 
 async def _reset(db: Transaction, op: SaveReset) -> bool:
     player = op.player
-    if any(it.player == player for match in await open_matches(db) for it in match.participants):
+    if (plan := await _plan(db, PlanReset(player))) is None:
         return False
     if await erased_among(db, [player]):
         return True
-    effects = (await _plan(db, PlanReset(player))).effects
-    book = await RatingBook.open(db, [(player, effect.kit) for effect in effects])
-    for effect in effects:
+    book = await RatingBook.open(db, [(player, effect.kit) for effect in plan.effects])
+    for effect in plan.effects:
         posting = Posting(effect.kit, book.season, 0.0, op.at, "reset", op.key)
         book.post(posting, Entry(player, effect.rating_change))
     await book.save(db)

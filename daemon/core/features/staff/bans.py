@@ -12,12 +12,13 @@ from daemon.config import Kit
 from daemon.core.features.rewards.requests import RewardsChanged
 from daemon.core.features.staff.events import BanChanged
 from daemon.core.features.staff.requests import EndBans, EndedBans
+from daemon.core.features.staff.wins import covers
 from daemon.core.lobby.gates import Refusal, about_kit
 from daemon.core.match.lifecycle import Lifecycle
 from daemon.core.match.matches import OpenMatch
 from daemon.core.model.phrases import Phrase, duration, joined, phrase
 from daemon.core.model.player import Player
-from daemon.core.model.records import BanRecord, MatchRecord
+from daemon.core.model.records import BanRecord
 from daemon.core.model.signals import PlayerGone, ProfileChanged
 from daemon.core.state.clock import Timer
 from daemon.core.state.env import Env
@@ -34,10 +35,6 @@ def terms_of(ban: BanRecord, now: float) -> Phrase:
     if ban.reason:
         sentences.append(phrase("ban.reason", reason=ban.reason))
     return joined(sentences, " ")
-
-
-def _covers(ban: BanRecord, match: MatchRecord) -> bool:
-    return bool(match.terms.rated or match.terms.stake or (ban.all_queues and match.is_queued))
 
 
 class Bans:
@@ -62,7 +59,7 @@ class Bans:
         """Finds the match that this ban would void: one that it covers, and is under way."""
         match = self._life.matches.playing.get(ban.player)
         is_live = match and self._life.matches.live(match.record.id)
-        return match if match and is_live and _covers(ban, match.record) else None
+        return match if match and is_live and covers(ban, match.record) else None
 
     def adopt(self, player_id: str, name: str, actor: str, ban: BanRecord | None) -> None:
         """Takes over a ban, or the end of one, that was just committed."""
@@ -114,7 +111,7 @@ class Bans:
         if ban.ends_at is not None and ban.ends_at <= now:
             return
         for player in self._players.online([ban.player]):
-            if (claim := life.claims.of.get(player)) and _covers(ban, claim.record):
+            if (claim := life.claims.of.get(player)) and covers(ban, claim.record):
                 life.cancelling.cancel(claim, "admin", [player])
         if match := self.running_under(ban):
             life.suspending.stop(match)

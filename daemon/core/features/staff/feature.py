@@ -11,6 +11,7 @@ from daemon.core.features.staff.network import NetworkActions
 from daemon.core.features.staff.players import PlayerActions
 from daemon.core.features.staff.refunding import Refunding
 from daemon.core.features.staff.releasing import Releasing
+from daemon.core.features.staff.requests import CheckLateResult
 from daemon.core.features.staff.resetting import Resetting
 from daemon.core.features.staff.roster import Roster
 from daemon.core.features.staff.stories import Stories
@@ -31,11 +32,9 @@ def install(host: FeatureHost, cooldowns: Cooldowns, leaving: Leaving) -> None:
         lifecycle.settling,
     )
     bans = Bans(env, lobby.players, lobby.profiles, lifecycle)
-    refunding = Refunding(env, lobby.profiles, lobby.loader, lifecycle.settling.results)
+    refunding = Refunding(env, lobby.players, lobby.profiles, lobby.loader, lifecycle)
     banning, roster = Banning(env, bans, refunding), Roster(env)
-    resetting = Resetting(
-        env, lobby.seasons, lobby.players, lobby.loader, lifecycle.claims, lifecycle.matches
-    )
+    resetting = Resetting(env, lobby.seasons, lobby.players, lobby.loader, lifecycle.claims)
     network = NetworkActions(lobby.servers)
 
     # A ban or an erasure of an unknown UUID would only store it, and it may be an erased one.
@@ -60,5 +59,7 @@ def install(host: FeatureHost, cooldowns: Cooldowns, leaving: Leaving) -> None:
     env.events.on(ProfileChanged, bans.profile_changed)
     env.events.on(PlayerGone, bans.player_gone)
     env.events.on(ResultOfVoided, refunding.correct)
+    env.events.on(CheckLateResult, lambda _: refunding.carry_on())
+    lifecycle.matches.add_extra_writes(refunding.check_if_late)
     bans.end_due()
     refunding.carry_on()

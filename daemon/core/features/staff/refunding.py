@@ -8,23 +8,28 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from msgspec.structs import replace
+
 from daemon.config import owner_plain
 from daemon.core.features.staff import actions, requests
 from daemon.core.features.staff.events import Refunded
 from daemon.core.features.staff.previews import Forecast
 from daemon.core.features.staff.requests import ChangePlan, RefundStep, RefundTotals, UndoPlan
+from daemon.core.features.staff.wins import is_win
 from daemon.core.lobby.admin import Caller
 from daemon.core.lobby.profiles import ProfileLoader
-from daemon.core.match.results import ResultView
+from daemon.core.match.lifecycle import Lifecycle
 from daemon.core.match.signals import ResultOfVoided
 from daemon.core.model.admin import seconds_in
 from daemon.core.model.events import MatchClosed
 from daemon.core.model.phrases import Phrase, phrase
-from daemon.core.model.records import Identity
+from daemon.core.model.records import Identity, MatchRecord
 from daemon.core.model.storage import Settle
+from daemon.core.rating.evaluator import resolved
 from daemon.core.rating.outcomes import entries_for
 from daemon.core.rating.stakes import payouts_for
 from daemon.core.state.env import Env
+from daemon.core.state.players import Players
 from daemon.core.state.profiles import Profiles
 from daemon.core.state.store_client import Action, Writes, nothing
 
@@ -37,9 +42,10 @@ def foretold(who: Identity, plan: ChangePlan) -> Phrase:
 @dataclass(frozen=True, slots=True)
 class Refunding:
     env: Env
+    players: Players
     profiles: Profiles
     loader: ProfileLoader
-    results: ResultView
+    life: Lifecycle
 
     def refund(self, caller: Caller, command: actions.Refund, who: Identity) -> None:
         def planned(plan: ChangePlan) -> None:
@@ -54,15 +60,22 @@ class Refunding:
     def plan(
         self, caller: Caller, who: Identity, span: str, then: Callable[[ChangePlan], None]
     ) -> None:
+        """An unfinished match that would be resolved in their favour counts as a win."""
+        now = self.env.clock.now
+        since = now - seconds_in(span)
+
         def planned(plan: ChangePlan | None) -> None:
             if plan is None:
                 caller.fail(
                     "invalid", "too-many-wins", player=who.name, limit=requests.MAX_REFUNDED
                 )
             else:
-                then(plan)
+                left = (it.record for it in self.life.matches.unfinished_of(who.player))
+                recent = (resolved(it, now) for it in left if (it.ended_at or now) > since)
+                ahead = [match.id for match in recent if is_win(match, who.player)]
+                then(replace(plan, matches=(*plan.matches, *ahead)))
 
-        op = requests.PlanRefund(who.player, self.env.clock.now - seconds_in(span))
+        op = requests.PlanRefund(who.player, since)
         self.env.store.ask(op, planned, failed=caller.not_stored)
 
     def begin(
@@ -81,6 +94,8 @@ class Refunding:
             caller.report(audit)
             self._carry_out(refund, forecast, who, "refunded", begun())
 
+        for unfinished in filter(None, map(self.life.matches.live, matches)):
+            self.life.suspending.resolve(unfinished)
         op = requests.BeginRefund(refund, who.player, matches, audit, forecast.plan.held)
         self.env.store.ask(op, committed, failed=caller.not_stored, also=also)
 
@@ -100,7 +115,7 @@ class Refunding:
         self.env.store.ask(requests.PlanUndo(who.player), planned, failed=caller.not_stored)
 
     def carry_on(self) -> None:
-        """Completes the refunds that a crash or a restart has interrupted."""
+        """Completes the refunds that a restart has interrupted, or that the store has begun."""
 
         def found(refunds: tuple[str, ...]) -> None:
             for refund in refunds:
@@ -109,6 +124,16 @@ class Refunding:
         store = self.env.store
         store.ask(requests.FindOpenRefunds(), found, failed=store.later(self.carry_on))
 
+    def check_if_late(self, before: MatchRecord | None, after: MatchRecord) -> Writes:
+        """A ban or a refund may have come between a match's interruption and its real result."""
+        if after.state != "finished":
+            return ()
+        winners = [it.player for it in after.participants if after.placings[it.side] == 1]
+        clean = [it for it in self.players.online(winners) if it.profile and not it.profile.ban]
+        if before and len(clean) == len(winners):
+            return ()
+        return (requests.CheckLateResult(after.id, self.env.clock.now),)
+
     def correct(self, event: ResultOfVoided) -> None:
         """A refund that went by a winning chance must not cost a victim the match that they won."""
         match, now = event.match, self.env.clock.now
@@ -116,7 +141,7 @@ class Refunding:
         notices = (
             notice
             for each in match.participants
-            for notice in self.results.notices_for(result, each, True, now)
+            for notice in self.life.settling.results.notices_for(result, each, True, now)
         )
 
         def committed(step: RefundStep | None) -> None:

@@ -202,11 +202,24 @@ class CorrectRefunded(Op[RefundStep | None], frozen=True):
     notices: tuple[Notice, ...]
 
 
+class CheckLateResult(Op[None], frozen=True):
+    """Goes with a result that corrects a match, or whose winner may be banned.
+
+    If its winner has been banned meanwhile, this begins a refund of that win. If a refund has just
+    voided the match, the whole request fails, so that the result comes again as `CorrectRefunded`.
+    """
+
+    match: str
+    at: float
+
+
 class FindOpenRefunds(Op[tuple[str, ...]], frozen=True):
     """Reads the ids of the refunds that `AdvanceRefund` has not completed."""
 
 
-class PlanReset(Op[ChangePlan], frozen=True):
+class PlanReset(Op[ChangePlan | None], frozen=True):
+    """The answer is None while they are in an open match of any realm."""
+
     player: str
 
 

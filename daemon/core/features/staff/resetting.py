@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import partial
 
+from msgspec.structs import replace
+
 from daemon.core.features.staff import amounts
 from daemon.core.features.staff.actions import Reset
 from daemon.core.features.staff.previews import Forecast
@@ -10,7 +12,6 @@ from daemon.core.features.staff.requests import ChangePlan, PlanReset, SaveReset
 from daemon.core.lobby.admin import Caller
 from daemon.core.lobby.profiles import ProfileLoader
 from daemon.core.match.claims import Claims
-from daemon.core.match.matches import Matches
 from daemon.core.model.phrases import phrase
 from daemon.core.model.records import Identity
 from daemon.core.state.env import Env
@@ -25,22 +26,26 @@ class Resetting:
     players: Players
     loader: ProfileLoader
     claims: Claims
-    matches: Matches
 
     def reset(self, caller: Caller, command: Reset, who: Identity) -> None:
+        if caller.player and not command.seal:  # It cannot be undone, so a player must confirm it.
+            command = replace(command, dry_run=True)
         planned = partial(self._planned, caller, command, who)
         self.env.store.ask(PlanReset(who.player), planned, failed=caller.not_stored)
 
-    def _planned(self, caller: Caller, command: Reset, who: Identity, plan: ChangePlan) -> None:
-        forecast = Forecast(caller, command, [phrase("preview.reset", player=who.name)], plan)
+    def _planned(
+        self, caller: Caller, command: Reset, who: Identity, plan: ChangePlan | None
+    ) -> None:
         online = self.players.online([who.player])
         if self.seasons.shared.rotation:
             caller.fail("conflict", "already-rotating", season=self.seasons.number)
-        elif who.player in self.matches.playing or any(it in self.claims.of for it in online):
+        elif plan is None or any(it in self.claims.of for it in online):
             # That match was found by the old rating, and its result would be added to the new one.
             caller.fail("conflict", "erase-open-match", player=who.name)
-        elif forecast.may_proceed():
-            self._commit(forecast, who)
+        else:
+            forecast = Forecast(caller, command, [phrase("preview.reset", player=who.name)], plan)
+            if forecast.may_proceed():
+                self._commit(forecast, who)
 
     def _commit(self, forecast: Forecast, who: Identity) -> None:
         caller, clock = forecast.caller, self.env.clock
