@@ -1,5 +1,6 @@
 """Between typed messages and frames."""
 
+from collections.abc import Sequence
 from typing import Any, get_args
 
 import msgpack
@@ -32,11 +33,18 @@ _unpack = msgspec.msgpack.Decoder(_OnTheWire).decode
 def encode(message: m.Message) -> bytes:
     """One whole frame. Raises ProtocolError if that would be too large."""
     try:
-        payload = _pack(message)
+        return framing.frame(_pack(message))
     except UnicodeEncodeError:  # Half a surrogate pair, for which msgspec has no remedy.
         fields = msgspec.to_builtins(message, builtin_types=_BINARY, enc_hook=_exact_text)
-        payload = msgpack.packb(fields, unicode_errors="replace")
-    return framing.frame(payload)
+        return framing.frame(msgpack.packb(fields, unicode_errors="replace"))
+
+
+def encode_all(messages: Sequence[m.Message]) -> bytes:
+    """The frames that `encode` gives, one after another."""
+    try:
+        return framing.frames(list(map(_pack, messages)))
+    except UnicodeEncodeError:
+        return b"".join(map(encode, messages))
 
 
 def decode(payload: bytes) -> m.Message:

@@ -7,7 +7,7 @@ socket sends the pings and notices silence.
 import hmac
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -75,18 +75,20 @@ class Connection(ABC):
             return events
         try:
             for payload in self._reader.feed(data):
-                if (message := codec.decode_if_plain(payload)) and type(message) in self._peer_talk:
+                message = codec.decode_if_plain(payload)
+                if message and type(message) in self._peer_talk:
                     events.append(message)
                     continue
-                fields = framing.unpack(payload)
+                fields = {} if message else framing.unpack(payload)
                 try:
-                    message = codec.to_message(fields)
+                    message = message or codec.to_message(fields)
                     if type(message) in self._peer_talk:
                         events.append(message)
                         continue
                     events += self._step(message)
                 except ProtocolError as refusal:
-                    events.append(self._refuse(refusal.error, fields.get("type") == "error"))
+                    of_an_error = type(message) is m.Error or fields.get("type") == "error"
+                    events.append(self._refuse(refusal.error, of_an_error))
                 if self.state is State.CLOSED:  # type: ignore[comparison-overlap]
                     break
         except ProtocolError as refusal:
@@ -99,6 +101,14 @@ class Connection(ABC):
         if type(message) not in self._own_talk:
             self._advance(self._role, message)
         self._outgoing.append(frame)
+
+    def send_all(self, messages: Sequence[m.Message]) -> None:
+        """Does as `send` does for each. If one cannot be encoded, none is sent."""
+        data = codec.encode_all(messages)
+        for message in messages:
+            if type(message) not in self._own_talk:
+                self._advance(self._role, message)
+        self._outgoing.append(data)
 
     def data_to_send(self) -> bytes:
         data = b"".join(self._outgoing)

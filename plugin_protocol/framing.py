@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from operator import add
 from typing import Any
 
 import msgpack
@@ -54,6 +55,14 @@ def frame(payload: bytes) -> bytes:
     if len(payload) > MAX_FRAME:
         raise _too_large(len(payload), MAX_FRAME)
     return _LENGTH.pack(len(payload)) + payload
+
+
+def frames(payloads: list[bytes]) -> bytes:
+    """Frames many payloads in one go, which is several times quicker than one by one."""
+    lengths = list(map(len, payloads))
+    if (longest := max(lengths, default=0)) > MAX_FRAME:
+        raise _too_large(longest, MAX_FRAME)
+    return b"".join(map(add, map(_LENGTH.pack, lengths), payloads))
 
 
 def is_plain(payload: bytes) -> bool:

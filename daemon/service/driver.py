@@ -35,7 +35,7 @@ LATE_SECONDS = 0.1
 _PAUSE_BETWEEN_TICKS = 0.1
 _SLICES_PER_DRAW_WHEN_BUSY = 4
 _FINISHED = object()
-_AWAITED = (m.Command, m.MenuClick, m.Complete)
+_AWAITED = frozenset({m.Command, m.MenuClick, m.Complete})
 """A player is waiting for the reply to these, so it is sent without delay."""
 
 
@@ -61,6 +61,7 @@ class Driver:
         self._jobs: deque[Callable[[], None]] = deque()
         self._woken = asyncio.Event()
         self.next_tick = float(math.ceil(clock.now()))
+        self._now = clock.now()
         self._drawing: Iterator[object] | None = None
         self._drawn_for = 0.0
         self._slices_since_drawing = 0
@@ -74,7 +75,7 @@ class Driver:
         self.wake()
 
     def between_ticks(self, job: Callable[[Core, float], None]) -> None:
-        self._jobs.append(lambda: job(self._core.core, self._now()))
+        self._jobs.append(lambda: job(self._core.core, self._now))
         self.wake()
 
     def finish(self) -> None:
@@ -111,20 +112,22 @@ class Driver:
         self._handle(api.ServerConnected(server, scopes))
 
     def receive(self, server: str, message: m.FromBridge) -> None:
-        if isinstance(message, _AWAITED):
+        if type(message) in _AWAITED:
             self._sending.hurry(server)
-        self._core.receive(server, message, self._now())
+        self._core.receive(server, message, self._now)
 
     def lost(self, server: str, silent_for: float) -> None:
         self._handle(api.ServerLost(server, silent_for))
         self._sending.hurry(server)  # Or its successor would get the replies meant for it.
         self._carry_out_effects()
 
-    def _now(self) -> float:
-        return min(self._clock.now(), self.next_tick)
+    def _begin_slice(self, seconds: float) -> float:
+        """Reads the time for all the inputs of one slice, and returns when the slice is over."""
+        self._now = min(self._clock.now(), self.next_tick)
+        return self._stopwatch() + seconds
 
     def _handle(self, news: api.Input) -> None:
-        self._core.handle(news, self._now())
+        self._core.handle(news, self._now)
 
     def _has_inputs(self) -> bool:
         return bool(self._jobs) or self._has_turns()
@@ -137,14 +140,14 @@ class Driver:
         return not self._has_inputs() and not self.commits.uncommitted
 
     def _serve_slice(self) -> None:
-        deadline = self._stopwatch() + SLICE_SECONDS
+        deadline = self._begin_slice(SLICE_SECONDS)
         while self._jobs and self._stopwatch() < deadline:
             self._jobs.popleft()()
         if len(self._jobs) < self._limits.uncommitted_requests:
             self._serve_turns()
 
     def _serve_turns(self) -> None:
-        deadline = self._stopwatch() + _TURNS_SECONDS
+        deadline = self._begin_slice(_TURNS_SECONDS)
         while self._has_turns() and self._stopwatch() < deadline:
             self._gateway.serve_turn()
 
@@ -159,7 +162,7 @@ class Driver:
         now = float(math.floor(began))
         if began - self.next_tick > LATE_SECONDS:
             self._note_late(began - self.next_tick)
-        self.next_tick = now
+        self._now = self.next_tick = now
         if (ahead := self._clock.take_correction()) is not None:
             self._handle(api.ClockCorrected(ahead))
         pause_at = self._stopwatch() + SLICE_SECONDS

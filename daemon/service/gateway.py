@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections import OrderedDict
-from typing import Protocol, cast
+from typing import Protocol, cast, get_args
 
 from daemon.core.api import Input, ServerRefused
 from daemon.service.counters import Counters
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 STANDING_BY = fatal(Code.STANDBY, "This daemon does not lead. Try the next.", retry=True)
 SHUTTING_DOWN = fatal(Code.SHUTTING_DOWN, "The daemon is shutting down.", retry=True)
 RECOVERING = fatal(Code.INTERNAL, "The daemon met a bug, and reloads its state.", retry=True)
+_FOR_THE_CORE = frozenset(get_args(m.FromBridge))
 _TOO_MANY = fatal(Code.TOO_MANY_CONNECTIONS, "The daemon has too many connections.", retry=True)
 _RECONFIGURED = fatal(
     Code.RECONFIGURED,
@@ -107,7 +108,11 @@ class Gateway:
         """Hands the sink a little of what the longest-waiting link has sent."""
         link, _ = self._turns.popitem(last=False)
         for event in link.take_turn():
-            self._take(link, event)
+            if type(event) not in _FOR_THE_CORE:
+                self._take(link, event)
+            elif self._sink is not None and link.server is not None:
+                self.counters.messages_received += 1
+                self._sink.receive(link.server, cast("m.FromBridge", event))
         link.flush()
         if link.has_work:
             self._turns[link] = None
@@ -179,9 +184,6 @@ class Gateway:
             _note_error(link, event.error, "Refused a message from %s: %s")
         elif isinstance(event, m.Error):
             _note_error(link, event, "%s reports: %s")
-        elif self._sink is not None and link.server is not None:
-            self.counters.messages_received += 1
-            self._sink.receive(link.server, cast("m.FromBridge", event))
 
     def _bind(self, link: Link, opened: Opened) -> None:
         server = opened.server

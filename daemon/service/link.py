@@ -40,6 +40,12 @@ class Host(Protocol):
     def gone(self, link: "Link") -> None: ...
 
 
+def _halves(message: m.FromDaemon) -> list[m.FromDaemon]:
+    if type(message) is not m.ActionBars or len(bars := list(message.bars.items())) < 2:
+        return []
+    return [m.ActionBars(bars=dict(bars[::2])), m.ActionBars(bars=dict(bars[1::2]))]
+
+
 class Link(asyncio.Protocol):
     """Bytes wait here undecoded until the link's turn, so a flood costs only its sender."""
 
@@ -131,16 +137,13 @@ class Link(asyncio.Protocol):
         """Sends the messages in one write."""
         if self.ended or self._end.state is not State.OPEN:
             return
-        for message in messages:
-            if self._behind_since is not None and type(message) is m.ActionBars:
-                self._send_only_clears(message)
-            else:
-                self._encode(message)
+        if self._behind_since is not None:
+            messages = [kept for message in messages if (kept := self._without_bars(message))]
+        self._encode(messages)
         self.flush()
 
     def flush(self) -> None:
-        self._write()
-        if not self.ended and self._transport.get_write_buffer_size() > self._limits.outgoing_bytes:
+        if self._write() and self._transport.get_write_buffer_size() > self._limits.outgoing_bytes:
             self._cut_off()
 
     def beat(self) -> None:
@@ -217,29 +220,33 @@ class Link(asyncio.Protocol):
         self.claimed_name, self.credential = server, self._host.credential_for(server)
         return self.credential
 
-    def _send_only_clears(self, message: m.ActionBars) -> None:
-        """Drops action bars, which the next second replaces, but sends those that clear a bar."""
+    def _without_bars(self, message: m.FromDaemon) -> m.FromDaemon | None:
+        """Drops action bars, which the next second replaces, but keeps those that clear a bar."""
+        if type(message) is not m.ActionBars:
+            return message
         clears = {player: "" for player, text in message.bars.items() if not text}
         self._counters.dropped_bars += len(message.bars) - len(clears)
-        if clears:
-            self._encode(m.ActionBars(bars=clears))
+        return m.ActionBars(bars=clears) if clears else None
 
-    def _encode(self, message: m.FromDaemon) -> None:
+    def _encode(self, messages: list[m.FromDaemon]) -> None:
+        """A message that cannot be sent is split if it can be, and costs none of the others."""
         try:
-            self._end.send(message)
+            self._end.send_all(messages)
         except (ProtocolError, TypeError, OverflowError):
-            if isinstance(message, m.ActionBars) and len(bars := list(message.bars.items())) > 1:
-                self._encode(m.ActionBars(bars=dict(bars[::2])))
-                self._encode(m.ActionBars(bars=dict(bars[1::2])))
-            else:
-                kind = type(message).__name__
+            parts = messages if len(messages) > 1 else _halves(messages[0])
+            for part in parts:
+                self._encode([part])
+            if not parts:
+                kind = type(messages[0]).__name__
                 log.exception("Cannot send %s a %s", self.server, kind, extra={"event": "bug"})
 
-    def _write(self) -> None:
+    def _write(self) -> bool:
         data = self._end.data_to_send()
-        if data and not self.ended and not self._transport.is_closing():
-            self._counters.bytes_sent += len(data)
-            self._transport.write(data)
+        if not data or self.ended or self._transport.is_closing():
+            return False
+        self._counters.bytes_sent += len(data)
+        self._transport.write(data)
+        return True
 
     def _stalled(self) -> bool:
         since = self._behind_since
