@@ -25,17 +25,26 @@ class Voice:
         self._painted: dict[str, Styled] = {}
 
     def say(self, key: str, /, **values: object) -> Styled:
-        """Renders a lang key's text. A Styled value keeps its colours, and any other is escaped."""
+        """Renders a lang key's text. A Styled value keeps its colours, and any other is escaped.
+
+        A value may also be a function, which is given this voice and returns the value.
+        """
+        return Styled(self.render(key, values))
+
+    def render(self, key: str, values: Mapping[str, object]) -> str:
+        """Does what `say` does, for a finished text that goes into no other."""
         text, slots = self._templates.get(key) or self._compile(key)
         for name, style, tail, restyled_tail in slots:
             value = values[name]
+            if callable(value):
+                value = value(self)
             if type(value) is not Styled:
                 text = f"{text}{inert(value)}{tail}"
             elif "§" in value:
                 text = f"{text}{value.replace(RESET, style)}{restyled_tail}"
             else:
                 text = f"{text}{value}{tail}"
-        return Styled(text)
+        return text
 
     def paint(self, owner_text: str) -> Styled:
         """Renders the owner's markup, as in a kit's name. Never pass it what a player typed."""

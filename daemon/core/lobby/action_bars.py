@@ -7,7 +7,8 @@ rendered once, and again only when it changes.
 import math
 from collections.abc import Callable, Collection, Iterator
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from daemon.core.lobby.screens import View
 from daemon.core.model.phrases import clock
@@ -23,7 +24,7 @@ _BARS_PER_STEP = 5000
 _CACHED_CLOCKS = 16384
 
 
-class BarText(NamedTuple):
+class BarText(Struct, frozen=True, gc=False):
     """A bar's text: `head`, then a clock that counts from `since` if that is set, then `tail`."""
 
     head: str
@@ -76,7 +77,6 @@ class ActionBarView(View):
                 self._urgent.setdefault(player.server, {})[player.id] = text
 
     def forget(self, player: Player) -> None:
-        self._stale.pop(player, None)
         self._drop(player)
 
     def flush(self) -> None:
@@ -117,19 +117,18 @@ class ActionBarView(View):
         """Returns the text to show now: empty if the bar has gone, None if there was none."""
         for source in self._sources[player.activity] if player.server else ():
             if bar := source(player):
-                head, since, tail, valid_until = bar
+                head, since, tail, valid_until = bar.head, bar.since, bar.tail, bar.valid_until
                 self._lines.setdefault(player.server or "", {})[player.id] = head, since, tail
                 if valid_until < math.inf:
                     self._expiring.setdefault(math.ceil(valid_until), []).append(player)
                 waited = "" if since is None else self._clocks[int(self._clock.now - since)]
                 return f"{head}{waited}{tail}"
-        self._stale.pop(player, None)
         return "" if self._drop(player) else None
 
     def _drop(self, player: Player) -> bool:
         """Returns whether the player had a bar on the server that they are on."""
-        server = player.server or ""
-        lines = self._lines.get(server)
+        self._stale.pop(player, None)
+        lines = self._lines.get(server := player.server or "")
         if lines is None or lines.pop(player.id, None) is None:
             return False
         if not lines:

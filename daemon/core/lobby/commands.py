@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from daemon.config.models import COMMANDS
-from daemon.core.model.phrases import say, say_plain
+from daemon.core.model.phrases import say_plain
 from daemon.core.model.player import Player
 from daemon.core.state.env import Env
 from daemon.core.state.servers import Server
@@ -184,5 +184,5 @@ class Commands:
         lines += [(f"{names_of(main.name)[0]} {verb.name}", verb) for verb in main.verbs]
         for command, verb in lines:
             if self._allows(player, verb):
-                text = say(player.voice, f"help.{verb.help or verb.name}")
+                text = player.voice.say(f"help.{verb.help or verb.name}")
                 self._out.tell(player, "help.line", command=command, text=text)

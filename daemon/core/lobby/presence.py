@@ -54,7 +54,8 @@ class Presence:
             player = self.players.add(message.player, message.name)
         elif player.server and player.server != server.name:
             self.sightings.keep(player, player.server, message)
-        self._leave_server(player)
+        if player.server:
+            self._leave_server(player)
         self.players.enter(player, server, message)
         if message.ip and player.address is None:
             self._warn_of_address(server)

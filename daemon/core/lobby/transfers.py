@@ -38,7 +38,7 @@ class Transfers:
         A transfer can be lost and a lobby can be drained, so it tries until they have left.
         """
         server, env = self._servers.connected.get(player.server or ""), self._env
-        if not (server and server.status and not server.lobby_spawn and player.free):
+        if not (server and server.status) or server.status.lobby_spawn or not player.free:
             return
         if player in self._watched or env.settings.allows(player, _MAY_STAY):
             return

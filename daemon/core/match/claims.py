@@ -5,9 +5,10 @@ by itself if nothing else happens, and until the start it can be undone.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from enum import Enum
 from functools import partial
+
+from msgspec import Struct
 
 from daemon.core.match.matches import OpenMatch
 from daemon.core.match.signals import PlayersClaimed
@@ -29,8 +30,7 @@ class ClaimStage(Enum):
     OVER = "over"
 
 
-@dataclass(slots=True, eq=False)
-class Claim:
+class Claim(Struct, eq=False):
     record: MatchRecord
     players: list[Player]
     server: str
@@ -42,7 +42,7 @@ class Claim:
     timer: Timer | None = None
     stakes_reserved: bool = False
     accepted: tuple[Player, ...] = ()
-    tried: list[str] = field(default_factory=list)
+    tried: tuple[str, ...] = ()
     """The servers that could not host it."""
     start_at: float = 0.0
 
@@ -66,10 +66,10 @@ class Claims:
         self, record: MatchRecord, players: list[Player], server: str, resumes: OpenMatch | None
     ) -> Claim:
         """Takes the players, and a place on the server."""
-        homes = {player.id: player.server for player in players}
-        claim = Claim(record, players, server, resumes, homes, self._clock.now)
+        claim = Claim(record, players, server, resumes, {}, self._clock.now)
         self.by_match[record.id] = claim
         for player in players:
+            claim.homes[player.id] = player.server
             self._players.set_activity(player, Activity.CLAIMED)
             self.of[player] = claim
         self._servers.occupy(server, record.id)
@@ -98,7 +98,7 @@ class Claims:
 
     def move(self, claim: Claim, server: str) -> None:
         self._servers.vacate(claim.server, claim.record.id)
-        claim.tried.append(claim.server)
+        claim.tried += (claim.server,)
         claim.server = server
         self._servers.occupy(server, claim.record.id)
 

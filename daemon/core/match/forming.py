@@ -148,6 +148,6 @@ class Forming:
     def _announce(self, claim: Claim) -> None:
         kit = self.env.settings.match_label(claim.record)
         for player in claim.players:
-            opponents = opponents_of(claim.record, player.id)
-            subtitle = phrase("match.found-subtitle", kit=kit, opponents=opponents)
+            values = {"kit": kit, "opponents": opponents_of(claim.record, player.id)}
+            subtitle = player.voice.render("match.found-subtitle", values)
             self.env.out.title(player, "match.found", subtitle)

@@ -6,9 +6,9 @@ the store has it, and nothing else may touch it meanwhile.
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field
 from functools import partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from daemon.core.match.signals import MatchRemoved
@@ -25,13 +25,12 @@ SAVE_SECONDS = 15
 """A new score is stored at once. Lesser news of a fight is stored at most this often."""
 
 
-@dataclass(slots=True, eq=False)
-class OpenMatch:
+class OpenMatch(Struct, eq=False):
     record: MatchRecord
-    homes: dict[str, str | None] = field(default_factory=dict)
+    homes: dict[str, str | None] = {}
     """The server that each player came from."""
     saved_at: float = 0.0
-    timers: list[Timer] = field(default_factory=list)
+    timers: list[Timer] = []
 
 
 ExtraWrites = Callable[[MatchRecord | None, MatchRecord], Writes]
@@ -43,10 +42,8 @@ def is_about(record: MatchRecord, server: Server, attempt: int) -> bool:
     return record.server == server.name and record.attempt == attempt
 
 
-def _fighters(record: MatchRecord) -> list[str]:
-    if record.state != "running":
-        return []
-    return [each.player for each in record.participants if each.player not in record.position.out]
+def _is_fighting(record: MatchRecord, player: str) -> bool:
+    return record.state == "running" and player not in record.position.out
 
 
 class Matches:
@@ -74,7 +71,10 @@ class Matches:
         self._extra_writes.append(extra_writes)
 
     def writes_for(self, before: MatchRecord | None, after: MatchRecord) -> Writes:
-        return tuple([write for each in self._extra_writes for write in each(before, after)])
+        writes: Writes = ()
+        for each in self._extra_writes:
+            writes += each(before, after)
+        return writes
 
     def live(self, match: str) -> OpenMatch | None:
         return None if match in self.closing else self.open.get(match)
@@ -149,8 +149,10 @@ class Matches:
 
     def saves_of_left(self, players: Iterable[str]) -> Writes:
         """Saves the other matches that they left, so that the store never has them in two."""
-        left = {match: None for player in players for match in self.left_by(player)}
-        return tuple([SaveMatch(match.record) for match in left])
+        left = {
+            match: SaveMatch(match.record) for it in players for match in self._left.get(it, ())
+        }
+        return tuple(left.values())
 
     def begin_closing(self, match: str) -> None:
         self.closing[match] = Timer()
@@ -181,7 +183,7 @@ class Matches:
             self.save(match)
 
     def _index(self, match: OpenMatch) -> None:
-        record, fighters = match.record, _fighters(match.record)
+        record = match.record
         self.open[record.id] = match
         if record.state == "running":
             self._servers.occupy(record.server, record.id)
@@ -189,38 +191,39 @@ class Matches:
             self.unfinished[record.id] = match
         if not record.confirmed:
             self.unconfirmed[record.id] = match
-        self.fighting[record.kit] += len(fighters)
         for each in record.participants:
-            if each.player in fighters:
-                self.playing[each.player] = match
-            else:
+            if not _is_fighting(record, each.player):
                 self._left.setdefault(each.player, []).append(match)
-        for player in self._players.online(fighters):
-            if player.activity is not Activity.FIGHTING:
+                continue
+            self.playing[each.player] = match
+            self.fighting[record.kit] += 1
+            player = self._players.get(each.player)
+            if player and player.activity is not Activity.FIGHTING:
                 self._players.set_activity(player, Activity.FIGHTING)
 
     def _unindex(self, match: OpenMatch) -> list[str]:
-        record, fighters = match.record, _fighters(match.record)
+        """Returns those who were fighting in it."""
+        record, fighters = match.record, []
         if record.state == "running":
             self._servers.vacate(record.server, record.id)
         self.unfinished.pop(record.id, None)
         self.unconfirmed.pop(record.id, None)
+        for each in record.participants:
+            if _is_fighting(record, each.player):
+                fighters.append(each.player)
+                if self.playing.get(each.player) is match:
+                    del self.playing[each.player]
+            else:
+                self._left[each.player].remove(match)
+                if not self._left[each.player]:
+                    del self._left[each.player]
         self.fighting[record.kit] -= len(fighters)
-        for player in [each.player for each in record.participants]:
-            if player not in fighters:
-                self._left[player].remove(match)
-                if not self._left[player]:
-                    del self._left[player]
-            elif self.playing.get(player) is match:
-                del self.playing[player]
         return fighters
 
     def _free(self, were_fighting: list[str]) -> list[Player]:
-        freed = [
-            player
-            for player in self._players.online(were_fighting)
-            if player.id not in self.playing and player.activity is Activity.FIGHTING
-        ]
-        for player in freed:
-            self._players.set_activity(player, Activity.IDLE)
+        freed = []
+        for player in self._players.online(were_fighting):
+            if player.id not in self.playing and player.activity is Activity.FIGHTING:
+                self._players.set_activity(player, Activity.IDLE)
+                freed.append(player)
         return freed

@@ -1,8 +1,8 @@
 """What a feature hands to the lifecycle to have a match played."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from daemon.config import Kit
@@ -11,8 +11,7 @@ from daemon.core.model.records import Terms
 from daemon.core.rating.models import terms_of
 
 
-@dataclass(slots=True)
-class MatchRequest:
+class MatchRequest(Struct):
     origin: str
     """The feature that asks, which is stored with the match: queue, challenge or tournament."""
     kit: Kit
@@ -24,9 +23,9 @@ class MatchRequest:
     """How long everyone has to accept. With 0, nobody is asked."""
     waits: Sequence[float] = ()
     """How long each player waited for it, in the order of `sides`."""
-    parties: Mapping[Player, int] = field(default_factory=dict)
+    parties: Mapping[Player, int] = {}
     """A number that is equal for the members of one party."""
-    households: Mapping[Player, int] = field(default_factory=dict)
+    households: Mapping[Player, int] = {}
     """A number that is equal for players who share an address."""
 
 

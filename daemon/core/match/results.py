@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from daemon.config import plain
-from daemon.core.model.phrases import Phrase, listing, signed
+from daemon.core.model.phrases import Phrase, listing, painted, signed, typed
 from daemon.core.model.player import Player
 from daemon.core.model.records import Change, MatchRecord, Notice, Participant, shown
 from daemon.core.model.storage import Settle, Settlement
@@ -17,6 +17,9 @@ _MAX_NAMED = 3
 
 
 def opponents_of(match: MatchRecord, player: str) -> Phrase:
+    if len(match.participants) == 2:
+        one, other = match.participants
+        return typed(other.name if one.player == player else one.name)
     [side] = [each.side for each in match.participants if each.player == player]
     return listing([each.name for each in match.participants if each.side != side], _MAX_NAMED)
 
@@ -55,25 +58,25 @@ class ResultView:
         self, player: Player, op: Settle, part: Participant, settlement: Settlement, is_late: bool
     ) -> None:
         match, tell = op.match, self.out.tell
-        kit = self.settings.match_label(match)
+        kit = self.settings.match_label(match)(player.voice)
         for key, values in _summary(op, part, is_late):
             tell(player, key, kit=kit, **values)
         if match.state == "finished" and not is_late and player.id not in match.position.out:
             self.out.title(player, f"result.title.{verdict_for(match, part.side)}", kit)
         for change in settlement.changes:
             if change.player == player.id:
-                self._tell_rating(player, match, change)
+                self._tell_rating(player, match, kit, change)
 
-    def _tell_rating(self, player: Player, match: MatchRecord, change: Change) -> None:
+    def _tell_rating(self, player: Player, match: MatchRecord, kit: str, change: Change) -> None:
         # A correction of an earlier season's match has that season's ratings, not today's.
         if change.after is None or match.season != self.seasons.number:
             return
-        ladder, tell, kit = self.settings.ladder, self.out.tell, self.settings.kit_label(match.kit)
+        ladder, tell = self.settings.ladder, self.out.tell
         before = match.terms.starting_rating if change.before is None else change.before
         delta = signed(change.after - before)
         tell(player, "result.rating", kit=kit, rating=shown(change.after), change=delta)
         was, now = ladder.division(before), ladder.division(change.after)
-        standing, rank = change.standing, player.voice.paint(now.label)
+        standing, rank = change.standing, painted(now.label)
         needed = self.settings.config.season.placement_matches
         if placing := self.settings.placement_progress(standing):
             tell(player, "result.placing", kit=kit, **placing)

@@ -159,7 +159,7 @@ class Starting:
                 self._gather(claim)
 
     def _is_gathered(self, claim: Claim) -> bool:
-        return all(player.server == claim.server for player in claim.players)
+        return {player.server for player in claim.players} == {claim.server}
 
     def _gather(self, claim: Claim) -> None:
         now = self.env.clock.now
@@ -200,9 +200,11 @@ class Starting:
             return is_same and self.matches.live(record.id) is match
 
         def committed(_: None) -> None:
-            if is_still_due() and not self.servers.is_current(server):
+            if not is_still_due():
+                return
+            if not self.servers.is_current(server):
                 self.suspending.undo_start(match)
-            elif is_still_due():
+            else:
                 seconds = int(self.env.settings.config.queue.countdown_seconds)
                 countdown = {it.id: list(_countdown(it.voice, seconds)) for it in claim.players}
                 start = MatchStart(match=record.id, attempt=record.attempt, countdown=countdown)

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from operator import methodcaller
 
 from daemon.config import Styled, Voice, plain
+from daemon.config.styled import inert
 from daemon.core.model.records import Identity
 
 Phrase = Callable[[Voice], str]
@@ -14,36 +16,34 @@ _MAX_LISTED = 8
 _CACHED_TEXTS = 4096
 
 
-def say(voice: Voice, key: str, /, **values: object) -> Styled:
-    """Renders a lang text. A value may be a `Phrase`, which is rendered in the same voice."""
-    for name, value in values.items():
-        if callable(value):
-            values[name] = value(voice)
-    return voice.say(key, **values)
-
-
 def say_plain(voice: Voice, key: str, /, **values: object) -> str:
-    return plain(say(voice, key, **values))
+    return plain(voice.render(key, values))
 
 
 def phrase(key: str, /, **values: object) -> Phrase:
-    return lambda voice: say(voice, key, **values)
+    """A value may be a `Phrase` too, which is rendered in the same voice."""
+    return lambda voice: Styled(voice.render(key, values))
 
 
 @lru_cache(_CACHED_TEXTS)
 def kit_text(voice: Voice, key: str, kit_name: str) -> str:
     """Renders a text whose only value is a kit. Most chat is such, so each is rendered once."""
-    return voice.say(key, kit=voice.paint(kit_name))
+    return voice.render(key, {"kit": voice.paint(kit_name)})
 
 
 @lru_cache(_CACHED_TEXTS)
 def fixed_text(voice: Voice, key: str) -> str:
     """Renders a text with no values, as a plain `str`, which packs faster than a `Styled`."""
-    return str(voice.say(key))
+    return voice.render(key, {})
 
 
+@lru_cache(_CACHED_TEXTS)
 def painted(owner_text: str) -> Phrase:
-    return lambda voice: voice.paint(owner_text)
+    return methodcaller("paint", owner_text)
+
+
+def typed(users_text: str) -> Phrase:
+    return lambda _: inert(users_text)
 
 
 def listing(items: Iterable[Phrase | str], most: int = _MAX_LISTED) -> Phrase:
@@ -89,8 +89,8 @@ def signed(change: float) -> str:
     return f"{round(change, 1) + 0.0:+.1f}".removesuffix(".0")
 
 
-def no_single_fit(typed: str, fits: Sequence[Identity]) -> Phrase:
+def no_single_fit(name: str, fits: Sequence[Identity]) -> Phrase:
     if not fits:
-        return phrase("command.unknown-player", player=typed)
+        return phrase("command.unknown-player", player=name)
     players = listing((f"{each.name} ({each.player})" for each in fits), len(fits))
-    return phrase("command.several-players", player=typed, players=players)
+    return phrase("command.several-players", player=name, players=players)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
 
 from daemon.config import Kit, Voice
 from daemon.core.model.records import Profile, Standing
@@ -15,7 +15,7 @@ SEQUENCE_BITS = 48
 SEQUENCE_MASK = (1 << SEQUENCE_BITS) - 1
 
 
-class Activity(Enum):
+class Activity(StrEnum):
     IDLE = "idle"
     QUEUED = "queued"
     CLAIMED = "claimed"
@@ -59,6 +59,8 @@ class Player:
     state: PlayerState = "available"
     """What their server says that they are doing. `activity` is what the daemon has them do."""
     activity: Activity = Activity.IDLE
+    in_match: bool = False
+    """Whether that is to be claimed or to fight."""
     profile: Profile | None = None
     """Their stored ratings, coins and blocks. This is None until they are loaded."""
     tickets: dict[str, Ticket] = field(default_factory=dict)
@@ -71,10 +73,6 @@ class Player:
     """The language and colours in which this player is shown the teaser."""
     hotbar: object = None
     """The lobby items that their server was last told to give them."""
-
-    @property
-    def in_match(self) -> bool:
-        return self.activity is Activity.CLAIMED or self.activity is Activity.FIGHTING
 
     @property
     def free(self) -> bool:

@@ -1,9 +1,9 @@
 """Decides who may not be opponents: by anti-boosting, by /block, or by their pings."""
 
-import ipaddress
 import math
 import re
 from collections.abc import Callable, Sequence
+from socket import AF_INET, AF_INET6, inet_pton
 
 from daemon.config import Kit
 from daemon.core.model.player import Player, Ticket
@@ -21,13 +21,14 @@ _WITH_PORT = re.compile(r"([\d.]+|(?:[^:]+:){7}[^:]+):\d+")
 def parse_address(text: str | None) -> int | None:
     """Reads any spelling of an address as one IPv6 number. Returns None if it is unreadable."""
     host = (text or "").strip().rpartition("/")[2]  # Java prints name/address:port.
-    if spelt := _BRACKETED.fullmatch(host) or _WITH_PORT.fullmatch(host):
+    if ":" in host and (spelt := _BRACKETED.fullmatch(host) or _WITH_PORT.fullmatch(host)):
         host = spelt[1]
     try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
+        if ":" in host:
+            return int.from_bytes(inet_pton(AF_INET6, host.partition("%")[0]))
+        return int.from_bytes(inet_pton(AF_INET, host)) | _IPV4_MAPPED
+    except (OSError, ValueError):
         return None
-    return int(address) | _IPV4_MAPPED if address.version == 4 else int(address)
 
 
 def household(address: int) -> int:
@@ -112,9 +113,14 @@ class Guard:
         """Numbers those who share an address with another of them, equally for one address."""
         by_household: dict[int, list[Player]] = {}
         for player in players:
-            if player.address is not None and self.share_address(player, player):
+            if player.address is not None:
                 by_household.setdefault(household(player.address), []).append(player)
-        shared = (members for members in by_household.values() if len(members) > 1)
+        if len(by_household) == len(players):
+            return {}
+        groups = (
+            [it for it in each if self.share_address(it, it)] for each in by_household.values()
+        )
+        shared = (members for members in groups if len(members) > 1)
         return {player: number for number, members in enumerate(shared) for player in members}
 
     def _rematch_at(self, ended_at: float) -> float:

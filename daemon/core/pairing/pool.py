@@ -3,8 +3,9 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
+
+from msgspec import Struct
 
 from daemon.config import Kit
 from daemon.core.model.player import Player, Ticket
@@ -15,8 +16,7 @@ LONG_WAIT_SECONDS = 60
 """A match for a ticket that has waited this long goes before any closer match."""
 
 
-@dataclass(slots=True, eq=False)
-class Proposal:
+class Proposal(Struct, eq=False):
     tickets: tuple[Ticket, ...]
     sides: tuple[tuple[Player, ...], ...]
     gap: float = math.inf

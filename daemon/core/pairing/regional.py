@@ -8,7 +8,9 @@ every call goes straight to it.
 
 from collections.abc import Callable, Iterator
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from daemon.config import Kit
 from daemon.core.model.player import Ticket

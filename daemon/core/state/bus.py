@@ -16,22 +16,26 @@ from daemon.core.state.outbox import Outbox
 E = TypeVar("E")
 
 
-class Bus:
+class _Listeners(dict[type, list[Callable[[Any], object]]]):
+    """The listeners of each kind of event. The outbox is the first to hear of an `Event`."""
+
     def __init__(self, out: Outbox) -> None:
         self._out = out
-        self._listeners: dict[type, list[Callable[[Any], object]]] = {}
+
+    def __missing__(self, kind: type) -> list[Callable[[Any], object]]:
+        return self.setdefault(kind, [self._out.report] if issubclass(kind, Event) else [])
+
+
+class Bus:
+    def __init__(self, out: Outbox) -> None:
+        self._listeners = _Listeners(out)
         self._waiting: deque[object] = deque()
+        self.emit = self._waiting.append
+        """Announces something. An `Event` also leaves the core, for logs, metrics and webhooks."""
 
     def on(self, kind: type[E], listener: Callable[[E], object]) -> None:
         """Adds a listener. Those of one kind of event hear it in the order they were added."""
-        self._listeners.setdefault(kind, []).append(listener)
-
-    def emit(self, event: object) -> None:
-        """Announces something. An `Event` also leaves the core, for logs, metrics and webhooks."""
-        if isinstance(event, Event):
-            self._out.report(event)
-        if type(event) in self._listeners:
-            self._waiting.append(event)
+        self._listeners[kind].append(listener)
 
     def deliver(self) -> None:
         """Passes on all that was announced, and all that the listeners announce in turn."""

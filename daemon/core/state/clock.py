@@ -6,10 +6,11 @@ reload, is cut into slices, since in one go it would stall a big network.
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from itertools import islice
 from typing import TypeVar
+
+from msgspec import Struct
 
 T = TypeVar("T")
 
@@ -18,8 +19,7 @@ _ITEMS_PER_STEP = 200
 _SMALLEST_SWEEP = 1024
 
 
-@dataclass(slots=True, eq=False)
-class Timer:
+class Timer(Struct, eq=False):
     action: Callable[[], object] | None = None
 
     def cancel(self) -> None:

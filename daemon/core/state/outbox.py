@@ -1,10 +1,11 @@
 """Collects the effects of the core's work until the shell takes them."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from daemon.core.model.admin import AdminReply
 from daemon.core.model.events import Event
-from daemon.core.model.phrases import Phrase, fixed_text, say
+from daemon.core.model.phrases import Phrase, fixed_text
 from daemon.core.model.player import Player
 from daemon.core.model.storage import Request
 from daemon.core.state.settings import LiveSettings
@@ -13,7 +14,7 @@ from plugin_protocol.messages import Chat, FromDaemon, Title
 
 @dataclass(slots=True)
 class Effects:
-    messages: dict[str, list[FromDaemon]] = field(default_factory=dict)
+    messages: dict[str, list[FromDaemon]] = field(default_factory=lambda: defaultdict(list))
     """The messages for each server, in order."""
     requests: list[Request] = field(default_factory=list)
     """The requests for the store, in order."""
@@ -44,10 +45,11 @@ class Outbox:
     def send(self, server: str | None, message: FromDaemon) -> None:
         """Drops the message if that server is not connected, or if a player is between two."""
         if server in self._servers:
-            self._effects.messages.setdefault(server, []).append(message)
+            self._effects.messages[server].append(message)
 
     def tell(self, player: Player, key: str, /, **values: object) -> None:
-        self.chat(player, say(player.voice, key, **values))
+        for line in player.voice.render(key, values).splitlines():
+            self.send(player.server, Chat(player=player.id, text=line))
 
     def chat(
         self,
@@ -61,8 +63,9 @@ class Outbox:
         for line in (text(player.voice) if callable(text) else text).splitlines():
             self.send(player.server, Chat(player=player.id, text=line, link=link, command=command))
 
-    def title(self, player: Player, key: str, subtitle: Phrase) -> None:
-        title, below = fixed_text(player.voice, key), str(subtitle(player.voice))
+    def title(self, player: Player, key: str, subtitle: str | Phrase) -> None:
+        title = fixed_text(player.voice, key)
+        below = str(subtitle(player.voice) if callable(subtitle) else subtitle)
         self.send(player.server, Title(player=player.id, title=title, subtitle=below))
 
     def report(self, event: Event) -> None:

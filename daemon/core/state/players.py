@@ -6,7 +6,8 @@ action bar or menu is made once, and only for those players.
 
 from collections.abc import Iterable
 from sys import intern
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from daemon.config import Voice
 from daemon.core.model.names import as_uuid, best_fits, spellings
@@ -28,9 +29,10 @@ TRANSITIONS: dict[Activity, tuple[Activity, ...]] = {
     Activity.CLAIMED: (Activity.IDLE, Activity.FIGHTING),
     Activity.FIGHTING: (Activity.IDLE,),
 }
+_IN_MATCH = (Activity.CLAIMED, Activity.FIGHTING)
 
 
-class Hop(NamedTuple):
+class Hop(Struct):
     """A player has left `origin`, and is logged out unless they reach another server in time."""
 
     origin: str
@@ -41,6 +43,7 @@ class Players:
     def __init__(self, settings: LiveSettings, servers: Servers) -> None:
         self._settings, self._servers = settings, servers
         self.by_id: dict[str, Player] = {}
+        self.get = self.by_id.get
         self.by_name: dict[str, Player] = {}
         """The names are case-folded."""
         self._namesakes: list[Player] = []
@@ -48,14 +51,11 @@ class Players:
         self.hops: dict[Player, Hop] = {}
         self.changed: dict[Player, None] = {}
 
-    def get(self, player: str) -> Player | None:
-        return self.by_id.get(player)
-
     def is_online(self, player: Player) -> bool:
         return self.by_id.get(player.id) is player
 
     def online(self, ids: Iterable[str]) -> list[Player]:
-        return [self.by_id[each] for each in ids if each in self.by_id]
+        return list(filter(None, map(self.get, ids)))
 
     def fitting(self, typed: str) -> list[Player]:
         """Returns the online players whom a name or a UUID fits best."""
@@ -96,18 +96,17 @@ class Players:
     def set_activity(self, player: Player, activity: Activity) -> None:
         if activity not in TRANSITIONS[player.activity]:
             raise AssertionError(f"{player.id} cannot go from {player.activity} to {activity}")
-        player.activity = activity
+        player.activity, player.in_match = activity, activity in _IN_MATCH
         self.changed[player] = None
 
     # What their server says.
 
     def enter(self, player: Player, server: Server, message: PlayerJoin) -> None:
         self._end_hop(player)
-        self._drop_name(player)
-        player.name, player.server, player.travel_until = message.name, server.name, 0.0
+        if player.name != message.name or self.by_name.get(player.name.casefold()) is not player:
+            self._rename(player, message.name)
+        player.server, player.travel_until = server.name, 0.0
         server.players[player.id] = player
-        if self.by_name.setdefault(player.name.casefold(), player) is not player:
-            self._namesakes.append(player)
         player.address = parse_address(message.ip)
         player.region = server.region
         player.platform, player.level = message.platform, message.level
@@ -122,7 +121,6 @@ class Players:
         if server := self._servers.connected.get(player.server or ""):
             del server.players[player.id]
         player.server = None
-        self.touch(player)
 
     def describe(self, player: Player, message: PlayerUpdate) -> None:
         if message.ping is not None:
@@ -139,12 +137,12 @@ class Players:
 
     def set_state(self, player: Player, state: PlayerState) -> None:
         player.state = state
-        self.touch(player)
+        self.changed[player] = None
 
     def set_voice(self, player: Player, locale: str, rgb: bool) -> None:
         player.locale = intern(locale)
         player.voice = self._settings.lang.voice(locale, rgb)
-        self.touch(player)
+        self.changed[player] = None
 
     # Travel.
 
@@ -168,6 +166,12 @@ class Players:
     def _end_hop(self, player: Player) -> None:
         if hop := self.hops.pop(player, None):
             hop.timer.cancel()
+
+    def _rename(self, player: Player, name: str) -> None:
+        self._drop_name(player)
+        player.name = name
+        if self.by_name.setdefault(name.casefold(), player) is not player:
+            self._namesakes.append(player)
 
     def _drop_name(self, player: Player) -> None:
         if self.by_name.get(player.name.casefold()) is player:

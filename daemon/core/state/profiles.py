@@ -54,10 +54,14 @@ class Profiles:
             rated = (change.player for change in settlement.changes if change.after is not None)
             for player in self._players.online(rated):
                 self._note_rated_match(player, match.ended_at or self._env.clock.now)
-        for change in settlement.changes:
-            self.apply_change(match.kit, change)
-        for player in self._players.online(settlement.skills):
-            self.set_fields(player, skill=settlement.skills[player.id], past_ratings=None)
+        standings = {change.player: change.standing for change in settlement.changes}
+        for player in self._players.online(standings | settlement.skills):
+            if profile := player.profile:
+                if player.id in standings:
+                    profile.standings[match.kit] = standings[player.id]
+                if player.id in settlement.skills:
+                    profile.skill, profile.past_ratings = settlement.skills[player.id], None
+                self._changed(player)
         self.apply_balances(settlement.balances)
 
     def apply_balances(self, balances: Mapping[str, int]) -> None:
@@ -74,17 +78,20 @@ class Profiles:
                 player.profile.snapshot = self._shared(saved.kits[player.id])
 
     def apply_meetings(self, met: NoteOpponents) -> None:
-        ids = dict.fromkeys([each for pair in met.pairs for each in pair])
-        for player in self._players.online(ids):
+        rivals: dict[str, list[str]] = {}
+        for one, other in met.pairs:
+            rivals.setdefault(one, []).append(other)
+            rivals.setdefault(other, []).append(one)
+        for player in self._players.online(rivals):
             if profile := player.profile:
                 kept = {it: at for it, at in profile.opponents.items() if at >= met.forget_before}
-                for one, other in met.pairs:
-                    if player.id in (one, other):
-                        kept[other if player.id == one else one] = met.at
+                for rival in rivals[player.id]:
+                    kept[rival] = max(met.at, kept.get(rival, met.at))
                 if len(kept) > MAX_OPPONENTS:
                     kept = dict(sorted(kept.items(), key=lambda item: item[1])[-MAX_OPPONENTS:])
                 if kept != profile.opponents:
-                    self.set_fields(player, opponents=kept)
+                    profile.opponents = kept
+                    self._changed(player)
 
     def _note_rated_match(self, player: Player, at: float) -> None:
         if profile := player.profile:

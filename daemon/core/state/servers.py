@@ -193,8 +193,9 @@ class Servers:
         return sorted(self._hosting.get(name, ()))
 
     def occupy(self, name: str, match: str) -> None:
-        self._hosting.setdefault(name, set()).add(match)
-        self._update(name)
+        if match not in (matches := self._hosting.setdefault(name, set())):
+            matches.add(match)
+            self._update(name)
 
     def vacate(self, name: str, match: str) -> None:
         if name in self._hosting:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 
 from daemon.config import Kit, Settings, owner_plain
 from daemon.config.models import Perk
@@ -12,6 +13,7 @@ from daemon.core.model.records import MatchRecord, Standing
 from daemon.core.rating.ranks import Ladder
 
 _MAX_SHARED_SETS = 1024
+_CACHED_NAMES = 1024
 
 
 def near_miss(word: str, known: Iterable[str]) -> str | None:
@@ -81,6 +83,9 @@ class LiveSettings:
             for name in _names(kit, types.get(kit.queue_type or "")):
                 self._queues.setdefault(name, []).append(kit)
         self._queues |= {key: self.config.queues_named(key) for key in self.loadouts}
+        # Nearly all that players type is one of a few dozen names.
+        self.find_type = lru_cache(_CACHED_NAMES)(self._find_type)
+        self.first_queue = lru_cache(_CACHED_NAMES)(self._first_queue)
         self._permission_sets: dict[frozenset[str], frozenset[str]] = {}
 
     def queues_for(self, typed: str) -> list[Kit]:
@@ -95,14 +100,14 @@ class LiveSettings:
         queues = self.queues_for(typed)
         return min(queues, key=lambda it: (not it.rated, it.id != it.loadout), default=None)
 
-    def find_type(self, typed: str) -> Kit | None:
+    def _find_type(self, typed: str) -> Kit | None:
         return self._types.get(typed.lower()) or self._types.get(_folded(typed))
 
     def friendly_kit(self, typed: str) -> Kit | None:
         """Finds the rules for a match outside the queues: those of the first unrated type."""
         return min(self.queues_for(typed), key=lambda it: (not it.enabled, it.rated), default=None)
 
-    def first_queue(self, typed: str) -> Kit | None:
+    def _first_queue(self, typed: str) -> Kit | None:
         """Finds a queue to join. A kit alone stands for the first of its types that is open."""
         return min(
             self.queues_for(typed), key=lambda it: not (it.enabled and it.queue), default=None

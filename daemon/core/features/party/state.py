@@ -34,9 +34,7 @@ class Parties:
     def __init__(self, events: Bus, players: Players) -> None:
         self._events, self._players = events, players
         self._of: dict[str, Party] = {}
-
-    def of(self, player: str) -> Party | None:
-        return self._of.get(player)
+        self.of = self._of.get
 
     def leader_of(self, player: str) -> str:
         """A player without a party leads themselves."""

@@ -58,7 +58,7 @@ def install(host: FeatureHost, parties: Parties) -> QueueFeature:
     gates.add_waiting_rule(rules.refusal_to_wait)
     gates.add_waiting_rule(rules.refusal_for_record)
     lobby.bars.add_source(Activity.QUEUED, QueueBar(env.clock, env.settings, queues).text_for)
-    memos = MemoView(env.out, players, parties, queues)
+    memos = MemoView(env, players, parties, queues)
     lobby.screens.add(memos, hotbar, TeaserView(env, players, lobby.seasons, queues), menus)
     lobby.alerts.add_check(QueueAlerts(env.settings, players, servers, queues).check)
     matches.add_extra_writes(matching.writes_for)

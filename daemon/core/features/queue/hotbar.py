@@ -36,7 +36,7 @@ class HotbarView(View):
         for player in players:
             if player.tickets and player.hotbar:
                 self._later[player] = None
-            else:
+            elif not player.in_match:
                 self._show(player)
 
     def draw(self) -> Iterator[None]:

@@ -55,6 +55,8 @@ class Keeping:
 
     def pause_places(self, player: Player) -> None:
         """Keeps the places of someone who cannot be paired, or their party's, out of the pools."""
+        if not (player.tickets or self.queues.pending):
+            return
         places = places_of(self.queues.remove_all(player))
         if leader := self.players.get(self.parties.leader_of(player.id)):
             self.joining.restore(leader, places)

@@ -104,13 +104,21 @@ class Matching:
             meeting = self._meet(after, self.env.clock.now)
             # A login finds the opponents of a finished match in the player's history.
             return () if after.state == "finished" else meeting
+        if before.state == "unfinished" and after.state == "resolved" and before.ended_at:
+            # The interruption's own write may have failed, and is not tried again after this.
+            return self._meet(after, before.ended_at)
         return ()
 
     def keep_opponents(self, event: MatchClosed) -> None:
         """A profile that was loaded while the result was being committed lacks the meeting."""
-        match = event.match
-        if match.state == "finished" and match.ended_at is not None and not event.is_correction:
-            self._meet(match, match.ended_at)
+        match, at = event.match, event.match.ended_at
+        if match.state != "finished" or at is None or event.is_correction:
+            return
+        for each in match.participants:
+            player = self.players.get(each.player)
+            if player and player.profile and at not in player.profile.opponents.values():
+                self._meet(match, at)
+                return
 
     def offer_requeue(self, event: MatchClosed) -> None:
         match, config = event.match, self.env.settings.config
@@ -130,12 +138,13 @@ class Matching:
     def _snapshots(self, match: MatchRecord) -> Writes:
         """The queues that each player was in when the match was found, for /requeue."""
         snapshots: dict[str, tuple[str, ...]] = {}
-        for leader in self.players.online(each.player for each in match.participants):
-            if (held := self.queues.held.get(leader)) and held.match == match.id:
-                snapshots |= dict.fromkeys(held.members, tuple(self.queues.choices(held.places)))
-        for player in self.players.online(snapshots):
-            if player.profile and player.profile.snapshot == snapshots[player.id]:
-                del snapshots[player.id]
+        for each in match.participants:
+            leader = self.players.get(each.player)
+            if leader and (held := self.queues.held.get(leader)) and held.match == match.id:
+                kits = tuple(self.queues.choices(held.places.items()))
+                for member in self.players.online(held.members):
+                    if member.profile is None or member.profile.snapshot != kits:
+                        snapshots[member.id] = kits
         return (SaveSnapshots(snapshots),) if snapshots else ()
 
     def _meet(self, match: MatchRecord, at: float) -> Writes:

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from daemon.config import Kit
 from daemon.core.features.party.state import Parties
@@ -40,7 +41,7 @@ class KitQueue:
     """Places up to this sequence number were taken when less was at stake here."""
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, gc=False):
     """A player's claim to wait in one queue, while they have no ticket for it."""
 
     since: float | None
@@ -48,8 +49,7 @@ class Place(NamedTuple):
     sequence: int
 
 
-@dataclass(slots=True, eq=False)
-class HeldPlaces:
+class HeldPlaces(Struct, eq=False):
     match: str
     places: dict[str, Place]
     members: Sequence[str]
@@ -109,13 +109,13 @@ class Queues:
         """Whether a queue exists, and has no more at stake than when this place was taken."""
         return kit in self._settings.kits and sequence > self.by_kit[kit].chosen_after
 
-    def choices(self, places: Mapping[str, Place]) -> dict[str, float]:
+    def choices(self, places: Iterable[tuple[str, Place | Ticket]]) -> dict[str, float]:
         """When each wait began, under its choice. This is the form that outlives the daemon."""
-        return {
-            write_choice(self.by_kit[kit].kit): since
-            for kit, (since, sequence) in places.items()
-            if since is not None and self.has_same_terms(kit, sequence)
-        }
+        choices = {}
+        for kit, place in places:
+            if place.since is not None and self.has_same_terms(kit, place.sequence):
+                choices[write_choice(self.by_kit[kit].kit)] = place.since
+        return choices
 
     def strength(self, player: Player, kit: Kit) -> float:
         """The number that the kit pairs a player by: their rating, or their skill."""

@@ -52,31 +52,33 @@ class TeaserView(View):
         self._upcoming: deque[tuple[Player, int]] = deque()
 
     def update(self, players: Collection[Player]) -> None:
+        is_enabled = self._settings.config.queue.teaser_enabled
         for player in players:
-            self._update(player)
+            if player.tickets and self._kits_of(player):
+                self._teased.setdefault(player, self._present_round)
+            elif player in self._teased:
+                del self._teased[player]
+            if player is self._featured:
+                self._redraw()
+            watches = is_enabled and player.state in _VIEWING_STATES and not player.in_match
+            voice = player.voice if watches and player.server else None
+            if voice is not player.teaser_voice:
+                self._move(player, voice)
 
-    def _update(self, player: Player) -> None:
-        if player.tickets and self._kits_of(player):
-            self._teased.setdefault(player, self._present_round)
-        else:
-            self._teased.pop(player, None)
-        if player is self._featured:
-            self._redraw()
-        bar = self._bar_of(player)
-        watches = player.state in _VIEWING_STATES and not player.in_match
-        if not (watches and player.server and self._settings.config.queue.teaser_enabled):
-            if bar:
-                self._take_off(player, bar)
-                bar.removed[player.id] = None
-        elif bar is None or bar.voice is not player.voice:
-            if bar:
-                self._take_off(player, bar)
+    def _move(self, player: Player, voice: Voice | None) -> None:
+        """Moves a viewer to the bar in that voice, or takes them off theirs."""
+        bar = player.teaser_voice and self._bars[player.server or "", player.teaser_voice]
+        if bar:
+            self._take_off(player, bar)
+        if voice and player.server:
             self._put_on(player, player.server)
+        elif bar:
+            bar.removed[player.id] = None
 
     def forget(self, player: Player) -> None:
         """Their server knows that they left, so it is not told to take them off the bar."""
-        if bar := self._bar_of(player):
-            self._take_off(player, bar)
+        if player.teaser_voice:
+            self._take_off(player, self._bars[player.server or "", player.teaser_voice])
 
     def draw(self) -> Iterator[None]:
         if self._featured and self._clock.now >= self._rotate_at:
@@ -152,10 +154,6 @@ class TeaserView(View):
                 remove=removed[start : start + MAX_BATCH],
             )
             self._out.send(bar.server, message)
-
-    def _bar_of(self, player: Player) -> _Bar | None:
-        voice = player.teaser_voice
-        return self._bars[player.server, voice] if voice and player.server else None
 
     def _put_on(self, player: Player, server: str) -> None:
         key = (server, player.voice)

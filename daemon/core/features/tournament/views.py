@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from daemon.core.features.tournament.bracket import teams_in_round
 from daemon.core.features.tournament.state import Tournament, Tournaments
 from daemon.core.lobby.action_bars import BarText
-from daemon.core.model.phrases import Phrase, duration, phrase, say
+from daemon.core.model.phrases import Phrase, duration, phrase
 from daemon.core.model.player import Player
 from daemon.core.state.env import Env
 from plugin_protocol.messages import Item
@@ -74,8 +74,8 @@ class TournamentScreens:
         key, click = ("leave", leave) if has_entered else ("join", join)
         if tournament.is_running:
             key, click, count = "show", self.show, _teams_left(tournament)
-        name = say(player.voice, "tournament.menu", kit=tournament.title)
-        lore = say(player.voice, f"tournament.menu-{key}", count=count).splitlines()
+        name = player.voice.say("tournament.menu", kit=tournament.title)
+        lore = player.voice.say(f"tournament.menu-{key}", count=count).splitlines()
         return Item(slot=slot, icon="gold_ingot", name=name, lore=lore, glow=has_entered), click
 
     def _bracket(self, tournament: Tournament, player: Player) -> Iterator[Phrase]:
