@@ -301,6 +301,7 @@ command:
   usage: "&7Verwendung: /{usage}"
   bad-word: "&cUngültiger Wert für {name}: {word}"
   bad-duration: "&cSchreibe eine Dauer wie 30m, 12h, 7d oder 2w, nicht {word}."
+  misplaced-duration: "&cSchreibe {word} vor den Grund. Soll es kein Ende geben, nenne im Grund keine Zeit."
 
 help:
   line: "&e/{command} &7- {text}"

@@ -302,6 +302,7 @@ command:
   usage: "&7Usage: /{usage}"
   bad-word: "&cThat is not a valid {name}: {word}"
   bad-duration: "&cWrite a time such as 30m, 12h, 7d or 2w, not {word}."
+  misplaced-duration: "&cWrite {word} before the reason. For no end, leave times out of the reason."
 
 help:
   line: "&e/{command} &7- {text}"

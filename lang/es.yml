@@ -301,6 +301,7 @@ command:
   usage: "&7Uso: /{usage}"
   bad-word: "&cValor no válido para {name}: {word}"
   bad-duration: "&cEscribe un tiempo como 30m, 12h, 7d o 2w, no {word}."
+  misplaced-duration: "&cEscribe {word} antes del motivo. Si no debe tener fin, no pongas tiempos en el motivo."
 
 help:
   line: "&e/{command} &7- {text}"

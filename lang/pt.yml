@@ -301,6 +301,7 @@ command:
   usage: "&7Uso: /{usage}"
   bad-word: "&cValor inválido para {name}: {word}"
   bad-duration: "&cEscreva um tempo como 30m, 12h, 7d ou 2w, e não {word}."
+  misplaced-duration: "&cEscreva {word} antes do motivo. Para não ter fim, não coloque tempos no motivo."
 
 help:
   line: "&e/{command} &7- {text}"

@@ -15,6 +15,7 @@ from daemon.core.features.catalog import ACTIONS, GROUPS
 from daemon.core.model.admin import AdminCommand, Done, Previewed
 from daemon.core.model.arguments import (
     Argument,
+    MisplacedError,
     TypingError,
     arguments_of,
     assign_words,
@@ -92,6 +93,8 @@ def _complaint(action: type[AdminCommand], error: TypingError) -> str:
 
     if error.argument is None:
         return f"Type `kitqueue {action.declared.usage}`."
+    if isinstance(error, MisplacedError):
+        return f"Write {error.word} before the reason. For no end, leave times out of the reason."
     name = error.argument.name
     typed_as = name.upper() if name in action.declared.words else error.argument.flag
     return f"{typed_as} must be {wanted_in(action, name)}, not {error.word!r}."

@@ -464,7 +464,18 @@ def test_a_mistyped_staff_command_gets_a_guess(net):
 
 
 @pytest.mark.parametrize(
-    "rest", ["", "Hax 1M", "Hax 7days", "Hax 7 days", "Hax 0d", "Hax --dryrun", "Hax --refund"]
+    "rest",
+    [
+        "",
+        "Hax 1M",
+        "Hax 7days",
+        "Hax 7 days",
+        "Hax 0d",
+        "Hax --dryrun",
+        "Hax --refund",
+        "Hax reach 7d",
+        "Hax reach 7D hacks",
+    ],
 )
 def test_a_mistyped_ban_bans_nobody_and_shows_its_usage(net, rest):
     mod, _ = cast(net, "Hax")

@@ -8,7 +8,7 @@ from daemon.core.lobby.admin import AdminDesk
 from daemon.core.lobby.commands import Commands, Options, Verb, no_options
 from daemon.core.lobby.lookups import Lookups
 from daemon.core.model.admin import AdminCommand
-from daemon.core.model.arguments import TypingError, arguments_of, build, read_line
+from daemon.core.model.arguments import MisplacedError, TypingError, arguments_of, build, read_line
 from daemon.core.model.player import Player
 from daemon.core.state.env import Env
 from plugin_protocol.messages import NOBODY
@@ -83,7 +83,9 @@ class AdminVerbs:
             self.desk.run(caller, command)
 
     def _explain(self, player: Player, action: type[AdminCommand], error: TypingError) -> None:
-        if argument := error.argument:
+        if isinstance(error, MisplacedError):
+            self.env.out.tell(player, "command.misplaced-duration", word=error.word)
+        elif argument := error.argument:
             key = "bad-duration" if argument.kind == "duration" else "bad-word"
             self.env.out.tell(player, f"command.{key}", name=argument.name, word=error.word)
         self.env.out.tell(player, "command.usage", usage=_usage(action))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import inspect as types
 
-from daemon.core.model.admin import AdminCommand
+from daemon.core.model.admin import AdminCommand, Duration
 
 
 class Argument(NamedTuple):
@@ -35,6 +35,10 @@ class TypingError(ValueError):
     def __init__(self, argument: Argument | None = None, word: str = "") -> None:
         super().__init__(word)
         self.argument, self.word = argument, word
+
+
+class MisplacedError(TypingError):
+    """A duration was typed after its place, where it would be taken for a part of the reason."""
 
 
 _KINDS = {
@@ -79,6 +83,14 @@ def _argument(field: types.Field) -> Argument:
     )
 
 
+def _is_duration(word: str) -> bool:
+    try:
+        msgspec.convert(word, Duration)
+    except (msgspec.ValidationError, UnicodeError):
+        return False
+    return True
+
+
 def assign_words(action: type[AdminCommand], typed: Sequence[str]) -> dict[str, Any]:
     """Gives each word to its field. The last field takes all the words that remain."""
     fields: dict[str, Any] = {}
@@ -87,7 +99,11 @@ def assign_words(action: type[AdminCommand], typed: Sequence[str]) -> dict[str, 
         argument = arguments_of(action)[name]
         # A duration may be left out before a reason. A word such as `7days` is a mistake, though.
         is_skippable = argument.kind == "duration" and not argument.is_required
-        if not words or (is_skippable and not words[0][:1].isdigit()):
+        if not words:
+            break
+        if is_skippable and not words[0][:1].isdigit():
+            if misplaced := next((word for word in words if _is_duration(word.lower())), None):
+                raise MisplacedError(argument, misplaced)
             continue
         taken = len(words) if name == names[-1] else 1
         mine, words = words[:taken], words[taken:]

@@ -221,6 +221,8 @@ async def test_a_cheater_is_banned_and_refunded_after_a_preview(site, kitqueue, 
     )
     mistyped = await kitqueue("ban", "Hax", "7days")
     assert (mistyped.code, "30m" in mistyped.err) == (2, True)
+    misplaced = await kitqueue("ban", "Hax", "reach", "7d")
+    assert (misplaced.code, "before the reason" in misplaced.err) == (2, True)
 
 
 @pytest.mark.parametrize("role", ["viewer", "moderator"])
