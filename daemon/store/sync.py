@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from daemon.core.model.records import Entry, Identity, Standing, Stored
-from daemon.core.model.storage import Answer, Op, Request
+from daemon.core.model.storage import Answer, LoadProfile, Op, Request
 from daemon.store import ops
 from daemon.store.drivers.sqlite_file import open_file, open_memory, transact, write_lock
 from daemon.store.fence import Fence
 from daemon.store.ops.coins import TRANSFER, CoinBook, LedgerRow
-from daemon.store.ops.players import introduce
+from daemon.store.ops.names import note_names
 from daemon.store.ops.ratings import Posting, RatingBook
 from daemon.store.ops.seasons import load_shared
 from daemon.store.reads import Verify
@@ -84,7 +84,7 @@ async def _seed(
     starts: Mapping[str, float],
 ) -> None:
     player, at = who.player, (await load_shared(db)).season.started_at
-    await introduce(db, {player: who.name})
+    await note_names(db, [LoadProfile(player, who.name, at)])
     book = await RatingBook.open(db, ((player, kit) for kit in standings))
     for kit, past in standings.items():
         start = starts.get(kit, past.rating or 0.0)

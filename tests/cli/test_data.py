@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from daemon.cli.main import build_app
+from daemon.core.features.rewards.requests import Grant, GrantRewards, Recipient, TakeRewards
 from daemon.core.model.storage import Request
 from daemon.errors import KitqueueError
 from daemon.store import SyncStore
@@ -96,3 +97,23 @@ def test_a_mistake_gets_a_sentence_and_leaves_no_file(kitqueue, tmp_path, line, 
     with pytest.raises(KitqueueError, match=sentence):
         kitqueue(line)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["new", "old"]
+
+
+def test_a_restored_backup_knows_the_reward_commands_that_ran_since(kitqueue, tmp_path):
+    prize = {"prize": "first", "board": "sumo", "title": "Sumo", "place": 1}
+    won = Grant(source="season", occasion="1", player=ANN, commands=("crown",), **prize)
+    grant = Request(1, GrantRewards((won,), 5.0))
+
+    def commands_for(store, server):
+        store.boot(1.0)
+        take = Request(2, TakeRewards((Recipient(ANN, server),), 6.0))
+        return store.apply([grant, take])[1].value.orders
+
+    with SyncStore(tmp_path / "old/data/kitqueue.db") as store:
+        store.boot(1.0)
+    kitqueue("backup night.db")
+    with SyncStore(tmp_path / "old/data/kitqueue.db") as store:
+        assert len(commands_for(store, "switched-off")) == 1
+    kitqueue("store copy restored.db --from night.db")
+    with SyncStore(tmp_path / "restored.db") as store:
+        assert commands_for(store, "another") == ()

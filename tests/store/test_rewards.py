@@ -1,5 +1,7 @@
 """Rewards in the store: granted once, handed to one server, held, cancelled and sent again."""
 
+import pytest
+
 from daemon.core.features.rewards.requests import (
     Backlog,
     CancelReward,
@@ -154,3 +156,17 @@ async def test_everyone_who_ties_wins_across_pages_as_the_dry_run_said(db, monke
     paid = sorted((it.player, it.place) for it in await listed(db, state="paid"))
     assert paid == sorted((it.player, it.place) for it in promised)
     assert paid == [(player, 2) for player in players[1:10]]
+
+
+@pytest.mark.parametrize("kit", ["sumo", None])
+async def test_a_player_who_never_came_wins_only_where_nobody_else_has(db, kit):
+    podium = ReadAwards(1, (Prize(kit, "Sumo", (1, 2), (None, None), 10, None, ()),))
+
+    async def winners():
+        return [award.player for award in await db.query(podium)]
+
+    for player, rating in (ANN, 2100.0), (BOB, 1500.0), (CAT, 1100.0):
+        await db.do(SaveRating(player, player, "sumo", rating, 1000.0, 1.0))
+    assert await winners() == [ANN, BOB]
+    await db.do(LoadProfile(CAT, "Cat", 1.0))
+    assert await winners() == [CAT]

@@ -3,7 +3,7 @@
 import gc
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -238,8 +238,15 @@ def copy(
     from daemon.cli.screens import data
     from daemon.config import load_settings
     from daemon.store import store_url
-    from daemon.store.transfer import copying
+    from daemon.store.transfer import copying, receipts
 
     with data.progress_bar() as bar:
         copied = asyncio.run(copying.copy(source or store_url(load_settings(config)), target, bar))
     show(copied, as_json, data.copied)
+    with suppress(KitqueueError):  # A restore must work when the present database does not.
+        present = source and store_url(load_settings(config))
+        if present and (kept := asyncio.run(receipts.carry_over(present, target))):
+            print(
+                f"Reward commands sent since then, which will not run again: {kept}.",
+                file=sys.stderr,
+            )

@@ -7,27 +7,47 @@ from daemon.core.features.rewards.requests import Grant, GrantRewards
 from daemon.core.features.season.prizes import Judge, named
 from daemon.core.features.season.requests import ReadAwards
 from daemon.core.features.season.rules import all_prizes
-from daemon.core.model.records import Award, Prize, SeasonRules
+from daemon.core.model.records import Award, Placing, Prize, SeasonRules
 from daemon.core.model.storage import ReadLeaderboard
 from daemon.store.ops.boards import names_of, read_leaderboard, rules_by_season
 from daemon.store.ops.rewards import grant_rewards, unrivalled_names
 from daemon.store.reads import MAX_PAGE
+from daemon.store.tables import ALL_KITS
 from daemon.store.transaction import Transaction
 
 
 async def _winners(
     db: Transaction, season: int, rules: SeasonRules, prizes: Sequence[Prize]
 ) -> AsyncIterator[tuple[Prize, tuple[Grant, ...]]]:
-    """Yields each prize's winners, a page of its leaderboard at a time."""
+    """Yields each prize's winners, a page of its leaderboard at a time.
+
+    Imported players who never came are passed over, unless the board has nobody else.
+    """
     for name, prize in named(prizes):
         judge, offset = Judge(season, name, prize, rules.placement_matches), 0
+        is_contested = await _has_anyone_come(db, season, prize.kit)
         while not judge.is_done:
             page = await read_leaderboard(db, ReadLeaderboard(season, prize.kit, offset, MAX_PAGE))
-            if grants := tuple(filter(None, map(judge.judge, page.rows))):
+            absent = await _never_came(db, page.rows) if is_contested else ()
+            rows = (row for row in page.rows if row.player not in absent)
+            if grants := tuple(filter(None, map(judge.judge, rows))):
                 yield prize, grants
             offset += MAX_PAGE
             if offset >= page.total:
                 break
+
+
+async def _has_anyone_come(db: Transaction, season: int, kit: str | None) -> bool:
+    sql = """SELECT 1 FROM ratings AS r LEFT JOIN players USING (player)
+        WHERE season = $1 AND kit = $2 AND place IS NOT NULL AND (rated_matches > 0 OR seen_at > 0)
+        LIMIT 1"""
+    return bool(await db.rows(tuple[int], sql, season, kit or ALL_KITS))
+
+
+async def _never_came(db: Transaction, rows: Sequence[Placing]) -> set[str]:
+    unplayed = [row.player for row in rows if not row.rated_matches]
+    sql = "SELECT player FROM players WHERE player IN each($1) AND seen_at > 0"
+    return set(unplayed) - {player for (player,) in await db.rows(tuple[str], sql, unplayed)}
 
 
 async def give_prizes(

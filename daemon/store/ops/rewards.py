@@ -83,12 +83,16 @@ REWARDS = Table("rewards", RewardRow, 1, players={"player": OnErase.DELETE})
 # Granting.
 
 
+async def founded_at(db: Transaction) -> int:
+    """Returns when the first season began, which tells a network from one started afresh."""
+    rows = await db.rows(tuple[float], "SELECT started_at FROM seasons WHERE number = 1")
+    return int(rows[0][0]) if rows else 0
+
+
 async def grant_rewards(db: Transaction, op: GrantRewards) -> None:
-    [(founded, last)] = await db.rows(
-        tuple[float | None, int | None],
-        "SELECT (SELECT started_at FROM seasons WHERE number = 1), max(serial) FROM rewards",
-    )
-    rows = {row.id: row for grant in op.grants for row in _rows_of(grant, int(founded or 0))}
+    founded = await founded_at(db)
+    [(last,)] = await db.rows(tuple[int | None], "SELECT max(serial) FROM rewards")
+    rows = {row.id: row for grant in op.grants for row in _rows_of(grant, founded)}
     stored = await db.rows(tuple[str], "SELECT id FROM rewards WHERE id IN each($1)", list(rows))
     for (reward,) in stored:
         del rows[reward]
@@ -101,8 +105,6 @@ async def grant_rewards(db: Transaction, op: GrantRewards) -> None:
 
 
 def _rows_of(grant: Grant, founded: int) -> Iterator[RewardRow]:
-    """`founded` keeps an id apart from the same prize of a network that was started afresh."""
-
     def row(kind: RewardKind, line: str, *detail: object) -> RewardRow:
         identity = founded, grant.occasion, grant.prize, grant.player, kind, *detail
         digest = blake2b(document(identity).encode(), digest_size=12).hexdigest()
