@@ -5,7 +5,15 @@ import pytest
 from daemon.core import api
 from daemon.core.features.season.requests import SaveLock
 from daemon.core.model.events import MatchClosed, MatchSuspended
-from daemon.core.model.storage import LoadProfile, ReserveStakes, SaveMatch, Settle
+from daemon.core.model.records import Cooldown
+from daemon.core.model.storage import (
+    LoadProfile,
+    Request,
+    ReserveStakes,
+    SaveCooldown,
+    SaveMatch,
+    Settle,
+)
 from plugin_protocol import messages as wire
 from tests.core.networks import (
     RESULT_IS_KEPT,
@@ -112,6 +120,16 @@ def test_a_dodge_cooldown_outlasts_a_restart():
         net.advance(60)
         queue("boxing", ann)
         assert (refusals(net), kits_of(net, ann)) == (["cooldown"], ["boxing"])
+
+
+def test_a_dodge_in_another_realm_counts_here_until_it_is_forgiven_there():
+    with network() as net:
+        ann = net.join("Ann")
+        for serial, cooldown in enumerate([Cooldown(1, net.now + 60, net.now + 600), None]):
+            net.store.apply([Request(-1 - serial, SaveCooldown(ann.id, cooldown, net.now))])
+            net.handle(api.Refresh(frozenset([ann.id])))
+            queue("sumo", ann)
+        assert (refusals(net), kits_of(net, ann)) == (["cooldown"], ["sumo"])
 
 
 def test_a_drain_outlasts_a_restart_of_the_daemon():

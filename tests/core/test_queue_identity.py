@@ -126,6 +126,21 @@ def test_a_waiter_for_a_duel_is_not_moved_into_a_team_type():
     assert kits_of(net, ann) == []
 
 
+@either_way
+@pytest.mark.parametrize(
+    ("lock", "holds"), [("sumo:ranked", True), ("ranked", True), ("sumo:unranked", False)]
+)
+def test_a_lock_follows_the_ratings_when_a_kit_loses_its_types(lock, holds, while_down):
+    net = Network(offering("unranked", "ranked"))
+    net.admin(api.Lock(lock))
+    edit(net, config({"sumo": {}}), while_down)
+    queue("sumo", ann := net.join("Ann"))
+    assert kits_of(net, ann) == ([] if holds else ["sumo"])
+    net.admin(api.Unlock(lock))
+    queue("sumo", bob := net.join("Bob"))
+    assert kits_of(net, bob) == ["sumo"]
+
+
 def test_a_lock_on_a_kit_covers_a_type_that_is_added_later():
     net = Network(offering("ranked"))
     net.admin(api.Lock("sumo"))

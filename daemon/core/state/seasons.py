@@ -11,7 +11,7 @@ from daemon.core.state.settings import LiveSettings
 
 class Seasons:
     def __init__(self, clock: Clock, settings: LiveSettings, stored: Stored) -> None:
-        self._clock = clock
+        self._clock, self._settings = clock, settings
         self.realm = settings.config.store.realm
         """A reload cannot change the realm, so this is the name that the daemon started with."""
         self.shared = stored.shared
@@ -29,8 +29,12 @@ class Seasons:
         return bool(kit and shared.locked_kits and self.locks_on(kit))
 
     def locks_on(self, kit: Kit) -> list[str]:
-        """Returns the keys of the locks on a queue's kit, on its type, and on it alone."""
-        return sorted(self.shared.locked_kits & {kit.loadout, kit.queue_type, kit.address})
+        """Returns the keys of the locks on a queue's kit, on its type, and on it alone.
+
+        A kit whose types were removed is still the queue of the type whose ratings it has.
+        """
+        kind = kit.queue_type or self._settings.ladders.get(kit.loadout)
+        return sorted(self.shared.locked_kits & {kit.loadout, kind, f"{kit.loadout}:{kind}"})
 
     def next_rotation(self) -> float | None:
         """Returns when the season ends, by the machine's clock."""

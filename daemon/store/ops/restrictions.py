@@ -1,5 +1,8 @@
-"""Stores dodge cooldowns and drained servers. A core reads them once, at its start."""
+"""Stores dodge cooldowns and drained servers. All realms share the cooldowns."""
 
+from collections.abc import Collection
+
+from daemon.core.features.dodging.requests import ReadCooldowns
 from daemon.core.model.records import Cooldown
 from daemon.core.model.storage import SaveCooldown, SaveDrain
 from daemon.store.module import Module, Stage, singly, together
@@ -33,10 +36,17 @@ async def save_cooldowns(db: Transaction, ops: list[SaveCooldown]) -> None:
         if it
     ]
     await db.insert(COOLDOWNS, rows)
+    db.announce(latest)
 
 
-async def load_cooldowns(db: Transaction, now: float) -> dict[str, Cooldown]:
-    rows = await db.rows(CooldownRow, f"{COOLDOWNS.select} WHERE forget_at > $1", now)
+async def load_cooldowns(
+    db: Transaction, now: float, players: Collection[str] | None = None
+) -> dict[str, Cooldown]:
+    sql = f"{COOLDOWNS.select} WHERE forget_at > $1"
+    if players is None:
+        rows = await db.rows(CooldownRow, sql, now)
+    else:
+        rows = await db.rows(CooldownRow, f"{sql} AND player IN each($2)", now, list(players))
     return {row.player: Cooldown(row.dodges, row.ends_at, row.forget_at) for row in rows}
 
 
@@ -56,6 +66,7 @@ MODULE = Module(
     tables=[COOLDOWNS, DRAINS],
     handlers=[
         together(SaveCooldown, Stage.SAVE, save_cooldowns),
+        singly(ReadCooldowns, Stage.READ, lambda db, op: load_cooldowns(db, op.at, op.players)),
         singly(SaveDrain, Stage.SAVE, save_drain),
     ],
 )

@@ -1,19 +1,20 @@
 """The growing wait for those who leave a match before it starts.
 
-It is kept by UUID, since logging out is the usual way to dodge. It is stored, so that a restart
-does not lift it.
+It is kept by UUID, since logging out is the usual way to dodge. It is stored, so that neither a
+restart nor a move to another realm lifts it.
 """
 
 from collections.abc import Mapping
 from functools import partial
 
+from daemon.core.features.dodging.requests import ReadCooldowns
 from daemon.core.features.host import FeatureHost
 from daemon.core.lobby.gates import Refusal
 from daemon.core.model.events import ClaimCancelled
 from daemon.core.model.phrases import duration
 from daemon.core.model.player import Player
 from daemon.core.model.records import Cooldown
-from daemon.core.model.signals import PlayerErased
+from daemon.core.model.signals import PlayerErased, StoreRefreshed
 from daemon.core.model.storage import SaveCooldown
 from daemon.core.state.env import Env
 from daemon.core.state.players import Players
@@ -39,6 +40,24 @@ class Cooldowns:
     def forgive(self, player: str) -> None:
         if self.of.pop(player, None):
             self._save(player)
+
+    def refresh(self, players: frozenset[str] | None) -> None:
+        """Takes over what another realm has stored of these players, or with None of everyone."""
+        store = self._env.store
+        known = dict(self.of) if players is None else {it: self.of.get(it) for it in players}
+
+        def read(stored: dict[str, Cooldown]) -> None:
+            for player in sorted(known.keys() | stored.keys()):
+                if self.of.get(player) is not known.get(player):
+                    continue  # It has changed here meanwhile, which is newer.
+                if player not in stored:
+                    self.of.pop(player, None)
+                elif stored[player] != known.get(player):
+                    self._keep(player, stored[player])
+
+        if players is None or players:
+            again = store.later(partial(self.refresh, players))
+            store.ask(ReadCooldowns(self._env.clock.now, players), read, failed=again)
 
     def seconds_left(self, player: str) -> float:
         cooldown = self.of.get(player)
@@ -71,4 +90,5 @@ def install(host: FeatureHost) -> Cooldowns:
     host.lobby.gates.add_playing_rule(cooldowns.refusal_to_play)
     host.env.events.on(ClaimCancelled, cooldowns.claim_cancelled)
     host.env.events.on(PlayerErased, lambda event: cooldowns.forgive(event.player))
+    host.env.events.on(StoreRefreshed, lambda event: cooldowns.refresh(event.players))
     return cooldowns
