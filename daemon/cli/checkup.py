@@ -94,18 +94,16 @@ def _exposure(settings: Settings) -> Iterator[Finding]:
 
 
 def _store(settings: Settings) -> Iterator[Finding]:
-    from daemon.store import doubt_about_new_file, store_url
+    from daemon.store import refuse_stray_url, store_url
 
     url = store_url(settings)
-    if "://" not in url:
-        path = Path(url)
-        yield from _folder(next(folder for folder in path.parents if os.path.exists(folder)))
-        if not os.path.exists(path):
-            doubt = doubt_about_new_file(settings)
-            made = f"{path} will be made when the daemon starts."
-            yield Finding("store", "warn" if doubt else "ok", doubt or made)
-            return
+    if is_file := "://" not in url:
+        yield from _folder(next(folder for folder in Path(url).parents if os.path.exists(folder)))
     try:
+        refuse_stray_url(settings)
+        if is_file and not os.path.exists(url):
+            yield Finding("store", "ok", f"{url} will be made when the daemon starts.")
+            return
         problems = asyncio.run(_verify(url))
     except KitqueueError as error:
         problems = (str(error),)
@@ -124,8 +122,10 @@ def _folder(folder: Path) -> Iterator[Finding]:
 async def _verify(url: str) -> tuple[str, ...]:
     from daemon.cli.screens.data import progress_bar
     from daemon.store.drivers import read_once
-    from daemon.store.ops.verify import verify
+    from daemon.store.ops import TABLES
+    from daemon.store.ops.verify import require_tables, verify
 
+    await read_once(url, lambda db: require_tables(db, TABLES))
     with progress_bar() as progress:
         return await read_once(url, lambda db: verify(db, progress=progress))
 

@@ -30,7 +30,7 @@ from daemon.service.listeners import listening
 from daemon.service.observers import Observers
 from daemon.service.reloader import Reloader
 from daemon.service.supervisor import CoreFailedError, Quarantine, Supervisor
-from daemon.store import Deposed, Store, doubt_about_new_file, open_store, store_url
+from daemon.store import Deposed, Store, open_store, refuse_stray_url, store_url
 from plugin_protocol import Address
 
 log = logging.getLogger(__name__)
@@ -67,8 +67,7 @@ class Daemon:
     async def open(cls, settings: Settings, limits: Limits | None = None) -> AsyncIterator[Self]:
         """Takes the store and the sockets, or raises KitqueueError to say why it cannot."""
         keyring = await asyncio.to_thread(Keyring.load, settings)
-        if doubt := await asyncio.to_thread(doubt_about_new_file, settings):
-            log.warning("%s", doubt, extra={"event": "new-store"})
+        await asyncio.to_thread(refuse_stray_url, settings)
         store = await open_store(store_url(settings), settings.config.store.realm)
         try:
             daemon = cls(settings, keyring, store, limits or Limits())

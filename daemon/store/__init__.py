@@ -8,9 +8,9 @@ from daemon.store.errors import Deposed, StoreUnavailable
 from daemon.store.store import (
     Reader,
     Store,
-    doubt_about_new_file,
     open_reader,
     open_store,
+    refuse_stray_url,
     store_url,
     stored_settings,
 )
@@ -22,9 +22,9 @@ __all__ = [
     "Store",
     "StoreUnavailable",
     "SyncStore",
-    "doubt_about_new_file",
     "open_reader",
     "open_store",
+    "refuse_stray_url",
     "store_url",
     "stored_settings",
 ]

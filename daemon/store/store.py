@@ -5,12 +5,14 @@ import logging
 import os
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Self, TypeVar
 
 from daemon.config import Settings
 from daemon.core.api import Refresh
 from daemon.core.model.records import Stored
 from daemon.core.model.storage import Answer, Op, Request
+from daemon.errors import KitqueueError
 from daemon.store import ops
 from daemon.store.drivers import connect, read_once
 from daemon.store.drivers.base import Database
@@ -105,15 +107,18 @@ def store_url(settings: Settings) -> str:
     return url if "://" in url else str(settings.resolve(url))
 
 
-def doubt_about_new_file(settings: Settings) -> str | None:
-    """Says so if `store.url` names no file yet while the data folder has one, as a slip would."""
+def refuse_stray_url(settings: Settings) -> None:
+    """Raises if `store.url` names no file while the data folder has databases, as after a slip."""
     url, folder = store_url(settings), settings.resolve("data")
-    if "://" in url or os.path.exists(url) or not (other := min(folder.glob("*.db"), default=None)):
-        return None
-    return (
-        f"{url} does not exist, so the daemon starts with no ratings, although {other} is there. "
-        f"If you meant that one, set store.url to data/{other.name} and restart."
-    )
+    if "://" in url or os.path.exists(url):
+        return
+    if others := sorted(filter(Path.is_file, folder.glob("*.db")), key=os.path.getmtime):
+        listed = ", ".join(f"data/{other.name}" for other in reversed(others))
+        raise KitqueueError(
+            f"store.url is {url}, which does not exist. These do, the newest first: {listed}. Set "
+            "store.url to the one that you mean. To begin with no ratings instead, make an empty "
+            f"file at that path, or move those out of {folder}."
+        )
 
 
 async def stored_settings(url: str, settings: Settings) -> Settings:

@@ -11,6 +11,7 @@ from daemon.core.features.tournament import actions
 from daemon.core.features.tournament.bracket import Bracket
 from daemon.core.features.tournament.events import TournamentEnded, TournamentOpened
 from daemon.core.features.tournament.requests import ReadTournament, SaveTeam
+from daemon.core.model.events import Alert
 from daemon.lab.network import EPOCH
 from tests.core.networks import (
     KITS,
@@ -253,6 +254,17 @@ def test_a_scheduled_tournament_opens_once_for_each_date_that_is_not_long_past()
     net.advance(1)
     opened = [each.tournament.occasion for each in net.events_of(TournamentOpened)]
     assert len(set(opened)) == len(opened) == 2
+
+
+@pytest.mark.parametrize(("downtime", "skipped"), [(4400, 0), (4600, 1)])
+def test_the_owner_is_told_of_a_scheduled_tournament_that_was_skipped(downtime, skipped):
+    first = datetime.fromtimestamp(EPOCH + 3600, UTC).strftime("%Y-%m-%d %H:%M:%S")
+    net = network(tournament={"schedule": [{"kit": "sumo", "at": first, "every-days": 1}]})
+    net.restart(downtime)
+    net.advance(3000)
+    told = [it.message for it in net.events_of(Alert) if it.code == "tournament-skipped"]
+    assert [first in message for message in told] == [True] * skipped
+    assert len(net.events_of(TournamentOpened)) == 1 - skipped
 
 
 def test_only_a_host_may_host():

@@ -1,14 +1,18 @@
 """Checks that stored ratings and balances equal the sums of their journals."""
 
+from collections.abc import Iterable
+from typing import Any
 from zlib import crc32
 
 from daemon.core.model.records import COUNTS
+from daemon.errors import KitqueueError
 from daemon.store.module import Module, Stage, singly
 from daemon.store.ops import global_board
 from daemon.store.ops.boards import SPREAD, Rules, rules_by_season
 from daemon.store.ops.matches import open_matches
 from daemon.store.progress import Progress, no_progress
 from daemon.store.reads import Verify
+from daemon.store.tables import Table
 from daemon.store.transaction import Parameter, Transaction
 
 _EXAMPLES = 5
@@ -122,6 +126,20 @@ def _board_checks(seasons: Rules) -> list[_Check]:
             HAVING sum(counts) <> 0 OR sum(entries) <> 0 OR abs(sum(rating)) > 1e-5"""
         checks.append(("A global rating differs from its kits", unequal, [kits, season]))
     return checks
+
+
+async def require_tables(db: Transaction, tables: Iterable[Table[Any]]) -> None:
+    """Raises if a table or a column that this format has is missing."""
+    for table in tables:
+        try:
+            await db.rows(table.row, f"{table.select} LIMIT 0")
+        except KitqueueError:
+            raise
+        except Exception as error:  # Each driver has its own kind for a faulty statement.
+            raise KitqueueError(
+                f"The table {table.name} does not match the database's format ({error}). Something "
+                "other than kitqueue has changed it. Restore a backup."
+            ) from error
 
 
 async def verify(

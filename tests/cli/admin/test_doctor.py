@@ -1,9 +1,14 @@
 import json
+import os
 import socket
 import sys
 
 import pytest
 
+from daemon.config import load_settings
+from daemon.errors import KitqueueError
+from daemon.service.daemon import Daemon
+from daemon.store import SyncStore
 from tests.web.site import Site
 
 
@@ -38,12 +43,31 @@ async def test_the_daemons_alerts_and_a_forgotten_lock_are_passed_on(site, docto
     assert "kitqueue unlock" in findings["queues", "warn"]
 
 
-async def test_a_store_url_that_misses_the_database_is_warned_of(tmp_path, doctor):
-    Site(tmp_path).configure({"store": {"url": "plugins/kitqueue/daemon/data/restored.db"}})
+async def test_a_store_url_that_misses_the_database_fails_and_starts_no_daemon(tmp_path, doctor):
+    Site(tmp_path).configure({"store": {"url": "data/restord.db"}})
     (tmp_path / "data").mkdir()
-    (tmp_path / "data/restored.db").touch()
+    for age, name in enumerate(["restored.db", "kitqueue.db"]):
+        (tmp_path / "data" / name).touch()
+        os.utime(tmp_path / "data" / name, (0, 100 - age))
     _, findings = await doctor()
-    assert "set store.url to data/restored.db" in findings["store", "warn"]
+    assert "the newest first: data/restored.db, data/kitqueue.db." in findings["store", "fail"]
+
+    settings = load_settings(tmp_path / "config.yml")
+    with pytest.raises(KitqueueError, match="which does not exist"):
+        async with Daemon.open(settings):
+            pass
+    (tmp_path / "data/restord.db").touch(exist_ok=False)
+    async with Daemon.open(settings) as daemon:
+        assert daemon.addresses
+
+
+@pytest.mark.parametrize("change", ["DROP TABLE rewards", "ALTER TABLE ratings DROP COLUMN wins"])
+async def test_a_table_that_does_not_match_the_format_fails(tmp_path, doctor, change):
+    Site(tmp_path)
+    with SyncStore(tmp_path / "data/kitqueue.db") as store:
+        store.write(lambda db: db.execute(change))
+    code, findings = await doctor()
+    assert (code, f"table {change.split()[2]} does not" in findings["store", "fail"]) == (1, True)
 
 
 async def test_a_bad_config_fails(tmp_path, doctor):

@@ -32,7 +32,7 @@ def install(host: FeatureHost, parties: Parties, menus: MenuView) -> Tournaments
     playing = Playing(env, lobby.servers, lifecycle, tournaments, ending)
     entering = Entering(env, lobby.screens, parties, tournaments, playing, ending)
     hosting = Hosting(env, lobby.gates, tournaments, entering, playing, ending)
-    timetable = Timetable(env, tournaments, entering)
+    timetable = Timetable(env, lobby.alerts, tournaments, entering)
     view = TournamentScreens(env, tournaments)
 
     lobby.admin.add(actions.HostTournament, hosting.host)
