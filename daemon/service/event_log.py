@@ -1,6 +1,7 @@
 """Logs a readable line for each of the core's events."""
 
 import logging
+from operator import attrgetter
 
 from daemon.core.features.staff.events import BanChanged
 from daemon.core.features.tournament.events import TournamentEnded, TournamentOpened
@@ -10,11 +11,15 @@ from daemon.core.rating.outcomes import sides_of
 
 log = logging.getLogger(__name__)
 
+_NAME = attrgetter("name")
+
 
 def log_event(event: e.Event) -> None:
     match event:
-        case e.Alert():
-            log.warning("%s", event.message, extra={"event": "alert", "code": event.code})
+        case e.MatchStarted():
+            _about(event.match, "match-started", "started", logging.DEBUG)
+        case e.MatchClosed():
+            _about(event.match, "match-closed", _outcome(event))
         case e.MatchFound() if event.match.origin == "tournament":
             _about(event.match, "match-found", f"meet in the tournament, on {event.server}")
         case e.MatchFound() if not event.match.is_queued:
@@ -22,14 +27,12 @@ def log_event(event: e.Event) -> None:
         case e.MatchFound():
             wait = max(event.waits, default=0)
             _about(event.match, "match-found", f"paired after {wait:.0f} s, for {event.server}")
-        case e.MatchStarted():
-            _about(event.match, "match-started", "started", logging.DEBUG)
         case e.ClaimCancelled():
             _about(event.match, "match-cancelled", f"did not start ({event.reason})")
         case e.MatchSuspended():
             _about(event.match, "match-unfinished", "is unfinished")
-        case e.MatchClosed():
-            _about(event.match, "match-closed", _outcome(event))
+        case e.Alert():
+            log.warning("%s", event.message, extra={"event": "alert", "code": event.code})
         case e.LockChanged():
             queues = "All queues are" if event.kit is None else f"The {event.kit} queue is"
             facts = {"event": "lock", "kit": event.kit, "locked": event.locked}
@@ -67,9 +70,11 @@ def log_event(event: e.Event) -> None:
 def _about(match: MatchRecord, kind: str, news: str, level: int = logging.INFO) -> None:
     if not log.isEnabledFor(level):
         return
-    players = " vs ".join(", ".join(each.name for each in side) for side in sides_of(match))
+    players = " vs ".join([", ".join(map(_NAME, side)) for side in sides_of(match)])
+    text = f"{match.kit}: {players} {news} [{match.id}]"
     facts = {"event": kind, "match": match.id, "kit": match.kit}
-    log.log(level, "%s: %s %s [%s]", match.kit, players, news, match.id, extra=facts)
+    # This is `log.log` without its search for the caller's file and line, which no line shows.
+    log.handle(log.makeRecord(log.name, level, "", 0, text, (), None, extra=facts))
 
 
 def _about_tournament(event: TournamentOpened | TournamentEnded, kind: str, news: str) -> None:

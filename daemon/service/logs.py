@@ -13,6 +13,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import filterfalse
 from logging.handlers import QueueHandler, QueueListener
 
 from rich.console import Console
@@ -115,8 +116,10 @@ def _as_json(record: logging.LogRecord) -> str:
         "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
         "level": record.levelname.lower(),
         "message": record.getMessage()[:MAX_LINE],
-        **{key: value for key, value in vars(record).items() if key not in _STANDARD_FIELDS},
     }
+    fields = vars(record)
+    for key in filterfalse(_STANDARD_FIELDS.__contains__, fields):
+        line[key] = fields[key]
     if record.exc_info:
         line["traceback"] = logging.Formatter().formatException(record.exc_info)
     return _encode_json(line)

@@ -1,7 +1,7 @@
 """Passes events and timings on to the log, the metrics and the webhooks."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from daemon.core.model.events import Event
 
@@ -16,16 +16,15 @@ class Observers:
         self.of_timings: list[Callable[[str, float], None]] = []
 
     def happened(self, event: Event) -> None:
-        for observer in self.of_events:
-            _notify(observer, event)
+        _notify(self.of_events, event)
 
     def timed(self, work: str, seconds: float) -> None:
-        for observer in self.of_timings:
-            _notify(observer, work, seconds)
+        _notify(self.of_timings, work, seconds)
 
 
-def _notify(observer: Callable[..., None], *arguments: object) -> None:
-    try:
-        observer(*arguments)
-    except Exception:
-        log.exception("An observer failed")
+def _notify(observers: Iterable[Callable[..., None]], *arguments: object) -> None:
+    for observer in observers:
+        try:
+            observer(*arguments)
+        except Exception:
+            log.exception("An observer failed")

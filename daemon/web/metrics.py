@@ -52,21 +52,20 @@ class Metrics:
 
     def on_event(self, event: events.Event, kits: Container[str | None]) -> None:
         match event:
-            case events.JoinRefused(kit=kit, reason=reason):
-                self._refusals.labels(kit if kit in kits else "", reason).inc()
-            case events.MatchFound(match=match, waits=waits, gap=gap):
-                self._series(self._matches, match.kit, "found").inc()
-                if match.is_queued:
-                    self._series(self._gaps, match.kit).observe(gap)
-                histogram = self._series(self._waits, match.kit)
-                for wait in waits:
+            case events.MatchStarted() | events.MatchClosed() | events.MatchSuspended():
+                self._series(self._matches, event.match.kit, event.match.state).inc()
+            case events.MatchFound():
+                kit = event.match.kit
+                self._series(self._matches, kit, "found").inc()
+                if event.match.is_queued:
+                    self._series(self._gaps, kit).observe(event.gap)
+                histogram = self._series(self._waits, kit)
+                for wait in event.waits:
                     histogram.observe(wait)
-            case events.ClaimCancelled(match=match):
-                self._series(self._matches, match.kit, "cancelled").inc()
-            case events.MatchStarted(match=match):
-                self._series(self._matches, match.kit, "running").inc()
-            case events.MatchSuspended(match=match) | events.MatchClosed(match=match):
-                self._series(self._matches, match.kit, match.state).inc()
+            case events.ClaimCancelled():
+                self._series(self._matches, event.match.kit, "cancelled").inc()
+            case events.JoinRefused():
+                self._refusals.labels(event.kit if event.kit in kits else "", event.reason).inc()
 
     def exposition(
         self, status: Status | None, counters: Mapping[str, int], gauges: Mapping[str, int]

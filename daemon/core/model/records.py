@@ -104,7 +104,7 @@ class Profile(Struct, gc=False):
         return self.ban is not None
 
 
-class Terms(Struct, frozen=True, omit_defaults=True):
+class Terms(Struct, frozen=True, omit_defaults=True, gc=False):
     """A kit's settings as they stood when the match was found."""
 
     rated: bool
@@ -159,7 +159,7 @@ class Participant(Struct, frozen=True, gc=False):
     """Their ping to the match's server when it was found, in milliseconds, if that is known."""
 
 
-class Position(Struct, frozen=True):
+class Position(Struct, frozen=True, gc=False):
     """The latest score and fighters' state that a match's server has reported."""
 
     score: tuple[int, ...]
@@ -178,7 +178,7 @@ MatchState = Literal[
 OPEN_STATES: tuple[MatchState, ...] = ("claimed", "running", "unfinished")
 
 
-class MatchRecord(Struct, frozen=True):
+class MatchRecord(Struct, frozen=True, gc=False):
     """A match. `finished` was played out, `resolved` went by chance, `cancelled` never started."""
 
     id: str

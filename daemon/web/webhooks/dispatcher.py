@@ -46,6 +46,8 @@ class WebhookDispatcher:
 
     def on_event(self, event: Event) -> None:
         daemon, settings = self._daemon, self._daemon.settings
+        if not (settings.config.webhooks or self._senders):
+            return
         if not (topics := {topic for hook in self._hooks() for topic in hook.events}):
             return
         if news := news_of(event, settings):
