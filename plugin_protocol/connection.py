@@ -103,7 +103,7 @@ class Connection(ABC):
         self._outgoing.append(frame)
 
     def send_all(self, messages: Sequence[m.Message]) -> None:
-        """Does as `send` does for each. If one cannot be encoded, none is sent."""
+        """Does as `send` does for each. If it raises for one, none is sent."""
         data = codec.encode_all(messages)
         for message in messages:
             if type(message) not in self._own_talk:

@@ -55,6 +55,11 @@ from daemon.core.model.signals import ReloadDone as ReloadDone
 from daemon.core.model.storage import Answer
 from daemon.core.state.outbox import Effects as Effects
 
+SLICE_SECONDS = 0.002
+"""A daemon drives the core this long before it lets its event loop run again.
+
+Each of SQLite's statements waits for two turns of the loop, so longer slices slow every commit."""
+
 
 class ServerConnected(Struct, frozen=True):
     """A game server has completed its handshake, and replaces any earlier one of that name."""

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from daemon.core import api
+from daemon.core.api import SLICE_SECONDS
 from daemon.core.engine import Core
 from daemon.service.clock import SteadyClock
 from daemon.service.commit_queue import CommitQueue
@@ -25,10 +26,6 @@ from plugin_protocol import messages as m
 
 log = logging.getLogger(__name__)
 
-SLICE_SECONDS = 0.002
-"""The driver works this long before it lets the event loop run again.
-
-Each of SQLite's statements waits for two turns of the loop, so longer slices slow every commit."""
 _TURNS_SECONDS = 2 * SLICE_SECONDS
 """Servers' messages get twice as long, since a command waits behind all that its server sent."""
 LATE_SECONDS = 0.1

@@ -117,3 +117,38 @@ def test_an_address_is_read_in_any_spelling(net, one, other):
 def test_an_address_that_cannot_be_read_raises_an_alert(net):
     net.join("Ann", ip="somewhere")
     assert [each.code for each in net.events_of(Alert)] == ["unreadable-address"]
+
+
+@pytest.fixture
+def memos(net):
+    """Collects whether each memo that the lobby is sent sets one, or clears it."""
+    sent = []
+
+    def note(server, message):
+        if server.name == "lobby" and isinstance(message, wire.Remember):
+            sent.append("set" if message.memo else "cleared")
+
+    net.on_message.append(note)
+    return sent
+
+
+def test_a_memo_is_not_cleared_on_the_server_that_sent_its_player_away(net, memos):
+    queue("sumo", net.join("Ann"), net.join("Bob"))
+    net.advance(3)
+    assert net.fights
+    assert memos == ["set", "set"]
+
+
+def test_a_memo_is_cleared_after_a_quit_that_nobody_ordered(net, memos):
+    queue("sumo", ann := net.join("Ann"))
+    ann.quit()
+    assert memos == ["set", "cleared"]
+
+
+def test_a_memo_that_followed_the_order_to_move_is_cleared(net, memos):
+    ann = net.join("Ann")
+    net.servers["lobby"].transfers = "ignored"
+    net.core.lobby.transfers.send(net.core.players.by_id[ann.id], "lobby2")
+    queue("sumo", ann)
+    ann.quit()
+    assert memos == ["set", "cleared"]

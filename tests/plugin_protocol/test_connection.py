@@ -125,3 +125,19 @@ def test_nothing_passes_after_a_fatal_error():
     assert daemon.receive(encode(last) + encode(m.PlayerQuit(player=ALEX))) == [last]
     with pytest.raises(ProtocolError, match="closed"):
         daemon.send(m.Ack(id=1))
+
+
+def test_many_messages_are_sent_as_they_would_be_one_by_one():
+    _, daemon = open_ends()
+    messages = [m.Ack(id=1), m.Chat(player=ALEX, text="half \ud83d"), m.Error(code="x", message="")]
+    for count in range(len(messages) + 1):
+        daemon.send_all(messages[:count])
+        assert daemon.data_to_send() == b"".join(map(encode, messages[:count]))
+
+
+@pytest.mark.parametrize("bad", [m.Chat(player=ALEX, text="x" * framing.MAX_FRAME), m.Sync()])
+def test_none_of_many_is_sent_if_one_is_too_large_or_out_of_turn(bad):
+    _, daemon = open_ends()
+    with pytest.raises(ProtocolError):
+        daemon.send_all([m.Ack(id=1), bad])
+    assert (daemon.data_to_send(), daemon.state) == (b"", State.OPEN)

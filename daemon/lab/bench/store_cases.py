@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import astuple, replace
 
+from daemon.core.api import SLICE_SECONDS
 from daemon.core.model.records import Entry, MatchRecord, Participant, Position, Terms
 from daemon.core.model.storage import Op, ReadLeaderboard, ReadStats, Request, Settle
 from daemon.errors import KitqueueError
@@ -32,7 +33,6 @@ _KITS = 20
 _BATCH = 500
 _PLAYERS = 20_000
 _TERMS = Terms(True, "elo", 32.0, 1.0, 500, 1000.0, 1, 0, "forfeit")
-_BUSY_SLICE_SECONDS = 0.005
 _PAGE = 10
 
 Batch = list[Request]
@@ -103,7 +103,7 @@ async def _commit(path: Path, batches: list[Batch], *, busy: bool) -> float:
 async def _spin() -> None:
     """Works as a huge tick does, yielding every few milliseconds."""
     while True:
-        until = time.perf_counter() + _BUSY_SLICE_SECONDS
+        until = time.perf_counter() + SLICE_SECONDS
         while time.perf_counter() < until:
             pass
         await asyncio.sleep(0)
