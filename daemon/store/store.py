@@ -19,6 +19,7 @@ from daemon.store.drivers.base import Database
 from daemon.store.errors import Deposed, NoDatabaseError, StoreUnavailable
 from daemon.store.fence import Fence
 from daemon.store.ops.ladders import load_ladders
+from daemon.store.ops.verify import require_tables
 
 A = TypeVar("A")
 
@@ -63,6 +64,7 @@ class Store(Reader):
             fence = Fence(self._realm)
             try:
                 await self.database.acquire(fence)
+                await self.database.read(partial(require_tables, tables=ops.TABLES))
                 stored = await self.database.write(partial(fence.begin, now=now))
             except StoreUnavailable as error:
                 if str(error) != complaint:

@@ -5,7 +5,7 @@ import pytest
 from daemon.config import settings_from
 from daemon.core import api
 from daemon.core.model.events import MatchFound
-from daemon.core.model.storage import LoadMatch
+from daemon.core.model.storage import LoadMatch, SaveMatch
 from daemon.lab.network import Network
 from plugin_protocol import messages as wire
 
@@ -186,3 +186,15 @@ def test_a_player_is_found_at_once_after_old_news_made_the_daemon_send_them_away
     arena.send(ann.join_message())
     arena.send(wire.PlayerQuit(player=ann.id))
     assert row(net, ann).server == "lobby"
+
+
+def test_two_who_met_stay_recent_opponents_although_their_interruption_was_never_stored(net):
+    ann, bob = find_match(net)
+    net.advance(2)
+    match = ann.fight.order.match
+    net.fails = lambda request: type(request.op) is SaveMatch
+    net.interrupt(ann)
+    net.admin(api.ResolveMatch(match))
+    net.fails = lambda _: False
+    net.restart()
+    assert list(row(net, ann).profile.opponents) == [bob.id]

@@ -172,3 +172,10 @@ async def test_nobody_writes_while_another_process_may_be_checkpointing(path, da
             assert await db.query(LoadMatch("m")) is None
             assert not waiting.done()
     await waiting
+
+
+async def test_a_daemon_refuses_a_database_that_lacks_a_table(url, daemons):
+    db = await daemons(url, boot=False)
+    await db.write(lambda it: it.execute("DROP TABLE rewards"))
+    with pytest.raises(KitqueueError, match="The table rewards does not match"):
+        await db.boot()

@@ -12,8 +12,17 @@ import pytest
 
 from daemon.core.api import Refresh
 from daemon.core.features.coins.requests import TransferCoins
+from daemon.core.features.dodging.requests import ReadCooldowns
 from daemon.core.features.season.requests import BeginRotation, FinishRotation, SaveLock
-from daemon.core.model.storage import ErasePlayer, LoadShared, Request, ReserveStakes, SaveMatch
+from daemon.core.model.records import Cooldown
+from daemon.core.model.storage import (
+    ErasePlayer,
+    LoadShared,
+    Request,
+    ReserveStakes,
+    SaveCooldown,
+    SaveMatch,
+)
 from daemon.errors import KitqueueError
 from daemon.store import Deposed, StoreUnavailable, open_reader
 from daemon.store.drivers import postgres_lease, postgres_link
@@ -201,3 +210,12 @@ async def test_a_failure_never_shows_the_password(url, password):
     with pytest.raises(KitqueueError) as failure:
         await open_reader(wrong)
     assert "hunter2" not in str(failure.value) + postgres_link.label_of(wrong)
+
+
+async def test_a_realm_hears_of_anothers_cooldown_and_can_read_it(url, daemons):
+    eu, us = await daemons(url, "eu"), await daemons(url, "us")
+    cooldown, changes = Cooldown(1, 60.0, 600.0), us.store.changes()
+    await eu.all(SaveCooldown(ANN, cooldown, 0.0), SaveCooldown(BOB, cooldown, 0.0))
+    assert (await anext(changes)).players == {ANN, BOB}
+    assert await us.query(ReadCooldowns(1.0, frozenset([ANN]))) == {ANN: cooldown}
+    await changes.aclose()
