@@ -65,11 +65,12 @@ class Sqlite(Dialect):
     def definition(self, sql: str) -> str:
         return sql
 
-    def for_one_row(self, sql: str) -> str | None:
-        """Rewrites an INSERT of many rows for `executemany`. Any other statement gives None."""
+    def with_values(self, sql: str, rows: int) -> str:
+        """Rewrites an INSERT to take a parameter for each cell. For other SQL it is empty."""
         if not (found := _INSERTED.search(sql)):
-            return None
-        return sql.replace(found[0], f"VALUES (?{', ?' * found[1].count(',')})")
+            return ""
+        row = f"(?{', ?' * found[1].count(',')})"
+        return sql.replace(found[0], f"VALUES {', '.join([row] * rows)}")
 
     def _texts(self, parameter: str) -> str:
         return f"(SELECT value FROM json_each({parameter}))"

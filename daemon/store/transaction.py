@@ -62,7 +62,7 @@ class Transaction(ABC):
         self.is_bulk = False
         """A command sets this before it moves many rows, none of which may hold a NUL character.
 
-        SQLite then passes rows one by one, which is quicker unless an event loop is busy."""
+        Its SQLite connection then passes cells as they are, which is quicker than as JSON."""
 
     @abstractmethod
     async def _fetch(self, sql: str, parameters: list[Any]) -> Any:

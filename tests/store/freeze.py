@@ -78,7 +78,7 @@ def write_fixtures(folder):
         store.boot(0.0)
         for number, batch in enumerate(BATCHES):
             store.apply([storage.Request(100 * number + n, op) for n, op in enumerate(batch)])
-        with (folder / "network.jsonl").open("w", encoding="utf-8", newline="") as file:
+        with (folder / "network.jsonl").open("wb") as file:
             store.read(partial(write_archive, file=file, progress=no_progress))
         with closing(sqlite3.connect(path)) as connection:
             dump = "\n".join(connection.iterdump())

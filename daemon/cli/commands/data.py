@@ -1,12 +1,13 @@
 """These commands move data in and out. They open the store themselves."""
 
+import codecs
 import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
@@ -126,7 +127,6 @@ def export(
     Example: `kitqueue export ratings.csv`
     """
     import asyncio
-    from typing import TextIO
 
     from daemon.cli.screens import data
     from daemon.cli.screens.parts import count
@@ -141,7 +141,7 @@ def export(
     if season and not as_csv:
         raise KitqueueError("JSON Lines holds every season. --season is for CSV.")
 
-    async def write(to: TextIO) -> int:
+    async def write(to: BinaryIO) -> int:
         async with in_latest_format(url) as database:
             with data.progress_bar(hidden=as_csv or file is None) as bar, _without_collector():
                 if as_csv:
@@ -149,13 +149,12 @@ def export(
                 return await database.read(lambda db: write_archive(db, to, bar))
 
     if file is None:
-        sys.stdout.reconfigure(newline="")  # type: ignore[union-attr]
-        asyncio.run(write(sys.stdout))
+        asyncio.run(write(sys.stdout.buffer))
         return
     _check_target(file, url, force)
-    # Without the mark, Excel does not take a CSV for UTF-8.
-    encoding = "utf-8-sig" if as_csv else "utf-8"
-    with replacing(file) as draft, draft.open("w", encoding=encoding, newline="") as opened:
+    with replacing(file) as draft, draft.open("wb") as opened:
+        if as_csv:
+            opened.write(codecs.BOM_UTF8)  # Without it, Excel does not take a CSV for UTF-8.
         rows = asyncio.run(write(opened))
     show(
         {"file": str(file), "rows": rows},

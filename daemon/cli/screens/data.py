@@ -1,5 +1,6 @@
 """Shows the results of the commands that open the store themselves."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
@@ -19,19 +20,26 @@ from daemon.web.views import Page
 
 T = TypeVar("T")
 
+_SECONDS_A_FRAME = 0.1
+
 
 @contextmanager
 def progress_bar(hidden: bool = False) -> Iterator[Progress]:
-    terminal = Console(stderr=True)
+    """Draws the bar only as it advances, since a thread to draw it would slow SQLite down."""
+    terminal, drawn_at = Console(stderr=True), 0.0
     hidden = hidden or not terminal.is_terminal
-    with ProgressBar(console=terminal, transient=True, disable=hidden) as bar:
+    with ProgressBar(console=terminal, transient=True, disable=hidden, auto_refresh=False) as bar:
         tasks = {"": bar.add_task("Working", total=None)}
 
         def advance(step: str, done: int, total: int | None) -> None:
+            nonlocal drawn_at
             if step not in tasks:
                 bar.remove_task(tasks.popitem()[1])
                 tasks[step] = bar.add_task(step, total=total)
             bar.update(tasks[step], completed=done)
+            if time.monotonic() - drawn_at > _SECONDS_A_FRAME:
+                drawn_at = time.monotonic()
+                bar.refresh()
 
         yield advance
 

@@ -1,51 +1,53 @@
-"""This is the SQLite driver, on aiosqlite. A daemon has one connection to write and one to read."""
+"""This is the SQLite driver.
+
+A daemon has two connections on aiosqlite, one to write and one to read. A command has nobody to
+answer meanwhile, so it has one that blocks: every row costs half as much again in a process that
+has started a thread, since SQLite's locks then become real.
+"""
 
 import asyncio
+import sqlite3
 import time
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import aiosqlite
 import msgspec
 from filelock import FileLock, Timeout
+from msgspec.structs import astuple
 
 from daemon.core.api import Refresh
 from daemon.errors import KitqueueError
 from daemon.store.dialects import SQLITE
 from daemon.store.drivers import sqlite_file
 from daemon.store.drivers.base import BUSY_SECONDS
-from daemon.store.drivers.sqlite_file import BaseTransaction, locking, reporting
+from daemon.store.drivers.sqlite_file import BaseTransaction, SqliteTransaction, locking, reporting
 from daemon.store.errors import StoreUnavailable
 from daemon.store.fence import Fence
 from daemon.store.files import make_folder
+from daemon.store.tables import Row
 from daemon.store.transaction import Access, Parameter, Work, bind
 
 R = TypeVar("R")
 
 POLL_SECONDS = 1.0
 """A daemon looks this often for another process's writes."""
+_ROWS_AN_INSERT = 25
+"""More are no quicker, as each length of a last share is another statement to compile."""
+_with_values = lru_cache(256)(SQLITE.with_values)
+
+# Without this, sqlite3 searches each boolean for a way to adapt it, and fails twice.
+sqlite3.register_adapter(bool, int)
 
 
 class _Transaction(BaseTransaction):
     def __init__(self, connection: aiosqlite.Connection) -> None:
         super().__init__()
         self._connection = connection
-
-    async def rows(self, shape: type[R], sql: str, *parameters: Parameter) -> list[R]:
-        if not self.is_bulk:
-            return await super().rows(shape, sql, *parameters)
-        values = [bind(each) for each in parameters]
-        found = await self._connection.execute_fetchall(SQLITE.statement(sql), values)
-        return msgspec.convert(found, list[shape], strict=False)  # type: ignore[valid-type]
-
-    async def execute(self, sql: str, *parameters: Parameter) -> int:
-        if not (self.is_bulk and (for_one := SQLITE.for_one_row(sql))):
-            return await super().execute(sql, *parameters)
-        return (
-            await self._connection.executemany(for_one, msgspec.to_builtins(parameters[0]))
-        ).rowcount
 
     async def _fetch(self, sql: str, parameters: list[Any]) -> Any:
         [row] = await self._connection.execute_fetchall(sql, parameters)
@@ -58,25 +60,55 @@ class _Transaction(BaseTransaction):
         await self._connection.rollback()
 
 
+class _CommandTransaction(SqliteTransaction):
+    """It gives the loop a turn before each statement, which is when Ctrl-C takes effect."""
+
+    async def rows(self, shape: type[R], sql: str, *parameters: Parameter) -> list[R]:
+        await asyncio.sleep(0)
+        if not self.is_bulk:
+            return await super().rows(shape, sql, *parameters)
+        values = [bind(each) for each in parameters]
+        found = self._connection.execute(SQLITE.statement(sql), values).fetchall()
+        return msgspec.convert(found, list[shape], strict=False)  # type: ignore[valid-type]
+
+    async def execute(self, sql: str, *parameters: Parameter) -> int:
+        await asyncio.sleep(0)
+        if not (self.is_bulk and _with_values(sql, 1)):
+            return await super().execute(sql, *parameters)
+        rows: Any = parameters[0]
+        changed = 0
+        for start in range(0, len(rows), _ROWS_AN_INSERT):
+            some = rows[start : start + _ROWS_AN_INSERT]
+            cells = chain.from_iterable(map(astuple, some) if isinstance(some[0], Row) else some)
+            changed += await self._execute(_with_values(sql, len(some)), list(cells))
+        return changed
+
+
 class _Link:
     """A link is one connection, which runs one transaction at a time."""
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
-        self._connection = connection
+    def __init__(self, new_transaction: Callable[[], BaseTransaction]) -> None:
+        self._new_transaction = new_transaction
         self._turn = asyncio.Lock()
 
     @classmethod
-    async def open(cls, path: Path, access: Access, stack: AsyncExitStack) -> Self:
+    async def for_daemon(cls, path: Path, access: Access, stack: AsyncExitStack) -> Self:
         with reporting(f"Cannot use {path}"):
             opening = aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
             connection = await stack.enter_async_context(opening)
             await connection.executescript(sqlite_file.settings(access))
-        return cls(connection)
+        return cls(partial(_Transaction, connection))
+
+    @classmethod
+    def for_command(cls, path: Path, access: Access, stack: AsyncExitStack) -> Self:
+        with reporting(f"Cannot use {path}"):
+            connection = stack.enter_context(closing(sqlite_file.connect(path, access)))
+        return cls(partial(_CommandTransaction, connection))
 
     @asynccontextmanager
-    async def use(self) -> AsyncIterator[_Transaction]:
+    async def use(self) -> AsyncIterator[BaseTransaction]:
         async with self._turn:
-            yield _Transaction(self._connection)
+            yield self._new_transaction()
 
 
 class SqliteDatabase:
@@ -97,10 +129,12 @@ class SqliteDatabase:
         async with AsyncExitStack() as stack:
             if access == "serve":
                 stack.callback(_claim(path).release)
-            version = await asyncio.to_thread(sqlite_file.prepare, path, access)
-            writer = reader = await _Link.open(path, access, stack)
-            if access == "serve":
-                reader = await _Link.open(path, "read", stack)
+                version = await asyncio.to_thread(sqlite_file.prepare, path, access)
+                writer = await _Link.for_daemon(path, access, stack)
+                reader = await _Link.for_daemon(path, "read", stack)
+            else:
+                version = sqlite_file.prepare(path, access)
+                writer = reader = _Link.for_command(path, access, stack)
             return cls(path, version, writer, reader, stack.pop_all())
 
     async def read(self, work: Work[R]) -> R:

@@ -182,10 +182,10 @@ def open_memory() -> sqlite3.Connection:
 
 def open_file(path: Path, access: Access) -> sqlite3.Connection:
     prepare(path, access)
-    return _connect(path, access)
+    return connect(path, access)
 
 
-def _connect(path: Path, access: Access) -> sqlite3.Connection:
+def connect(path: Path, access: Access) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
     try:
         connection.executescript(settings(access))
@@ -205,7 +205,7 @@ def prepare(path: Path, access: Access) -> int:
         make_folder(path)
     elif not path.exists():
         raise NoDatabaseError(f"There is no database at {path}. `kitqueue run` creates it.")
-    with reporting(f"Cannot use {path}"), closing(_connect(path, access)) as connection:
+    with reporting(f"Cannot use {path}"), closing(connect(path, access)) as connection:
         version = _format(connection, path)
         if migrations.due(version, str(path), access):
             with locking(), write_lock(path):

@@ -11,7 +11,7 @@ from itertools import groupby, islice, product, starmap
 from operator import attrgetter
 from pathlib import Path
 from types import NoneType
-from typing import Any, TextIO, get_args
+from typing import Any, BinaryIO, TextIO, get_args
 
 import msgspec
 from msgspec.structs import astuple
@@ -83,11 +83,11 @@ async def stored_rows(db: Transaction) -> AsyncIterator[Archived]:
                 yield table, row
 
 
-async def write_archive(db: Transaction, file: TextIO, progress: Progress) -> int:
+async def write_archive(db: Transaction, file: BinaryIO, progress: Progress) -> int:
     """Writes the whole network to the file. Returns how many rows it wrote."""
     db.is_bulk = True
-    file.write(document({"kitqueue_archive": VERSION}) + "\n")
-    count, encoder = 0, msgspec.json.Encoder()
+    count, as_lines = 0, msgspec.json.Encoder().encode_lines
+    file.write(as_lines([{"kitqueue_archive": VERSION}]))
     for table in ARCHIVED.values():
         line, fields = _LINES[table.name], _LINES[table.name].__struct_fields__
         cells = attrgetter(*fields) if table.derived else astuple
@@ -95,9 +95,9 @@ async def write_archive(db: Transaction, file: TextIO, progress: Progress) -> in
             for column, row in product(table.documents, rows):
                 if text := getattr(row, column):
                     setattr(row, column, msgspec.Raw(text))
-            file.write(encoder.encode_lines(list(starmap(line, map(cells, rows)))).decode())
+            file.write(as_lines(starmap(line, map(cells, rows))))
             progress("Exporting", count := count + len(rows), None)
-    file.write(document({"end": count}) + "\n")
+    file.write(as_lines([{"end": count}]))
     return count
 
 

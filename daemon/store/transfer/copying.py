@@ -73,7 +73,7 @@ async def copy(source_url: str, target_url: str, progress: Progress = no_progres
 
 async def _export(source: Database, path: Path, progress: Progress) -> int:
     try:
-        with path.open("w", encoding="utf-8") as file:
+        with path.open("wb") as file:
             return await source.read(partial(archive.write_archive, file=file, progress=progress))
     except OSError as error:
         raise KitqueueError(f"Cannot write {path}: {error.strerror}.") from error

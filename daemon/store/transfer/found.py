@@ -18,6 +18,7 @@ COUNTS = tuple(count for count in records.COUNTS if count != "experience")
 _UUID = re.compile(r"\{?[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?", re.IGNORECASE)
 _USUAL_UUID = re.compile("-".join(f"[0-9a-f]{{{digits}}}" for digits in (8, 4, 4, 4, 12)))
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_NO_TEXT = (dict, list, bytes)
 _BLANKS = ("", "-", "–", "—", "null", "none", "n/a", "na", "\\n")
 
 
@@ -63,7 +64,7 @@ def player_id(value: object) -> str:
 
 def player_name(value: object) -> str:
     name = "" if value is None else unicodedata.normalize("NFC", str(value).strip())
-    if len(name) > MAX_NAME or _CONTROL.search(name) or isinstance(value, dict | list | bytes):
+    if len(name) > MAX_NAME or _CONTROL.search(name) or isinstance(value, _NO_TEXT):
         raise ValueError(f"{quoted(name)} is not a player's name")
     return name
 

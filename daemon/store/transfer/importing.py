@@ -101,8 +101,6 @@ async def import_ratings(
         if not choices.dry_run:
             new = [row for row in kept if row.player not in rated] if rated else kept
             await add_newcomers(db, new, now, progress)
-            for some in _chunks(kept, _ROWS_AT_ONCE):
-                await introduce(db, {row.player: row.name for row in some if row.name})
             await _store_wins(db, [row for row in other_wins if row.player not in erased])
             await _audit(db, report, now)
 
@@ -142,6 +140,8 @@ async def _erased(db: Transaction, players: set[str]) -> set[str]:
 
 async def _rated(db: Transaction, players: set[str]) -> set[str]:
     """Returns those of the players who have a rating or counts here, in any season."""
+    if not await db.rows(tuple[int], "SELECT 1 FROM ratings LIMIT 1"):
+        return set()
     sql = "SELECT DISTINCT player FROM ratings WHERE player IN each($1)"
     return {it for some in _chunks(players) for (it,) in await db.rows(tuple[str], sql, some)}
 
@@ -173,6 +173,7 @@ async def _merge(
         book.post(postings[row.kit], entry)
     if not choices.dry_run:
         await book.save(db)
+        await introduce(db, {row.player: row.name for row in rows if row.name})
 
 
 async def _store_wins(db: Transaction, rows: list[Found]) -> None:

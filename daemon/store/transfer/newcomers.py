@@ -4,38 +4,49 @@ The result is what a `RatingBook` would store. With nothing to add to, each rati
 stands, the database copies the journal from it, and the boards are built once at the end.
 """
 
-from contextlib import nullcontext
-from itertools import groupby
+from contextlib import AsyncExitStack
+from itertools import groupby, islice
 from operator import attrgetter
 
 from daemon.core.model.records import COUNTS, SeasonRules
 from daemon.store.ops import boards, global_board
 from daemon.store.ops.boards import RATINGS, RatingRow
+from daemon.store.ops.players import PLAYERS, introduce
 from daemon.store.ops.ratings import open_journals
 from daemon.store.progress import Progress
 from daemon.store.tables import ALL_KITS
 from daemon.store.transaction import Transaction
 from daemon.store.transfer.found import Found
 
-_PLAYERS_AT_ONCE = 2000
+_PLAYERS_AT_ONCE = 500
+"""The rows of so few stay in the processor's cache from the first step to the last."""
 
 
 async def add_newcomers(db: Transaction, rows: list[Found], at: float, progress: Progress) -> None:
     """Takes rows that are sorted by player."""
     [(season, rules)] = (await boards.rules_by_season(db, since=None)).items()
-    players = [list(theirs) for _, theirs in groupby(rows, attrgetter("player"))]
-    holds_more = await db.rows(tuple[int], "SELECT 1 FROM ratings LIMIT 1 OFFSET $1", len(rows))
+    players = (list(theirs) for _, theirs in groupby(rows, attrgetter("player")))
+    banned = {it for (it,) in await db.rows(tuple[str], "SELECT player FROM players WHERE banned")}
     moves: list[boards.Move] = []
-    async with nullcontext() if holds_more else db.indexing_last(RATINGS):
-        for start in range(0, len(players), _PLAYERS_AT_ONCE):
-            progress("Importing", start, len(players))
-            some = players[start : start + _PLAYERS_AT_ONCE]
+    async with AsyncExitStack() as indexes:
+        for table in RATINGS, PLAYERS:
+            holds_more = f"SELECT 1 FROM {table.name} LIMIT 1 OFFSET $1"
+            if not await db.rows(tuple[int], holds_more, len(rows)):
+                await indexes.enter_async_context(db.indexing_last(table))
+        done = 0
+        while some := list(islice(players, _PLAYERS_AT_ONCE)):
+            progress("Importing", done, len(rows))
             ratings = [row for theirs in some for row in _ratings(theirs, season, rules, at)]
-            moves += await boards.give_places(db, ratings, {season: rules})
+            for row in ratings:
+                if row.player not in banned:
+                    row.place = boards.earned_place(row, rules)
+                    moves.append((season, row.kit, None, row.place))
             await db.insert(RATINGS, ratings)
             ids = [theirs[0].player for theirs in some]
             await open_journals(db, season, at, "import", "", "player IN each($5)", ids)
+            await introduce(db, {it.player: it.name for theirs in some for it in theirs if it.name})
             db.announce(ids)
+            done += sum(map(len, some))
     await boards.recount(db, moves)
 
 

@@ -10,6 +10,8 @@ from statistics import median
 from daemon.config.problems import quoted
 
 _GAPS = re.compile(r"(?<=\d)[\s'’_](?=\d{3}(?!\d))")
+_USUAL = re.compile(r"-?[0-9]{1,15}(\.([0-9]{1,2}|[0-9]{4,}))?")
+"""A program writes numbers so, and they need no thought."""
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d?([.,])\d{3}")
 """This may be thousands or a fraction. With three digits in front, it is too large for a rating."""
@@ -19,6 +21,8 @@ _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark 
 @lru_cache(maxsize=8192)
 def parse_number(text: str, decimal_mark: str | None = ".") -> float:
     """Reads a number. `decimal_mark` settles one such as 1,016, which without it is an error."""
+    if _USUAL.fullmatch(text):
+        return float(text)
     bare = _GAPS.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-")
     if bare.startswith("(") and bare.endswith(")"):
         bare = f"-{bare[1:-1]}"

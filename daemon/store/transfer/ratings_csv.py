@@ -1,12 +1,12 @@
 """Reads and writes ratings as CSV."""
 
-import csv
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
+from sys import intern
 from types import GenericAlias
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TypeVar
 
 from daemon.errors import KitqueueError
 from daemon.store.ops.paging import CHUNK
@@ -17,8 +17,10 @@ from daemon.store.transfer.found import COUNTS, Found
 from daemon.store.transfer.numbers import decimal_mark
 from daemon.store.transfer.plugins import as_zonepractice_means
 from daemon.store.transfer.problems import Problems
-from daemon.store.transfer.spreadsheet import Sheet, as_text
+from daemon.store.transfer.spreadsheet import Sheet, as_cell
 from daemon.store.transfer.starts import STRIKEPRACTICE, ZONEPRACTICE
+
+T = TypeVar("T")
 
 _REMEMBERED = 2**15
 _UUID = ("uuid", "player_uuid", "player_id", "player")
@@ -42,10 +44,11 @@ class RatingsSheet:
     def __init__(self, path: Path) -> None:
         self._sheet = sheet = Sheet(path, _is_header, "uuid, kit and rating")
         self._uuid, self._name = sheet.column(*_UUID) or 0, sheet.column(*_NAME)
+        if self._name == self._uuid:
+            self._name = None
         self._kit, rating = sheet.column(*_KIT), sheet.column(*_RATING)
         self._counts: dict[str, int] = {}
         self._other_wins: int | None = None
-        self._rating = lru_cache(_REMEMBERED)(self._read_rating)
         self.plugin = None
         """This is the plugin that the table came from, if its titles tell."""
         if self._kit is None or rating is None:
@@ -61,6 +64,8 @@ class RatingsSheet:
                 self._other_wins = sheet.column("unrankedwins", "unranked_wins")
         read = {self._uuid, self._name, self._kit, self._other_wins}
         read.update(self._ratings, self._counts.values())
+        self._read_ratings = {i: _remembering(self._rating, sheet.titles[i]) for i in self._ratings}
+        self._read_counts = [(it, i, _remembering(_count, it)) for it, i in self._counts.items()]
         self.ignored = [
             title or f"column {i + 1}" for i, title in enumerate(sheet.written) if i not in read
         ]
@@ -75,28 +80,26 @@ class RatingsSheet:
 
     def _found(self, place: str, cells: list[str], start: float | None) -> list[Found]:
         player = _player_id(cells[self._uuid])
-        name = ""
-        if self._name is not None and self._name != self._uuid:
-            name = _player_name(cells[self._name])
+        name = "" if self._name is None else _player_name(cells[self._name])
         if self._kit is None:
-            kits = [(self._sheet.titles[i].removeprefix("elo_"), i) for i in self._ratings]
-            wins = self._count_in(cells, self._other_wins)
+            titles, wins = self._sheet.titles, self._count_in(cells, self._other_wins)
             return [
                 *(
-                    Found(place, player, name, kit, self._rating(cells[i], i), start)
-                    for kit, i in kits
+                    Found(
+                        place, player, name, titles[i].removeprefix("elo_"), read(cells[i]), start
+                    )
+                    for i, read in self._read_ratings.items()
                 ),
                 Found.only_wins(place, player, name, wins),
             ]
         [column] = self._ratings
-        row = Found(
-            place, player, name, cells[self._kit], self._rating(cells[column], column), start
-        )
+        rating = self._read_ratings[column](cells[column])
+        row = Found(place, player, name, intern(cells[self._kit]), rating, start)
         if not row.kit:
             raise ValueError("the kit is missing")
         is_empty = row.rating is None
-        for count, index in self._counts.items():
-            if (number := _count(cells[index], count)) is not None:
+        for count, index, read in self._read_counts:
+            if (number := read(cells[index])) is not None:
                 setattr(row, count, number)
                 is_empty = False
         if is_empty:
@@ -109,8 +112,7 @@ class RatingsSheet:
     def _count_in(self, cells: list[str], column: int | None) -> int:
         return 0 if column is None else found.count(cells[column], self._sheet.titles[column])
 
-    def _read_rating(self, text: str, column: int) -> float | None:
-        title = self._sheet.titles[column]
+    def _rating(self, title: str, text: str) -> float | None:
         with suppress(ValueError):
             return found.rating(text, title, None)
         return found.rating(text, title, self._decimal_mark)
@@ -128,32 +130,35 @@ _player_id = lru_cache(1)(found.player_id)
 _player_name = lru_cache(1)(found.player_name)
 
 
-@lru_cache(_REMEMBERED)
-def _count(text: str, title: str) -> int | None:
+def _remembering(read: Callable[[str, str], T], title: str) -> Callable[[str], T]:
+    return lru_cache(_REMEMBERED)(partial(read, title))
+
+
+def _count(title: str, text: str) -> int | None:
     return None if found.is_blank(text) else found.count(text, title)
 
 
-async def write_csv(db: Transaction, file: TextIO, season: int | None) -> int:
+async def write_csv(db: Transaction, file: BinaryIO, season: int | None) -> int:
     """Writes a season's standings, by default the current one's. Returns how many rows it wrote."""
     current = (await load_shared(db)).season.number
     if (season or current) > current:
         raise KitqueueError(f"There is no season {season}: the current one is {current}.")
     db.is_bulk = True
-    writer = csv.writer(file)
-    writer.writerow(["uuid", "name", "kit", "rating", *_EXPORTED])
+    # Only the texts can need quotes, and csv.writer would search every digit for a reason too.
+    line = ",".join(["%s"] * (4 + len(_EXPORTED))) + "\r\n"
+    file.write((line % ("uuid", "name", "kit", "rating", *_EXPORTED)).encode())
     written, after = 0, ("", "")
     page = f"""SELECT player, coalesce(name, ''), kit, rating, {", ".join(_EXPORTED)}
         FROM ratings LEFT JOIN players USING (player)
         WHERE (player, kit) > ($1, $2) AND season + 0 = $3 AND kit <> ''
         ORDER BY player, kit LIMIT {CHUNK}"""
-    text = lru_cache(_REMEMBERED)(as_text)
+    cell = lru_cache(CHUNK)(as_cell)
     while rows := await db.rows(_ExportedRow, page, *after, season or current):
-        writer.writerows(
-            [
-                (text(row[0]), text(row[1]), text(row[2]), _unambiguous(row[3]), *row[4:])
-                for row in rows
-            ]
-        )
+        lines = [
+            line % (cell(player), cell(name), cell(kit), _unambiguous(rating), *counts)
+            for player, name, kit, rating, *counts in rows
+        ]
+        file.write("".join(lines).encode())
         written, after = written + len(rows), (rows[-1][0], rows[-1][2])
     return written
 

@@ -15,16 +15,20 @@ from daemon.store.transfer.problems import Problems, read_bytes
 HEADER_SEARCH_ROWS = 30
 _DELIMITERS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\x1a]")
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\x1a"
 # A spreadsheet that expects semicolons starts a cell after each.
 _FORMULA_START = re.compile(r"(^|;)(?=\s*[-=+@'＝＋－＠])")
+_HARMLESS = re.compile(r"([\w.][\w.:-]*)?", re.ASCII)
 _ESCAPE = re.compile(r"(^|;)'")
 _TEXT_FORMULA = re.compile(r'="(.*)"')
 
 
-def as_text(text: str) -> str:
-    """Returns the cell for that text. A leading apostrophe keeps a spreadsheet from running it."""
-    return _FORMULA_START.sub(r"\1'", text) if _FORMULA_START.search(text) else text
+def as_cell(text: str) -> str:
+    """Returns the text as a CSV cell. A leading apostrophe keeps a spreadsheet from running it."""
+    if _HARMLESS.fullmatch(text):
+        return text
+    csv.writer(line := io.StringIO()).writerow([_FORMULA_START.sub(r"\1'", text)])
+    return line.getvalue().removesuffix("\r\n")
 
 
 def title_of(cell: str) -> str:
@@ -40,7 +44,9 @@ class Sheet:
         if content.startswith(_WORKBOOKS):
             raise KitqueueError(f"{path} is a workbook or an archive. Save the sheet as CSV.")
         self.path, self._name = path, str(path)
-        self._text = _INVISIBLE.sub("", decode(content, str(path)))
+        self._text = decode(content, str(path))
+        for character in _INVISIBLE:
+            self._text = self._text.replace(character, "")
         for delimiter in _DELIMITERS:
             self.delimiter = delimiter
             for line, cells in islice(self._records(Problems()), HEADER_SEARCH_ROWS):
@@ -86,11 +92,12 @@ class Sheet:
                 cause = "a cell runs on into the next rows. Is a closing quote missing?"
                 problems.add(self.place(line), cause)
             else:
-                yield line, cells + [""] * (width - len(cells))
+                yield line, cells if len(cells) == width else cells + [""] * (width - len(cells))
 
     def _records(self, problems: Problems) -> Iterator[tuple[int, list[str]]]:
         """Yields the rows that have anything in them, without their trailing empty cells."""
-        lines = io.StringIO(self._text, newline="")
+        # A StringIO would take four bytes for each character.
+        lines = io.TextIOWrapper(io.BytesIO(self._text.encode()), "utf-8", newline="")
         reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
         clean = _clean if "'" in self._text or "=" in self._text else str.strip
         line = 1

@@ -23,14 +23,15 @@ from daemon.store.transfer.importing import import_ratings
 from daemon.store.transfer.kit_map import Choices
 from daemon.store.transfer.numbers import parse_number
 from daemon.store.transfer.ratings_csv import _unambiguous, write_csv
+from daemon.store.transfer.spreadsheet import as_cell
 from tests.store import sample
 from tests.store.records import ANN, claim, uuid, win
 
 
 async def exported(url):
-    text = io.StringIO()
-    await read_once(str(url), lambda db: write_archive(db, text, no_progress))
-    return text.getvalue()
+    file = io.BytesIO()
+    await read_once(str(url), lambda db: write_archive(db, file, no_progress))
+    return file.getvalue().decode()
 
 
 @pytest.fixture
@@ -130,11 +131,11 @@ async def test_csv_has_no_formulas_and_reads_back(tmp_path, daemons):
     )
 
     async def as_csv(url):
-        text = io.StringIO(newline="")
-        await read_once(url, lambda session: write_csv(session, text, None))
-        released = "uuid,name,kit,rating,wins,losses,draws,kills,deaths,experience"
-        assert text.getvalue().startswith(released)
-        return text.getvalue()
+        file = io.BytesIO()
+        await read_once(url, lambda session: write_csv(session, file, None))
+        released = b"uuid,name,kit,rating,wins,losses,draws,kills,deaths,experience"
+        assert file.getvalue().startswith(released)
+        return file.getvalue().decode()
 
     text = await as_csv(first)
     for delimiter in ",;":
@@ -149,6 +150,14 @@ async def test_csv_has_no_formulas_and_reads_back(tmp_path, daemons):
 @given(st.floats(-1e5, 1e5) | st.integers(-(10**8), 10**8).map(lambda n: n / 1000))
 def test_an_exported_rating_is_never_ambiguous(rating):
     assert parse_number(_unambiguous(rating), None) == rating
+
+
+@settings(derandomize=True, database=None)
+@given(st.text("aZ0_.:- ,;\"'=+@é\r\n", max_size=6))
+def test_an_exported_text_stays_one_cell_and_no_formula(text):
+    [[cell, last]] = csv.reader(io.StringIO(f"{as_cell(text)},last", newline=""))
+    assert (re.sub("(^|;)'", r"\1", cell), last) == (text, "last")
+    assert not re.search(r"(^|;)\s*[-=+@]", cell)
 
 
 async def test_a_database_on_which_a_daemon_has_only_started_counts_as_empty(

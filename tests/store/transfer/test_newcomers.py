@@ -1,4 +1,6 @@
+import asyncio
 import random
+import threading
 
 import pytest
 from msgspec.structs import astuple
@@ -78,3 +80,24 @@ async def test_the_indexes_outlast_an_import_and_a_failed_one(tmp_path, source, 
     assert await indexes() == before
     await db.do(win(claim("beside the import", (uuid(1), uuid(2)))))
     assert await read_once(url, verify) == ()
+
+
+async def test_ctrl_c_stops_an_import_and_stores_nothing(url, source):
+    def interrupt(step, done, _total):
+        if step == "Importing" and done:
+            task.cancel()
+
+    work = importing.import_ratings(url, source, SETTINGS, Choices(), interrupt)
+    with pytest.raises(asyncio.CancelledError):
+        await (task := asyncio.create_task(work))
+    assert not any(await read_once(url, ratings_and_boards))
+
+
+async def test_an_import_into_sqlite_starts_no_thread(tmp_path, source):
+    before, during = set(threading.enumerate()), set()
+    await importing.import_ratings(
+        *(str(tmp_path / "kitqueue.db"), source, SETTINGS, Choices()),
+        lambda *_: during.update(threading.enumerate()),
+    )
+    assert during
+    assert during <= before
