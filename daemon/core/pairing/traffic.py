@@ -1,8 +1,8 @@
 """Who has joined a queue lately, and so how choosy a new ticket can afford to be.
 
-Those who joined in the last few minutes and are still online are mostly fighting, and will soon
-join again. Where many of them are near a ticket's strength, a close opponent is about to come, and
-the ticket starts with a tight radius. Where few are, waiting would not help, so it starts wide.
+Those who joined in the last few minutes and are now fighting or queueing will soon join again.
+Where many of them are near a ticket's strength, a close opponent is about to come, and the ticket
+starts with a tight radius. Where few are, waiting would not help, so it starts wide.
 """
 
 import math
@@ -50,10 +50,10 @@ class Traffic:
         insort(self._strengths, strength)
 
     def forget_absent(self, now: float) -> None:
-        """Drops those who have logged out, or have not joined for a while."""
+        """Drops those who stand idle, have logged out, or have not joined for a while."""
         for player, at, _ in list(self._joins.values()):
             is_gone = player.server is None and player.travel_until < now
-            if is_gone or now - at > WINDOW_SECONDS:
+            if is_gone or not (player.in_match or player.tickets) or now - at > WINDOW_SECONDS:
                 self._forget(player.id)
 
     def starting_radius(self, player: str, strength: float) -> float:

@@ -17,6 +17,8 @@ def after_a_rush(**kit):
     queue.crowd = [queue.join(rating=900 + 5 * number).members[0] for number in range(40)]
     queue.run(1)
     assert not queue.waiting
+    for player in queue.crowd:
+        player.in_match = True
     return queue
 
 
@@ -63,6 +65,15 @@ def test_a_rush_is_forgotten_once_it_is_old_or_has_logged_out(seconds, are_onlin
     queue.join("A", rating=900)
     queue.join("B", rating=1100)
     assert len(queue.tick()) == matches
+
+
+def test_two_alone_in_a_queue_do_not_wait_for_those_who_stand_idle():
+    queue = after_a_rush()
+    for player in queue.crowd:
+        player.in_match = False
+    queue.join("A", rating=850)
+    queue.join("B", rating=1400)
+    assert queue.run(2) == [(2, "A B")]
 
 
 def test_those_who_are_on_their_way_to_an_arena_still_count():
