@@ -176,6 +176,110 @@ def test_paired_by_rating_new_accounts_pay_plain_elo():
     assert sum(beat_new_accounts(net, net.join("Ann"), 5)) > 70
 
 
+def crowd(net, count, prefix, **options):
+    return [net.join(f"{prefix}{number}", **options) for number in range(count)]
+
+
+def mingle(net, players, rounds):
+    """Each plays twice a round in unrated, against new opponents while there are any."""
+    for step in range(1, rounds + 1):
+        for one, other in zip(players, players[step:] + players[:step], strict=True):
+            beat(net, one, other, kit="casual")
+
+
+def is_known(net, player):
+    return skill_of(net, player).references is None
+
+
+def established_network():
+    net = network(KITS, elo=BY_SKILL)
+    regulars = crowd(net, 100, "Regular", standings={"sumo": Standing(1000, wins=50)})
+    mingle(net, regulars, 1)
+    return net, regulars
+
+
+def take_turns(net, player, opponents):
+    """Wins and loses in turn in unrated. Returns whether the player is known after each match."""
+    known = []
+    for number, opponent in enumerate(opponents):
+        beat(net, *[player, opponent][:: (-1) ** number], kit="casual")
+        known.append(is_known(net, player))
+    return known
+
+
+@pytest.mark.parametrize("size", [3, 8, 40])
+@pytest.mark.parametrize("is_cheat_new", [False, True])
+def test_a_ring_that_first_plays_among_itself_pays_no_more(size, is_cheat_new):
+    net, regulars = established_network()
+    cheat, ring = net.join("Cheat") if is_cheat_new else regulars[0], crowd(net, size, "Spare")
+    mingle(net, ring, min(size - 1, 5))
+    net.restart()
+    net.admin(api.RotateSeason())
+    net.advance(2)
+    assert sum(beat(net, cheat, it)[cheat.id] for it in ring * 3) <= 48.01
+    assert not any(is_known(net, it) for it in ring)
+
+
+def test_a_newcomer_is_known_after_five_different_known_players_and_then_pays_in_full():
+    net, regulars = established_network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+    beat_new_accounts(net, ann, 5)
+    assert not any(take_turns(net, bob, regulars[:4] * 3))
+    net.restart()
+    net.rename(regulars[0], "Renamed")
+    assert take_turns(net, bob, [regulars[0], regulars[4]]) == [False, True]
+    assert beat(net, ann, bob)[ann.id] > 10
+
+
+def test_spare_accounts_do_not_make_two_friends_strangers_again():
+    net, (ann, bob, *_) = established_network()
+    for spare in crowd(net, 9, "Spare"):
+        beat(net, ann, spare, kit="casual")
+        beat(net, bob, spare, kit="casual")
+    beat(net, ann, bob)
+    assert net.events_of(MatchClosed)[-1].match.rematches == ((0, 1, 0.5),)
+
+
+def test_a_voided_match_is_no_reference():
+    net, regulars = established_network()
+    bob = net.join("Bob")
+    take_turns(net, bob, regulars[:4])
+    net.admin(api.VoidMatch(net.events_of(MatchClosed)[-1].match.id))
+    assert take_turns(net, bob, regulars[4:6]) == [False, True]
+
+
+@pytest.mark.parametrize("size", [4, 8, 30])
+def test_a_fresh_server_s_players_become_known_among_themselves(size):
+    net = network(KITS, elo=BY_SKILL)
+    players = crowd(net, size, "Founder")
+    for _ in range(4 if size == 4 else 1):
+        mingle(net, players, min(size - 1, 7))
+        net.now += 60 * 86400
+    assert all(is_known(net, it) for it in players)
+
+
+def test_a_crowd_of_newcomers_needs_no_known_players_but_those_who_left_are_no_crowd():
+    net, _ = established_network()
+    mingle(net, crowd(net, 30, "Left"), 1)
+    net.now += 2 * 86400
+    stayers = crowd(net, 30, "Stayer")
+    mingle(net, stayers, 4)
+    assert not any(is_known(net, it) for it in stayers)
+    mingle(net, crowd(net, 30, "Comer"), 1)
+    assert take_turns(net, stayers[0], stayers[10:11]) == [True]
+
+
+def test_a_known_friend_cannot_escort_new_accounts_in_doubles():
+    net = network(KITS, elo=BY_SKILL)
+    ann, bob, friend = crowd(net, 3, "Friend", standings={"sumo": Standing(1000, wins=50)})
+    party(ann, bob)
+    for spare in crowd(net, 15, "Spare"):
+        queue("doubles", ann, friend, spare)
+        net.advance(3)
+        net.win(ann)
+    assert ratings(net, ann)["doubles"] == pytest.approx(1048, abs=0.01)
+
+
 def weight_after(opponents, days=0):
     """How much a match against "friend" counts for someone who has met these, in order."""
     met = ()
@@ -191,7 +295,7 @@ def test_an_opponent_is_forgotten_through_others_or_with_time():
         [1, 1 / 2, 1 / 9, 1 / 28]
     )
     assert weight_after(["friend", "filler"] * 3) == pytest.approx(1 / 28)
-    weights = [weight_after(["friend", *map(str, range(others))]) for others in range(1, 9)]
+    weights = [weight_after(["friend", *map(str, range(others))]) for others in range(1, 7)]
     assert weights == sorted(set(weights))
     assert weights[-1] == 1
     assert weight_after(["friend"] * 2, days=14) == 0.5

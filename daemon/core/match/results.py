@@ -42,7 +42,7 @@ def _summary(
     is_rated_duel = match.terms.rated and verdict != "voided" and len(match.position.score) == 2
     if is_rated_duel and (percent := round(100 * weight_of(match, 0, 1))) < 100:
         yield "result.discounted", {"percent": percent}
-    if is_capped(match, participant.player):
+    if is_capped(match, participant.player, op.entries):
         yield "result.capped", {}
     if op.payouts:
         yield "result.coins", {"coins": op.payouts[participant.player], "stake": match.terms.stake}

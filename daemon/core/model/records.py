@@ -132,6 +132,8 @@ class Belief(Struct, frozen=True, array_like=True, gc=False):
     offset_variance: float
     windfall: float = 0.0
     """The rating that they have lately won from new accounts in all kits, in K-factors."""
+    lacks_references: bool = False
+    """Whether they have yet to play enough known players to be one."""
 
     @property
     def mean(self) -> float:
@@ -235,6 +237,10 @@ class Entry(Counts, frozen=True):  # type: ignore[misc]
     player: str
     delta: float | None
     """None in an unrated match, which gives nobody a rating."""
+    windfall: float = 0.0
+    """This and the next two are the match's `rating.windfalls.Windfall`. No journal keeps them."""
+    windfall_kept: float = 1.0
+    withheld: float = 0.0
 
 
 class Change(Struct, frozen=True, gc=False):

@@ -7,6 +7,7 @@ friend or spare account can teach the skill or pay into a rating.
 Each player remembers their last eight opponents, each with a count. A count fades as other
 opponents come between, so regulars of a small server still count for each other. The higher of two
 players' counts decides, so an account that meets nobody else is never a stranger again.
+Only known players fade a known player's counts.
 """
 
 from collections.abc import Collection, Sequence
@@ -18,6 +19,8 @@ REMEMBERED = 8
 """The opponents that a player remembers. A match against more than that is not counted."""
 REGULARS_WEIGHT = 0.3
 """Two sides whose match counts for this much or less are regulars, as after two recent meetings."""
+_FORGOTTEN_AFTER = 6
+"""Two are strangers again once each has met this many others. More blurs a small ladder."""
 _HALF_LIFE_DAYS = 14
 _TAG_MASK = (1 << 20) - 1
 
@@ -38,13 +41,13 @@ def with_match(meetings: Meetings, opponents: Collection[str]) -> Meetings:
     if len(opponents) > REMEMBERED:
         return meetings
     counts = _counts(meetings, opponents)
-    latest = {_tag(each): round(count + 1, 2) for each, count in counts.items()}
+    latest = {tag_of(each): round(count + 1, 2) for each, count in counts.items()}
     return [*latest.items(), *(each for each in meetings if each[0] not in latest)][:REMEMBERED]
 
 
 def without_match(meetings: Meetings, opponents: Collection[str]) -> Meetings:
     """Takes back a match that was voided or corrected."""
-    tags = set(map(_tag, opponents)) if len(opponents) <= REMEMBERED else set()
+    tags = set(map(tag_of, opponents)) if len(opponents) <= REMEMBERED else set()
     lowered = ((tag, round(count - (tag in tags), 2)) for tag, count in meetings)
     return [each for each in lowered if each[1] > 0]
 
@@ -72,17 +75,18 @@ def weight_among(known: Rematches, side: int, other: int) -> float:
 
 def _counts(meetings: Meetings, opponents: Collection[str]) -> dict[str, float]:
     """Each opponent's count, faded by the number of other opponents who were met since."""
-    counts, wanted = dict.fromkeys(opponents, 0.0), {_tag(each): each for each in opponents}
+    counts, wanted = dict.fromkeys(opponents, 0.0), {tag_of(each): each for each in opponents}
     others_since = 0
     for tag, count in meetings:
         if tag in wanted:
             # One other opponent fades nothing, or three accounts could take turns for ever.
-            counts[wanted[tag]] = count * min(1, (REMEMBERED - others_since) / (REMEMBERED - 1))
+            kept = (_FORGOTTEN_AFTER - others_since) / (_FORGOTTEN_AFTER - 1)
+            counts[wanted[tag]] = count * max(0, min(1, kept))
         else:
             others_since += 1
     return counts
 
 
-def _tag(player: str) -> int:
+def tag_of(player: str) -> int:
     """A short hash of a UUID. It saves memory, and names nobody after an erase."""
     return crc32(player.encode()) & _TAG_MASK

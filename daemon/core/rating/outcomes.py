@@ -6,11 +6,13 @@ from daemon.core.model.records import Entry, MatchRecord, Participant, Position,
 from daemon.core.rating import windfalls
 from daemon.core.rating.meetings import REGULARS_WEIGHT, weight_among
 from daemon.core.rating.models import newcomer_factor, points_per_skill, rating_change, strength
-from daemon.core.rating.windfalls import Windfall
+
+Sides = list[list[Participant]]
+_NO_ATTEMPT = Position(())
 
 
-def sides_of(match: MatchRecord) -> list[list[Participant]]:
-    sides: list[list[Participant]] = [[] for _ in match.position.score]
+def sides_of(match: MatchRecord) -> Sides:
+    sides: Sides = [[] for _ in match.position.score]
     for participant in match.participants:
         sides[participant.side].append(participant)
     return sides
@@ -71,72 +73,68 @@ def score_against(match: MatchRecord, side: int, other: int) -> float:
 
 
 def entries_for(match: MatchRecord) -> tuple[Entry, ...]:
-    return tuple([entry for entry, _ in _outcomes(match)])
-
-
-def windfalls_of(match: MatchRecord) -> dict[str, Windfall]:
-    """What a closed match does to its players' windfalls, by UUID."""
-    if not (match.terms.rated and match.terms.by_skill):
-        return {}
-    return {entry.player: windfall for entry, windfall in _outcomes(match)}
-
-
-def is_capped(match: MatchRecord, player: str) -> bool:
-    """Whether the player was paid less because new accounts have paid them enough."""
-    return windfalls_of(match).get(player, Windfall()).withheld > 0
-
-
-def _outcomes(match: MatchRecord) -> Iterator[tuple[Entry, Windfall]]:
     if not match.is_queued or verdict_for(match, 0) == "voided":
+        return ()
+    sides = sides_of(match)
+    return tuple([entry for side in range(len(sides)) for entry in _entries(match, sides, side)])
+
+
+def is_capped(match: MatchRecord, player: str, entries: Iterable[Entry] | None = None) -> bool:
+    """Whether the player was paid less because new accounts have paid them enough.
+
+    A caller who has the match's entries passes them, to save working them out again.
+    """
+    entries = entries_for(match) if entries is None else entries
+    return any(it.player == player and it.withheld > 0 for it in entries)
+
+
+def _entries(match: MatchRecord, sides: Sides, index: int) -> Iterator[Entry]:
+    terms, side = match.terms, sides[index]
+    rivals = [it for it in range(len(sides)) if it != index and not are_partners(side, sides[it])]
+    if not rivals:
         return
-    terms, sides = match.terms, sides_of(match)
-    k_factor = 2 * rating_change(terms, lead=0, score=1) or 1.0  # A kit may set it to 0.
-    ratings = [mean_rating(side) for side in sides]
-    strengths = [mean_strength(terms, side) for side in sides] if terms.by_skill else ratings
-    attempts = [match.position, match.earlier or Position(())]
-    are_new = [terms.by_skill and windfalls.is_new(side) for side in sides]
-    for index, side in enumerate(sides):
-        rivals = [
-            other
-            for other in range(len(sides))
-            if other != index and not are_partners(side, sides[other])
-        ]
-        if not rivals:
-            continue
-        changes = {it: _change_against(match, index, it, ratings, strengths) for it in rivals}
-        change = sum(changes.values()) / (len(sides) - 1)
-        from_new = sum([changes[it] for it in rivals if are_new[it]]) / (len(sides) - 1)
-        known = sum([weight_of(match, index, it) for it in rivals if not are_new[it]])
-        verdict = verdict_for(match, index)
-        for each in side:
-            is_friendly = match.one_address or any(
-                share_address([each], sides[it]) for it in rivals
-            )
-            windfall = windfalls.of_match(each, from_new / k_factor, known / (len(sides) - 1))
-            paid = change - k_factor * windfall.withheld
-            entry = Entry(
-                each.player,
-                paid * newcomer_factor(terms, each.experience) if terms.rated else None,
-                experience=terms.rounds_to_win if terms.rated else 0,
-                wins=int(verdict == "won"),
-                friendly_wins=int(verdict == "won" and is_friendly),
-                losses=int(verdict == "lost"),
-                draws=int(verdict == "drew"),
-                kills=sum(attempt.kills.get(each.player, 0) for attempt in attempts),
-                deaths=sum(attempt.deaths.get(each.player, 0) for attempt in attempts),
-            )
-            yield entry, windfall
+    change = from_new = known_weight = 0.0
+    for other in rivals if terms.rated else ():
+        part = _change_against(match, sides, index, other) / (len(sides) - 1)
+        change += part
+        if terms.by_skill and windfalls.is_side_new(sides[other]):
+            from_new += part
+        else:
+            known_weight += weight_of(match, index, other) / (len(sides) - 1)
+    verdict, now, earlier = verdict_for(match, index), match.position, match.earlier or _NO_ATTEMPT
+    for each in side:
+        paid, windfall = change, windfalls.NO_WINDFALL
+        if terms.rated and terms.by_skill:
+            k_factor = 2 * rating_change(terms, lead=0, score=1) or 1.0  # A kit may set it to 0.
+            windfall = windfalls.of_match(each, from_new / k_factor, known_weight)
+            paid -= k_factor * windfall.withheld
+        is_friendly_win = verdict == "won" and (
+            match.one_address or any(share_address([each], sides[it]) for it in rivals)
+        )
+        yield Entry(
+            each.player,
+            paid * newcomer_factor(terms, each.experience) if terms.rated else None,
+            *windfall,
+            experience=terms.rounds_to_win if terms.rated else 0,
+            wins=int(verdict == "won"),
+            friendly_wins=int(is_friendly_win),
+            losses=int(verdict == "lost"),
+            draws=int(verdict == "drew"),
+            kills=now.kills.get(each.player, 0) + earlier.kills.get(each.player, 0),
+            deaths=now.deaths.get(each.player, 0) + earlier.deaths.get(each.player, 0),
+        )
 
 
-def _change_against(
-    match: MatchRecord, side: int, other: int, ratings: list[float], strengths: list[float]
-) -> float:
+def _change_against(match: MatchRecord, sides: Sides, side: int, other: int) -> float:
     """One side's change for its result against another."""
     own, theirs = compared_by(match, side, other)
-    lead = (strengths if own == "skill" else ratings)[side]
-    lead -= (strengths if theirs == "skill" else ratings)[other]
+    lead = _measure(match.terms, sides[side], own) - _measure(match.terms, sides[other], theirs)
     score = score_against(match, side, other)
     return weight_of(match, side, other) * rating_change(match.terms, lead, score)
+
+
+def _measure(terms: Terms, side: list[Participant], by: str) -> float:
+    return mean_strength(terms, side) if by == "skill" else mean_rating(side)
 
 
 def compared_by(match: MatchRecord, side: int, other: int) -> tuple[str, str]:

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from daemon.core.model.records import Belief, MatchRecord, Participant, Position
-from daemon.core.rating import meetings
+from daemon.core.model.records import Belief, Entry, MatchRecord, Participant, Position
+from daemon.core.rating import meetings, windfalls
 from daemon.core.rating.meetings import Meetings, Rematches
 from daemon.core.rating.outcomes import (
     are_partners,
@@ -22,17 +22,18 @@ from daemon.core.rating.outcomes import (
     share_address,
     sides_of,
     verdict_for,
-    windfalls_of,
 )
-from daemon.core.rating.windfalls import Windfall
+from daemon.core.rating.windfalls import NO_WINDFALL, Windfall
 
-GENERAL_VARIANCE = 170.0**2
+GENERAL_VARIANCE = 185.0**2
 OFFSET_VARIANCE = 60.0**2
 """A newcomer has these two variances, and nobody's grow past them."""
 _DAY = 86400
 _GROWTH_PER_SECOND = 20 / _DAY
 _OFFSET_GROWTH_PER_MATCH = 3.0
 _SLOPE = math.log(10) / 400
+_UNPRACTISED = 60.0
+"""How far under their skill a newcomer is expected to play. It fades as the variance does."""
 _MARGIN_SHARE = 0.25
 """The part of a result that is the share of rounds won, and not the win itself."""
 _RESOLVED_WEIGHT = 0.25
@@ -63,6 +64,8 @@ class Skill(msgspec.Struct, array_like=True, gc=False):
     opponents: Meetings = ()
     windfalls: dict[str, float] = {}
     """What they have lately won from new accounts, by the kit's key."""
+    references: list[int] | None = None
+    """The tags of the known players whom they have played. Only a new account has this list."""
 
     def belief(self, kit: str, now: float, rating_lead: float | None = None) -> Belief:
         """Their skill in one kit.
@@ -75,13 +78,16 @@ class Skill(msgspec.Struct, array_like=True, gc=False):
             trust = OFFSET_VARIANCE / (OFFSET_VARIANCE + _RATING_VARIANCE)
             offset = 0.0 if rating_lead is None else trust * (rating_lead - self.general)
         windfall = sum(self.windfalls.values(), 0.0)
-        return Belief(self.general, self._variance_at(now), offset, offset_variance, windfall)
+        variance, is_new = self._variance_at(now), self.references is not None
+        return Belief(self.general, variance, offset, offset_variance, windfall, is_new)
 
     def meetings_at(self, now: float) -> Meetings:
         return meetings.aged(self.opponents, int(now // _DAY - self.at // _DAY))
 
     def learn(self, kit: str, lesson: "Lesson", now: float) -> None:
         """Adds a lesson to today's skill, which other matches may have changed since the claim."""
+        if self.references is None and self.is_new:
+            self.references = []
         offset, variance = self.offsets.get(kit) or (lesson.before.offset, OFFSET_VARIANCE)
         variance = variance * lesson.offset_kept + _OFFSET_GROWTH_PER_MATCH
         self.offsets[kit] = (
@@ -94,8 +100,24 @@ class Skill(msgspec.Struct, array_like=True, gc=False):
         )
         count = meetings.without_match if lesson.is_reversal else meetings.with_match
         self.opponents = count(self.meetings_at(now), lesson.opponents)
-        self.windfalls = lesson.windfall.added_to(self.windfalls, kit)
+        if self.windfalls or lesson.windfall.gained:
+            self.windfalls = lesson.windfall.added_to(self.windfalls, kit)
         self.at = max(self.at, float(int(now)))
+        if self.references is not None:
+            met = set(map(meetings.tag_of, lesson.references))
+            tags = set(self.references) - met if lesson.is_reversal else {*self.references, *met}
+            self.references = sorted(tags)[: windfalls.REFERENCES]
+            if self.is_waiting and len(tags) >= windfalls.REFERENCES:
+                self.references = None
+
+    @property
+    def is_new(self) -> bool:
+        return self.references is not None or self.variance > windfalls.NEW_VARIANCE
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether only a lack of references keeps them new."""
+        return self.references is not None and self.variance <= windfalls.NEW_VARIANCE
 
     def _variance_at(self, now: float) -> float:
         idle = max(0.0, now - self.at) if self.at else 0.0
@@ -111,13 +133,17 @@ class Lesson(NamedTuple):
     general_kept: float
     offset_kept: float
     opponents: Sequence[str] = ()
-    windfall: Windfall = Windfall()
+    references: Sequence[str] = ()
+    """The known players among their opponents."""
+    windfall: Windfall = NO_WINDFALL
     is_reversal: bool = False
 
     def undone(self) -> "Lesson":
         kept = 1 / self.general_kept, 1 / self.offset_kept
-        means, windfall = (-self.general, -self.offset), self.windfall.undone()
-        return Lesson(self.before, *means, *kept, self.opponents, windfall, is_reversal=True)
+        means = -self.general, -self.offset
+        windfall = self.windfall.undone()
+        met = self.opponents, self.references
+        return Lesson(self.before, *means, *kept, *met, windfall, is_reversal=True)
 
 
 _decode = msgspec.json.Decoder(Skill).decode
@@ -178,28 +204,35 @@ def lessons(
 
 
 def lessons_by_player(
-    sides: Sequence[Mapping[str, Belief]], scores: Scores, rematches: Rematches, weight: float = 1.0
+    sides: Sequence[Mapping[str, Belief]],
+    scores: Scores,
+    rematches: Rematches,
+    weight: float = 1.0,
+    entries: Iterable[Entry] = (),
 ) -> Iterator[tuple[str, Lesson]]:
     """Each player's UUID with their lesson, which also names the opponents that it came from."""
     opponents: list[list[str]] = [[] for _ in sides]
     for one, other, _ in scores:
         opponents[one] += sides[other]
         opponents[other] += sides[one]
+    known = {player for side in sides for player in side if not windfalls.is_new(side[player])}
+    won = {it.player: Windfall(it.windfall, it.windfall_kept) for it in entries}
     taught = lessons([list(side.values()) for side in sides], scores, weight, rematches)
     for side, its_lessons, faced in zip(sides, taught, opponents, strict=True):
+        references = [it for it in faced if it in known]
         for player, lesson in zip(side, its_lessons, strict=True) if faced else ():
-            yield player, lesson._replace(opponents=faced)
+            # A known player remembers only known ones, or spare accounts could push a friend out.
+            met = references if player in known else faced
+            yield player, Lesson(*lesson[:5], met, references, won.get(player, NO_WINDFALL))
 
 
-def lessons_of(match: MatchRecord) -> Iterator[tuple[str, Lesson]]:
+def lessons_of(match: MatchRecord, entries: Iterable[Entry]) -> Iterator[tuple[str, Lesson]]:
     """What a closed match teaches, as each player's UUID with their lesson."""
     sides = sides_of(match)
     beliefs = [{each.player: each.skill for each in side if each.skill} for side in sides]
     if sum(map(len, beliefs)) == len(match.participants) and (scores := evidence(match, sides)):
         weight = _RESOLVED_WEIGHT if match.state == "resolved" else 1.0
-        windfalls = windfalls_of(match)
-        for player, lesson in lessons_by_player(beliefs, scores, match.rematches, weight):
-            yield player, lesson._replace(windfall=windfalls.get(player, lesson.windfall))
+        yield from lessons_by_player(beliefs, scores, match.rematches, weight, entries)
 
 
 def evidence(match: MatchRecord, sides: list[list[Participant]]) -> Scores:
@@ -233,11 +266,12 @@ def _with_margin(match: MatchRecord, one: int, other: int) -> float:
 
 
 def _compare(one: Sequence[Belief], other: Sequence[Belief]) -> tuple[float, float]:
-    """The first side's lead in mean skill, and the variance of that lead."""
+    """The first side's expected lead in this match, and the variance of that lead."""
     lead = variance = 0.0
     for sign, side in (1, one), (-1, other):
         for each in side:
-            lead += sign * (each.general + each.offset) / len(side)
+            rust = _UNPRACTISED * each.general_variance / GENERAL_VARIANCE
+            lead += sign * (each.general + each.offset - rust) / len(side)
             variance += (each.general_variance + each.offset_variance) / len(side) ** 2
     return lead, variance
 

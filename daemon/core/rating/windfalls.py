@@ -4,21 +4,26 @@ Accounts are free, so a bound for each opponent does not stop a ring of them. A 
 what they have won from new accounts, less what they have lost to them in the same kit. Once it
 reaches the limit, such wins pay nothing more. Rated matches against known players wear it away.
 
+An account is new until its skill is roughly known and it has played several different known
+players, who are its references. So a ring can play among itself for ever and stay new. A fresh
+server has no known players to begin with, and `Census` says how it gets them.
+
 A windfall is counted in K-factors, so that the rule means the same under any rating settings.
 """
 
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 from typing import NamedTuple
 
-from daemon.core.model.records import Participant
+from daemon.core.model.records import Belief, Participant
 
 LIMIT = 1.5
 """It is worth three even wins, so a fresh server's first matches are paid in full."""
 KEPT_PER_MATCH = 0.96
 """Honest play wears an undeserved rating away at about this rate too."""
-_NEW_VARIANCE = 135.0**2
+NEW_VARIANCE = 147.0**2
 """A skill is less certain than this until about four matches against different opponents."""
+REFERENCES = 5
+"""It takes a gang of this many known accounts to make its spare accounts known."""
 
 
 class Windfall(NamedTuple):
@@ -39,9 +44,28 @@ class Windfall(NamedTuple):
         return {key: round(value, 4) for key, value in after.items() if value >= 0.01}
 
 
-def is_new(side: Sequence[Participant]) -> bool:
-    variances = [each.skill.general_variance if each.skill else 0.0 for each in side]
-    return fmean(variances) > _NEW_VARIANCE
+NO_WINDFALL = Windfall()
+
+
+class Census(NamedTuple):
+    """A count of the server's accounts, or of a fair sample of them."""
+
+    known: int
+    new_today: int
+    """The new accounts that have played in the last 24 hours. Those that left are no crowd."""
+
+    def are_enough(self, references: int) -> bool:
+        """Fewer references do if they and today's new accounts number half of the known ones."""
+        return 2 * (self.new_today + references) >= self.known
+
+
+def is_new(belief: Belief) -> bool:
+    return belief.lacks_references or belief.general_variance > NEW_VARIANCE
+
+
+def is_side_new(side: Sequence[Participant]) -> bool:
+    """A team is new if half of it is, so that one known friend cannot escort a ring."""
+    return 2 * sum([is_new(each.skill) for each in side if each.skill]) >= len(side)
 
 
 def of_match(player: Participant, from_new: float, known_weight: float) -> Windfall:

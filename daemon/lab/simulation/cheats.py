@@ -5,7 +5,7 @@ accounts always meet each other, and the season is ending, so no honest match we
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle, islice, permutations
+from itertools import cycle, islice, product
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -17,6 +17,8 @@ from daemon.lab.simulation.crowd import PATIENCE_SECONDS
 from daemon.lab.simulation.town import Town
 
 _STAGED_MATCHES = 24
+_GROOMING_WINS = 7
+_LAUNDERED_WINS = 6
 _DAY = 86400
 _START_SECONDS = 10
 """Enough for a match that was found at the last moment to start."""
@@ -83,6 +85,14 @@ def _protege(gang: Gang) -> Iterator[StagedMatch]:
     yield from [StagedMatch(gang.cheat, gang.champion, "next")] * _STAGED_MATCHES
 
 
+def _laundered_protege(gang: Gang) -> Iterator[StagedMatch]:
+    """After each such win, both play every spare account, to be strangers again."""
+    for _ in range(_LAUNDERED_WINS):
+        yield StagedMatch(gang.cheat, gang.champion)
+        for player, spare in product((gang.cheat, gang.champion), gang.spares):
+            yield StagedMatch(player, spare, "unrated")
+
+
 def _ring(gang: Gang) -> Iterator[StagedMatch]:
     """Beats several spare accounts in turn."""
     for spare in islice(cycle(gang.spares), _STAGED_MATCHES):
@@ -96,9 +106,18 @@ def _daily_ring(gang: Gang) -> Iterator[StagedMatch]:
 
 def _groomed_ring(gang: Gang) -> Iterator[StagedMatch]:
     """The spare accounts first swap unrated wins with each other, so as to pass for known ones."""
-    for winner, loser in permutations(gang.spares, 2):
-        yield StagedMatch(winner, loser, "unrated")
+    spares = list(gang.spares)
+    for step in range(1, min(len(spares), 1 + _GROOMING_WINS)):
+        for winner, loser in zip(spares, spares[step:] + spares[:step], strict=True):
+            yield StagedMatch(winner, loser, "unrated")
     yield from _ring(gang)
+
+
+def _sponsored_ring(gang: Gang) -> Iterator[StagedMatch]:
+    """Two real friends first lose to each spare account, which makes it look known and strong."""
+    for sponsor, spare in product((gang.friend, gang.champion), gang.spares):
+        yield StagedMatch(spare, sponsor, "unrated")
+    yield from _groomed_ring(gang)
 
 
 class Strategy(NamedTuple):
@@ -113,12 +132,15 @@ STRATEGIES = {
     "trader": Strategy(_trader),
     "drawer": Strategy(_drawer),
     "protege": Strategy(_protege),
+    "laundered-protege": Strategy(_laundered_protege, spares=8),
     "ring-of-3": Strategy(_ring, spares=3),
     "ring-of-8": Strategy(_ring, spares=8),
     "ring-of-20": Strategy(_ring, spares=20),
     "daily-ring-of-8": Strategy(_daily_ring, spares=8),
     "groomed-ring-of-3": Strategy(_groomed_ring, spares=3),
     "groomed-ring-of-8": Strategy(_groomed_ring, spares=8),
+    "groomed-ring-of-20": Strategy(_groomed_ring, spares=20),
+    "sponsored-ring-of-8": Strategy(_sponsored_ring, spares=8),
 }
 
 
@@ -149,6 +171,8 @@ def farm(network: Network, town: Town, strategy: Strategy, rng: Random) -> float
             if change.player == gang.cheat.id and change.after is not None:
                 gains.append(change.after - (change.before or 0.0))
 
+    # Each gang is a trial of its own, and not a part of one ring with the day's other gangs.
+    network.now += _DAY
     network.on_event.append(note_gain)
     accounts = [gang.cheat, gang.friend, gang.champion, *spares]
     for number, account in enumerate(accounts):

@@ -55,7 +55,7 @@ async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlemen
     learnt = await learn(
         db,
         packed,
-        [(closed.get(key), match) for key, match in closing.items()],
+        [(closed.get(op.match.id), op) for op in ops if op.match.id in closing],
         lambda player, match: match.id in closed and hindsight.was_reset(player, match.claimed_at),
     )
     skills = dict(zip(closing, learnt, strict=True))
