@@ -126,7 +126,7 @@ def document(value: object) -> str:
 decode_detail = msgspec.json.Decoder(dict[str, str]).decode
 
 
-def _without_nul(text: str) -> str:
+def without_nul(text: str) -> str:
     """Replaces NUL characters in JSON, which PostgreSQL refuses. It skips escaped backslashes."""
     if "\\u0000" not in text:
         return text
@@ -136,7 +136,7 @@ def _without_nul(text: str) -> str:
 def bind(parameter: Parameter) -> object:
     # One value that a database refuses would fail its batch on every retry.
     if isinstance(parameter, list):
-        return _without_nul(document(parameter))
+        return without_nul(document(parameter))
     if isinstance(parameter, str):
         return parameter.replace("\0", "\ufffd").encode(errors="replace").decode()
     if type(parameter) is int:

@@ -5,7 +5,7 @@ The boards' counts and other columns that only speed up reads are left out, and 
 
 import math
 from collections.abc import AsyncIterator, Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from itertools import count as counting
 from itertools import groupby, islice, product, starmap
 from operator import attrgetter
@@ -28,12 +28,13 @@ from daemon.store.ops.paging import CHUNK, scan
 from daemon.store.ops.players import PlayerRow
 from daemon.store.ops.seasons import SeasonRow
 from daemon.store.progress import Progress
-from daemon.store.tables import Row, Table
-from daemon.store.transaction import Transaction, document
+from daemon.store.tables import Row, Table, kinds_of
+from daemon.store.transaction import Transaction, document, without_nul
 from daemon.store.transfer.problems import reading
 
 VERSION = migrations.latest()
 MAX_LINE = 2**20
+BAD_LINE = (ValueError, RecursionError)
 _NO_COUNTS = dict.fromkeys(COUNTS, 0)
 """A count that a line leaves out is 0."""
 ARCHIVED = {table.name: table for table in TABLES if table.archived}
@@ -51,6 +52,15 @@ def _line_type(table: Table[Any]) -> type[msgspec.Struct]:
 
 
 _LINES = {name: _line_type(table) for name, table in ARCHIVED.items()}
+_NUMBERS = {
+    name: [
+        field
+        for field, kind in zip(line.__struct_fields__, kinds_of(line), strict=True)
+        if kind in ("BIGINT", "FLOAT")
+    ]
+    for name, line in _LINES.items()
+}
+_decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 
 Archived = tuple[Table[Any], Any]
 """This pairs a table with one of its rows."""
@@ -105,13 +115,14 @@ def format_of(path: Path) -> int:
     """Returns the store format that the archive was written from."""
     with closing(_objects(path)) as objects:
         for number, heading in objects:
-            with at_line(path, number):
-                version = heading.get("kitqueue_archive")
-                if not isinstance(version, int | float) or version < 1:
-                    raise ValueError("this is not the start of a file from `kitqueue export`")
-                if version > VERSION:
-                    raise ValueError("this archive is from a newer kitqueue; upgrade to import it")
+            version = heading.get("kitqueue_archive")
+            if not isinstance(version, int | float) or version < 1:
+                cause = "this is not the start of a file from `kitqueue export`"
+            elif version > VERSION:
+                cause = "this archive is from a newer kitqueue; upgrade to import it"
+            else:
                 return int(version)
+            raise line_error(path, number, ValueError(cause))
     raise KitqueueError(f"{path} is not whole: it has 0 rows and no end line.")
 
 
@@ -119,9 +130,11 @@ def read_archive(path: Path) -> Iterator[Archived]:
     """Yields the rows of an archive of today's format. Raises at the first bad line."""
     derive = _Derivation()
     for number, line in row_lines(path):
-        with at_line(path, number):
+        try:
             table, row = _row(line)
             derive.fill(row)
+        except BAD_LINE as error:
+            raise line_error(path, number, error) from None
         yield table, row
 
 
@@ -143,24 +156,22 @@ def _objects(path: Path) -> Generator[tuple[int, dict[str, Any]], None, None]:
     # A bad byte then fails as its line is parsed, and not as the block around it is read.
     with reading(path), _open(path, "surrogateescape") as file:
         for number in counting(1):
-            with at_line(path, number):
+            try:
                 if not (text := file.readline(MAX_LINE)):
                     return
                 if not (text := text.strip("\ufeff\x1a \t\n")):
                     continue
-                line = msgspec.json.decode(text, type=dict[str, Any])
+                line = _decode_object(without_nul(text))
+            except BAD_LINE as error:
+                raise line_error(path, number, error) from None
             yield number, line
 
 
-@contextmanager
-def at_line(path: Path, number: int) -> Iterator[None]:
+def line_error(path: Path, number: int, error: Exception) -> KitqueueError:
     """Reports a bad value with its place in the archive."""
-    try:
-        yield
-    except UnicodeError:
-        raise not_utf8(str(path), number) from None
-    except (ValueError, RecursionError) as error:
-        raise KitqueueError(printable(f"{path}, line {number}: {error}.")) from None
+    if isinstance(error, UnicodeError):
+        return not_utf8(str(path), number)
+    return KitqueueError(printable(f"{path}, line {number}: {error}."))
 
 
 def _row(line: dict[str, Any]) -> Archived:
@@ -170,10 +181,11 @@ def _row(line: dict[str, Any]) -> Archived:
     cells = msgspec.structs.asdict(
         msgspec.convert(_NO_COUNTS | line, _LINES[table.name], strict=False)
     )
-    for field, value in cells.items():
-        if field in table.documents and value is not None:
-            cells[field] = document(value)
-        elif isinstance(value, int | float) and not abs(value) < 2**53:
+    for field in table.documents:
+        if cells[field] is not None:
+            cells[field] = document(cells[field])
+    for field in _NUMBERS[table.name]:
+        if not abs(cells[field] or 0) < 2**53:
             raise ValueError(f"{field} is too large")
     return table, table.row(**cells)
 

@@ -14,6 +14,7 @@ from daemon.store.errors import NoDatabaseError
 from daemon.store.ops import boards
 from daemon.store.ops.boards import RATINGS
 from daemon.store.ops.ladders import LADDERS
+from daemon.store.ops.matches import MATCHES
 from daemon.store.ops.seasons import SEASONS
 from daemon.store.ops.verify import verify
 from daemon.store.progress import Progress, no_progress
@@ -41,7 +42,7 @@ async def restore(
             async with snapshots.in_latest_format(str(loaded)) as source:
                 await _export(source, current, progress)
             return await restore(url, current, progress, dry_run=dry_run)
-    rows = Counter(table.name for table, _ in archive.read_archive(path))
+    rows = Counter(str(line["table"]) for _, line in archive.row_lines(path))
     with suppress(NoDatabaseError):
         async with connected(url, "read") as database:
             if await database.read(partial(archive.holds_exactly, path=path, progress=progress)):
@@ -100,14 +101,19 @@ async def _require_empty(db: Transaction, where: str) -> None:
 async def _load(db: Transaction, path: Path, total: int, progress: Progress) -> None:
     await db.execute("DELETE FROM seasons")
     await db.execute("DELETE FROM ladders")
-    done = 0
-    for table, rows in archive.in_chunks(archive.read_archive(path)):
-        progress("Importing", done, total)
-        done += len(rows)
-        if await db.execute(f"{table.insert} ON CONFLICT DO NOTHING", rows) < len(rows):
-            raise KitqueueError(f"{path} has a row of {table.name} twice. Nothing was imported.")
-        if table is RATINGS:
-            await boards.recount(db, [(row.season, row.kit, None, row.place) for row in rows])
+    done, db.is_bulk = 0, True
+    moves: list[boards.Move] = []
+    async with db.indexing_last(RATINGS), db.indexing_last(MATCHES):
+        for table, rows in archive.in_chunks(archive.read_archive(path)):
+            progress("Importing", done, total)
+            done += len(rows)
+            if await db.execute(f"{table.insert} ON CONFLICT DO NOTHING", rows) < len(rows):
+                raise KitqueueError(
+                    f"{path} has a row of {table.name} twice. Nothing was imported."
+                )
+            if table is RATINGS:
+                moves += ((row.season, row.kit, None, row.place) for row in rows)
+    await boards.recount(db, moves)
 
 
 async def _load_checked(db: Transaction, path: Path, total: int, progress: Progress) -> None:

@@ -72,8 +72,10 @@ def load_archive(path: Path, target: Path) -> None:
         layouts = _layouts(connection)
         connection.execute("BEGIN")
         for number, line in archive.row_lines(path):
-            with archive.at_line(path, number):
+            try:
                 _insert_line(connection, layouts, line)
+            except archive.BAD_LINE as error:
+                raise archive.line_error(path, number, error) from None
         connection.commit()
 
 

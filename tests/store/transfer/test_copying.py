@@ -82,6 +82,9 @@ async def test_a_copy_refuses_a_running_daemon_and_a_used_target(network, url, t
         (lambda lines: ['{"kitqueue_archive": 99}', *lines[1:]], "newer kitqueue"),
         (lambda lines: [x.replace('"coins":35', '"coins":9') for x in lines], "balance differs"),
         (lambda lines: [x.replace('"terms"', '"t"') for x in lines], "missing required field"),
+        (lambda lines: [x.replace('"coins":35', '"coins":1e16') for x in lines], "line .*coins"),
+        (lambda lines: [x.replace('"start":1000.0', '"start":"nan"') for x in lines], "too large"),
+        (lambda lines: [x.replace('"players"', '["x"]', 1) for x in lines], "there is no table"),
         (lambda lines: [x.replace(',"wins":2', "") for x in lines], "rating differs"),
     ],
 )
