@@ -148,9 +148,10 @@ async def write_csv(db: Transaction, file: BinaryIO, season: int | None) -> int:
     line = ",".join(["%s"] * (4 + len(_EXPORTED))) + "\r\n"
     file.write((line % ("uuid", "name", "kit", "rating", *_EXPORTED)).encode())
     written, after = 0, ("", "")
+    # With `season + 0 = $3` PostgreSQL expects few rows, and sorts all the rest for each page.
     page = f"""SELECT player, coalesce(name, ''), kit, rating, {", ".join(_EXPORTED)}
         FROM ratings LEFT JOIN players USING (player)
-        WHERE (player, kit) > ($1, $2) AND season + 0 = $3 AND kit <> ''
+        WHERE (player, kit) > ($1, $2) AND CASE WHEN season = $3 THEN kit END <> ''
         ORDER BY player, kit LIMIT {CHUNK}"""
     cell = lru_cache(CHUNK)(as_cell)
     while rows := await db.rows(_ExportedRow, page, *after, season or current):
