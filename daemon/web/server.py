@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import errno
 import logging
+import sys
 from collections.abc import AsyncIterator, Iterator
 from functools import partial
 from typing import cast
@@ -32,6 +33,10 @@ MAX_CONNECTIONS = 512
 IDLE_SECONDS = 75
 SHUTDOWN_SECONDS = 2
 MAX_ACTOR = 64
+_ACCEPTED_A_TURN = MAX_CONNECTIONS if sys.platform == "win32" else 4
+"""A turn of the loop lets in this many visitors, so that game servers get theirs in between.
+
+Windows lets in one a turn whatever this says, and cannot lengthen its queue afterwards."""
 
 
 def _without_request_text(record: logging.LogRecord) -> bool:
@@ -123,7 +128,8 @@ async def _listen(server: web.Server, settings: Settings) -> asyncio.Server:
 
     host, port = settings.config.http.host, settings.config.http.port
     try:
-        return await asyncio.get_running_loop().create_server(accept, host, port)
+        loop = asyncio.get_running_loop()
+        listener = await loop.create_server(accept, host, port, backlog=_ACCEPTED_A_TURN)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise KitqueueError(
@@ -134,6 +140,11 @@ async def _listen(server: web.Server, settings: Settings) -> asyncio.Server:
             f"Cannot listen on {host} port {port}: {error.strerror or error}. "
             "Check http.host and http.port."
         ) from None
+    # asyncio has also taken that number for the length of the system's queue, which must be long.
+    for each in listener.sockets:
+        with each.dup() as same:
+            same.listen(MAX_CONNECTIONS)
+    return listener
 
 
 @contextlib.contextmanager

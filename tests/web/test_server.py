@@ -1,6 +1,10 @@
 import asyncio
+import contextlib
 import re
+import select
 import socket
+import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -97,6 +101,22 @@ async def test_a_silent_connection_is_closed(tmp_path, monkeypatch, limit, value
         assert await asyncio.wait_for(silent[0][0].read(), PATIENCE) == b""
         for _, writer in silent:
             writer.close()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets in one visitor a turn.")
+async def test_a_burst_of_visitors_waits_in_line_and_is_answered_a_few_a_turn(tmp_path):
+    async with Site(tmp_path).standing_by() as site:
+        address = "127.0.0.1", int(site.url.rpartition(":")[2])
+        with contextlib.ExitStack() as stack:
+            # The loop gets no turn meanwhile, so all must fit in the system's queue.
+            visits = [stack.enter_context(socket.create_connection(address, 5)) for _ in range(120)]
+            for visit in visits:
+                visit.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+            answered = [0]
+            while answered[-1] < len(visits):
+                await asyncio.sleep(0)
+                answered.append(len(select.select(visits, [], [], 0)[0]))
+    assert max(later - earlier for earlier, later in pairwise(answered)) <= 10
 
 
 async def test_a_port_in_use_gets_a_sentence(tmp_path):
