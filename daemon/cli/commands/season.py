@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from daemon.core.model.records import Award
 
 POLL_SECONDS = 0.25
-_AWARDS_PER_PAGE = 200
+_AWARDS_PER_PAGE = 10_000
+"""The daemon works all the winners out again for each page."""
 _AWARDS_SHOWN = 1000
 """The daemon goes through every winner for each page, so a table of thousands would be slow."""
 
@@ -84,8 +85,9 @@ def _awards(remote: "Remote", most: float) -> "tuple[list[Award], int]":
     from daemon.web.views import Page
 
     awards: list[Award] = []
+    limit = min(most, _AWARDS_PER_PAGE)
     while True:
-        page = remote.get(Page[Award], "rewards", limit=_AWARDS_PER_PAGE, offset=len(awards))
+        page = remote.get(Page[Award], "rewards", limit=limit, offset=len(awards))
         awards += page.items
         if not page.next_offset or len(awards) >= most:
             return awards, page.total or len(awards)

@@ -15,6 +15,9 @@ from daemon.store.reads import MAX_PAGE
 from daemon.store.tables import ALL_KITS
 from daemon.store.transaction import Transaction
 
+_FIRST_PAGE = 50
+"""Most prizes have few winners, so the pages begin small and then double."""
+
 
 async def _winners(
     db: Transaction, season: int, rules: SeasonRules, prizes: Sequence[Prize]
@@ -27,12 +30,13 @@ async def _winners(
         judge, offset = Judge(season, name, prize, rules.placement_matches), 0
         is_contested = await _has_anyone_come(db, season, prize.kit)
         while not judge.is_done:
-            page = await read_leaderboard(db, ReadLeaderboard(season, prize.kit, offset, MAX_PAGE))
+            size = min(offset + _FIRST_PAGE, MAX_PAGE)
+            page = await read_leaderboard(db, ReadLeaderboard(season, prize.kit, offset, size))
             absent = await _never_came(db, page.rows) if is_contested else ()
             rows = (row for row in page.rows if row.player not in absent)
             if grants := tuple(filter(None, map(judge.judge, rows))):
                 yield prize, grants
-            offset += MAX_PAGE
+            offset += size
             if offset >= page.total:
                 break
 
