@@ -56,6 +56,15 @@ def test_an_import_says_what_it_assumed_and_left_behind(kitqueue, tmp_path):
     assert "sumo,1040," in kitqueue("export")
 
 
+def test_an_import_does_not_start_a_second_database_after_a_slip(kitqueue, tmp_path):
+    (tmp_path / "in.csv").write_text(f"uuid,kit,rating\n{ANN},sumo,1200\n")
+    kitqueue("import in.csv")
+    (tmp_path / "old" / "config.yml").write_text("store: {url: data/kitqeue.db}\n")
+    with pytest.raises(KitqueueError, match=r"data/kitqueue\.db"):
+        kitqueue("import in.csv")
+    assert not (tmp_path / "old" / "data" / "kitqeue.db").exists()
+
+
 def test_played_matches_are_audited_and_backtested(kitqueue, tmp_path):
     now = time.time() - 1000
     with SyncStore(tmp_path / "old" / "data" / "kitqueue.db") as store:

@@ -74,13 +74,14 @@ def import_(
 
     from daemon.cli.screens import data
     from daemon.config import load_settings
-    from daemon.store import store_url
+    from daemon.store import refuse_stray_url, store_url
     from daemon.store.transfer import archive, copying, importing, kit_map
 
     settings = load_settings(config)
     url, pairs = store_url(settings), _kit_pairs(kit or [])
     choices = kit_map.Choices(pairs, skip_unknown, offset, overwrite, dry_run, start)
     if not archive.is_archive(source):
+        refuse_stray_url(settings)
         with data.progress_bar() as bar, _without_collector():
             imported = asyncio.run(importing.import_ratings(url, source, settings, choices, bar))
         show(imported, as_json, data.imported)
