@@ -74,6 +74,8 @@ class ReadMatches(Op[tuple[MatchRecord, ...]], frozen=True):
     kit: str | None = None
     player: str | None = None
     server: str | None = None
+    latest_only: bool = False
+    """This gives up after many matches, as a search by server does, since no index has the kit."""
 
 
 class ReadRecentMatches(Op[tuple[MatchRecord, ...]], frozen=True):

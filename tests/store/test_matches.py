@@ -234,3 +234,12 @@ async def test_a_teammate_is_no_opponent_for_the_limit_on_wins(db):
         await db.do(replace(match, match=record, entries=entries))
     await db.do(win(claim("duel"), at=99.0))
     assert await counted_wins(db, ANN) == 5
+
+
+async def test_a_search_for_a_rare_kit_gives_up_only_if_asked_to(db, monkeypatch):
+    monkeypatch.setattr("daemon.store.ops.matches.MAX_SEARCHED", 2)
+    kits = ["boxing", "sumo", "sumo", "boxing", "sumo"]
+    await db.all(*(win(claim(f"m{n}", kit=kit), at=60.0 + n) for n, kit in enumerate(kits)))
+    for latest_only, ids in (False, ["m3", "m0"]), (True, ["m3"]):
+        found = await db.query(ReadMatches(0, 9, "boxing", latest_only=latest_only))
+        assert [match.id for match in found] == ids

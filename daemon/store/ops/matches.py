@@ -111,7 +111,8 @@ async def read_matches(db: Transaction, op: ReadMatches) -> tuple[MatchRecord, .
         order = "at DESC, found DESC"
     else:
         found, order = "matches WHERE closed_at >= $5", "closed_at DESC, id DESC"
-    since = await survey_start(db, 0.0, MAX_SEARCHED) if op.server and not op.player else 0.0
+    is_bounded = (op.server or op.latest_only) and not op.player
+    since = await survey_start(db, 0.0, MAX_SEARCHED) if is_bounded else 0.0
     rows = await db.rows(
         tuple[str],
         f"""SELECT record FROM {found} AND state <> 'cancelled' AND kit = coalesce($1, kit)

@@ -112,7 +112,7 @@ async def _whole_trends(call: Call) -> Trends:
 async def get_fairness(call: Call, args: TrendQuery) -> Fairness:
     """How even the latest 1,000 matches were by hidden skill, and how often the favourite won."""
     kit = args.kit and _configured_kit(call, args.kit)
-    return fairness(await call.daemon.read(ReadMatches(0, MAX_PAGE, kit)))
+    return fairness(await call.daemon.read(ReadMatches(0, MAX_PAGE, kit, latest_only=bool(kit))))
 
 
 @routes.get("/api/v1/matches", Privilege.READ)
