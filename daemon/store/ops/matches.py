@@ -115,7 +115,8 @@ async def read_matches(db: Transaction, op: ReadMatches) -> tuple[MatchRecord, .
     since = await survey_start(db, 0.0, MAX_SEARCHED) if is_bounded else 0.0
     rows = await db.rows(
         tuple[str],
-        f"""SELECT record FROM {found} AND state <> 'cancelled' AND kit = coalesce($1, kit)
+        f"""SELECT record FROM {found} AND state <> 'cancelled'
+            AND (CAST($1 AS TEXT) IS NULL OR kit = $1)
             AND (CAST($2 AS TEXT) IS NULL OR replace(record, $2, '') <> record)
         ORDER BY {order} LIMIT $3 OFFSET $4""",
         *(op.kit, op.server and f'"server":{document(op.server)}', *window(op), op.player or since),
