@@ -1,7 +1,9 @@
 """The commands that open the store themselves."""
 
 import json
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 from typer.testing import CliRunner
@@ -63,6 +65,16 @@ def test_an_import_does_not_start_a_second_database_after_a_slip(kitqueue, tmp_p
     with pytest.raises(KitqueueError, match=r"data/kitqueue\.db"):
         kitqueue("import in.csv")
     assert not (tmp_path / "old" / "data" / "kitqeue.db").exists()
+
+
+@pytest.mark.parametrize("line", ["export out.csv", "export out.jsonl", "store copy out.db"])
+def test_a_missing_table_is_named(kitqueue, tmp_path, line):
+    SyncStore(path := tmp_path / "old" / "data" / "kitqueue.db").close()
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("DROP TABLE players")
+    with pytest.raises(KitqueueError, match="The table players does not match"):
+        kitqueue(line)
+    assert not list(tmp_path.glob("out.*"))
 
 
 def test_played_matches_are_audited_and_backtested(kitqueue, tmp_path):

@@ -19,7 +19,9 @@ from daemon.store.drivers import connected, is_postgres
 from daemon.store.drivers.base import Database
 from daemon.store.drivers.sqlite_file import back_up, open_file, reporting, transact
 from daemon.store.files import replacing
+from daemon.store.ops import TABLES
 from daemon.store.ops.paging import scan
+from daemon.store.ops.verify import require_tables
 from daemon.store.progress import Progress, no_progress
 from daemon.store.tables import Row, Table
 from daemon.store.transaction import Transaction, document
@@ -56,6 +58,7 @@ async def in_latest_format(url: str) -> AsyncIterator[Database]:
     """Opens the database to be read or, if its format is older, an upgraded copy of it."""
     async with connected(url, "copy") as source:
         if source.format == migrations.latest():
+            await source.read(partial(require_tables, tables=TABLES))
             yield source
             return
     with TemporaryDirectory() as scratch:
