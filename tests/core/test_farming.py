@@ -240,6 +240,15 @@ def test_spare_accounts_do_not_make_two_friends_strangers_again():
     assert net.events_of(MatchClosed)[-1].match.rematches == ((0, 1, 0.5),)
 
 
+def test_a_reference_outlasts_the_erasing_of_who_gave_it():
+    net, regulars = established_network()
+    bob = net.join("Bob")
+    take_turns(net, bob, regulars[:4])
+    regulars[0].quit()
+    assert net.admin(api.Erase(regulars[0].name)).outcome == "done"
+    assert take_turns(net, bob, regulars[4:5]) == [True]
+
+
 def test_a_voided_match_is_no_reference():
     net, regulars = established_network()
     bob = net.join("Bob")
