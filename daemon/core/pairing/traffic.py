@@ -16,9 +16,9 @@ MOST_REMEMBERED = 500
 """With this many joiners, nearly every radius is at its tightest already."""
 
 # These are points on Elo's scale, chosen by simulation: see docs/lab.md.
-TIGHTEST = 40
+TIGHTEST = 45
 """Closer pairs than this are hardly more even, as nobody's strength is known so well."""
-SHARED_WIDTH = 420
+SHARED_WIDTH = 320
 """A starting radius is `TIGHTEST`, plus this divided among the ticket and those near it."""
 NEAR = 300
 GROWTH, GROWTH_SECONDS = 5, 5

@@ -48,8 +48,8 @@ def test_a_busy_queue_waits_for_someone_closer():
 
 def test_a_busy_queue_is_not_choosy_for_a_champion_who_has_no_equal():
     queue = after_a_rush()
-    queue.join("A")
-    queue.join("B", rating=1450)
+    queue.join("A", rating=1050)
+    queue.join("B", rating=1410)
     assert queue.run(2) == [(2, "A B")]
 
 
