@@ -83,18 +83,27 @@ async def follow(db: Transaction, season: int, earlier: SeasonRules, rules: Seas
     """
     is_first = knows_queues(rules) != knows_queues(earlier)
     unhides = is_first or earlier.inactive_days != rules.inactive_days
-    relists = unhides or earlier.placement_matches != rules.placement_matches
-    if not relists and _formula(earlier) == _formula(rules):
+    fewer, more = sorted((earlier.placement_matches, rules.placement_matches))
+    is_new_formula = _formula(earlier) != _formula(rules)
+    affected = {
+        "TRUE": is_first,
+        "hidden": unhides,
+        f"NOT seeded AND rated_matches >= {fewer:d} AND rated_matches < {more:d}": fewer < more,
+        "kit = ''": is_new_formula,
+    }
+    if not (tests := " OR ".join(test for test, applies in affected.items() if applies)):
         return
-    # One who was carried over only in queues that did not count has no global row yet.
-    await db.execute(
-        f"""INSERT INTO ratings (player, kit, season, entries, {", ".join(COUNTS)})
-        SELECT player, '', season, 0, {", ".join("0" for _ in COUNTS)} FROM ratings
-        WHERE season + 0 = $1 GROUP BY player, season HAVING min(kit) <> ''""",
-        season,
-    )
-    boards_changed = "TRUE" if relists else "kit = ''"
-    async for rows in scan(db, RATINGS, f"season + 0 = {season:d} AND {boards_changed}"):
+    if is_first or is_new_formula:
+        # One who was carried over only in queues that did not count has no global row yet.
+        await db.execute(
+            f"""INSERT INTO ratings (player, kit, season, entries, {", ".join(COUNTS)})
+            SELECT player, '', season, 0, {", ".join("0" for _ in COUNTS)} FROM ratings
+            WHERE season + 0 = $1 GROUP BY player, season HAVING min(kit) <> ''""",
+            season,
+        )
+    # The CASE keeps PostgreSQL from expecting few rows, and sorting all the rest for each chunk.
+    where = f"CASE WHEN season = {season:d} AND ({tests}) THEN 1 END IS NOT NULL"
+    async for rows in scan(db, RATINGS, where):
         stored = [replace(row) for row in rows]
         await _sum_up(db, season, rules, [row for row in rows if row.kit == ALL_KITS])
         for row in rows:
