@@ -31,6 +31,8 @@ _TURNS_SECONDS = 2 * SLICE_SECONDS
 LATE_SECONDS = 0.1
 _PAUSE_BETWEEN_TICKS = 0.1
 _SLICES_PER_DRAW_WHEN_BUSY = 4
+_SECONDS_PER_DRAW_WHEN_BEHIND = 2
+"""An action bar stays on the screen this long before it begins to fade."""
 _FINISHED = object()
 _AWAITED = frozenset({m.Command, m.MenuClick, m.Complete})
 """A player is waiting for the reply to these, so it is sent without delay."""
@@ -60,7 +62,7 @@ class Driver:
         self.next_tick = float(math.ceil(clock.now()))
         self._now = clock.now()
         self._drawing: Iterator[object] | None = None
-        self._drawn_for = 0.0
+        self._drawn_at = self._drawn_for = 0.0
         self._slices_since_drawing = 0
         self._finishing = False
         self._sending = SendBuffer(gateway.deliver, stopwatch)
@@ -179,10 +181,11 @@ class Driver:
         self.next_tick = float(math.floor(ended + _PAUSE_BETWEEN_TICKS) + 1)
         if self.next_tick > now + 1:
             self._note_late(self.next_tick - now - 1)
-        if self._drawing is None:
-            self._drawing, self._drawn_for = self._core.draw(now), 0.0
+        is_too_soon = self._pace.is_behind and now < self._drawn_at + _SECONDS_PER_DRAW_WHEN_BEHIND
+        if self._drawing is None and not is_too_soon:
+            self._drawing, self._drawn_at, self._drawn_for = self._core.draw(now), now, 0.0
         else:
-            # The unfinished draw goes on. Starting over would starve the same players each time.
+            # An unfinished draw goes on. Starting over would starve the same players each time.
             self._counters.skipped_draws += 1
 
     def _draw_if_there_is_time(self) -> None:

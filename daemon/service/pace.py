@@ -22,6 +22,7 @@ _SLOWEST_STORE = 1000
 class Pace:
     def __init__(self) -> None:
         self._ceiling = self._allowed = float(LOWEST_CEILING)
+        self.is_behind = False
         self._found = self._asked = 0
         """Both count from the last tick. Requests unanswered then count as asked again."""
 
@@ -33,6 +34,7 @@ class Pace:
         """Returns the most matches to find, given the input's wait and the unanswered requests."""
         answered = self._asked - unanswered
         lag = max(input_seconds, unanswered / max(answered, _SLOWEST_STORE))
+        self.is_behind = lag > _USUAL_LAG_SECONDS
         self._ceiling = max(LOWEST_CEILING, self._found * _GROWTH, self._ceiling * _DECAY)
         self._found, self._asked = 0, unanswered
         share = min(1.0, (_WORST_LAG_SECONDS - lag) / (_WORST_LAG_SECONDS - _USUAL_LAG_SECONDS))
