@@ -95,6 +95,7 @@ def _exposure(settings: Settings) -> Iterator[Finding]:
 
 def _store(settings: Settings) -> Iterator[Finding]:
     from daemon.store import refuse_stray_url, store_url
+    from daemon.store.errors import NoDatabaseError
 
     url = store_url(settings)
     if is_file := "://" not in url:
@@ -105,6 +106,9 @@ def _store(settings: Settings) -> Iterator[Finding]:
             yield Finding("store", "ok", f"{url} will be made when the daemon starts.")
             return
         problems = asyncio.run(_verify(url))
+    except NoDatabaseError:
+        yield Finding("store", "ok", "It is empty, and will be set up when the daemon starts.")
+        return
     except KitqueueError as error:
         problems = (str(error),)
     findings = [Finding("store", "fail", each) for each in problems[:MAX_STORE_PROBLEMS]]

@@ -138,3 +138,16 @@ def test_a_restored_backup_knows_the_reward_commands_that_ran_since(kitqueue, tm
     kitqueue("store copy restored.db --from night.db")
     with SyncStore(tmp_path / "restored.db") as store:
         assert commands_for(store, "another") == ()
+
+
+def test_a_backup_is_restored_though_the_present_database_is_damaged(kitqueue, tmp_path):
+    with SyncStore(tmp_path / "old/data/kitqueue.db") as store:
+        store.boot(1.0)
+    kitqueue("backup night.db")
+    with SyncStore(tmp_path / "old/data/kitqueue.db") as store:
+        store.write(lambda db: db.execute("DROP TABLE rewards"))
+    words = "store copy restored.db --from night.db --config old/config.yml"
+    result = CliRunner().invoke(build_app(), words, catch_exceptions=False)
+    assert (result.exit_code, "start every server that runs rewards" in result.stderr) == (0, True)
+    with SyncStore(tmp_path / "restored.db") as store:
+        assert store.verify() == ()

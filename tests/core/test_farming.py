@@ -231,8 +231,11 @@ def test_a_newcomer_is_known_after_five_different_known_players_and_then_pays_in
     assert beat(net, ann, bob)[ann.id] > 10
 
 
-def test_spare_accounts_do_not_make_two_friends_strangers_again():
+@pytest.mark.parametrize("is_ann_new", [False, True])
+def test_spare_accounts_do_not_make_two_friends_strangers_again(is_ann_new):
     net, (ann, bob, *_) = established_network()
+    if is_ann_new:
+        beat(net, ann := net.join("Ann"), bob)
     for spare in crowd(net, 9, "Spare"):
         beat(net, ann, spare, kit="casual")
         beat(net, bob, spare, kit="casual")
@@ -308,3 +311,25 @@ def test_an_opponent_is_forgotten_through_others_or_with_time():
     assert weights == sorted(set(weights))
     assert weights[-1] == 1
     assert weight_after(["friend"] * 2, days=14) == 0.5
+
+
+def test_players_who_left_long_ago_keep_no_newcomer_new():
+    net, regulars = established_network()
+    net.now += 61 * 86400
+    net.restart()
+    newcomers = crowd(net, 8, "Newcomer")
+    mingle(net, newcomers, 7)
+    assert all(is_known(net, it) for it in [*newcomers, *regulars])
+
+
+def test_new_bedrock_players_do_not_fill_the_sample_of_a_large_server(monkeypatch):
+    monkeypatch.setattr("daemon.store.ops.skills._SAMPLE", 30)
+    net, _ = established_network()
+    monkeypatch.setattr(
+        "daemon.lab.network.player.player_id",
+        lambda name: f"00000000-0000-0000-0009-{int(name.removeprefix('Bedrock')):012x}",
+    )
+    ring = crowd(net, 30, "Bedrock")
+    mingle(net, ring, 5)
+    assert all(it.id.startswith("00000000") for it in ring)
+    assert not any(is_known(net, it) for it in ring)

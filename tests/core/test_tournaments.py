@@ -267,6 +267,17 @@ def test_the_owner_is_told_of_a_scheduled_tournament_that_was_skipped(downtime, 
     assert len(net.events_of(TournamentOpened)) == 1 - skipped
 
 
+@pytest.mark.parametrize(("hours_ago", "is_reload"), [(2, True), (72, False)])
+def test_a_new_entry_has_skipped_none_of_its_earlier_dates(hours_ago, is_reload):
+    first = datetime.fromtimestamp(EPOCH - 3600 * hours_ago, UTC).strftime("%Y-%m-%d %H:%M:%S")
+    weekly = {"schedule": [{"kit": "sumo", "at": first, "every-days": 7}]}
+    net = network() if is_reload else network(tournament=weekly)
+    for _ in range(2):
+        net.reload(config(KITS, tournament=weekly))
+        net.advance(5)
+    assert [it for it in net.events_of(Alert) if it.code == "tournament-skipped"] == []
+
+
 def test_only_a_host_may_host():
     net = network()
     ann = net.join("Ann")

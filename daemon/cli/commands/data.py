@@ -4,7 +4,7 @@ import codecs
 import gc
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -238,15 +238,36 @@ def copy(
     from daemon.cli.screens import data
     from daemon.config import load_settings
     from daemon.store import store_url
-    from daemon.store.transfer import copying, receipts
+    from daemon.store.transfer import copying
 
     with data.progress_bar() as bar:
         copied = asyncio.run(copying.copy(source or store_url(load_settings(config)), target, bar))
     show(copied, as_json, data.copied)
-    with suppress(KitqueueError):  # A restore must work when the present database does not.
-        present = source and store_url(load_settings(config))
-        if present and (kept := asyncio.run(receipts.carry_over(present, target))):
-            print(
-                f"Reward commands sent since then, which will not run again: {kept}.",
-                file=sys.stderr,
-            )
+    if source:
+        _carry_over_receipts(config, target)
+
+
+def _carry_over_receipts(config: Path | None, restored: str) -> None:
+    """A restore must work when the present database does not, so this only warns."""
+    import asyncio
+
+    from daemon.config import load_settings
+    from daemon.store import store_url
+    from daemon.store.errors import NoDatabaseError
+    from daemon.store.transfer import receipts
+
+    try:
+        kept = asyncio.run(receipts.carry_over(store_url(load_settings(config)), restored))
+    except NoDatabaseError:
+        return
+    except KitqueueError as error:
+        print(
+            f"The copy is whole, but cannot learn which reward commands were sent since. {error}\n"
+            "So that none runs twice, start every server that runs rewards before the daemon.",
+            file=sys.stderr,
+        )
+        return
+    if kept:
+        print(
+            f"Reward commands sent since then, which will not run again: {kept}.", file=sys.stderr
+        )

@@ -7,7 +7,7 @@ friend or spare account can teach the skill or pay into a rating.
 Each player remembers their last eight opponents, each with a count. A count fades as other
 opponents come between, so regulars of a small server still count for each other. The higher of two
 players' counts decides, so an account that meets nobody else is never a stranger again.
-Only known players fade a known player's counts.
+Only known players fade the count of a known opponent.
 """
 
 from collections.abc import Collection, Sequence
@@ -37,12 +37,18 @@ def aged(meetings: Meetings, days: int) -> Meetings:
     return [(tag, round(count * kept, 2)) for tag, count in meetings]
 
 
-def with_match(meetings: Meetings, opponents: Collection[str]) -> Meetings:
+def with_match(
+    meetings: Meetings, opponents: Collection[str], ahead: Collection[int] = ()
+) -> Meetings:
+    """The tags in `ahead` stay in front of all others, which therefore do not fade them."""
     if len(opponents) > REMEMBERED:
         return meetings
     counts = _counts(meetings, opponents)
     latest = {tag_of(each): round(count + 1, 2) for each, count in counts.items()}
-    return [*latest.items(), *(each for each in meetings if each[0] not in latest)][:REMEMBERED]
+    in_order = [*latest.items(), *(each for each in meetings if each[0] not in latest)]
+    if ahead:
+        in_order.sort(key=lambda each: each[0] not in ahead)
+    return in_order[:REMEMBERED]
 
 
 def without_match(meetings: Meetings, opponents: Collection[str]) -> Meetings:

@@ -98,14 +98,19 @@ class Skill(msgspec.Struct, array_like=True, gc=False):
         self.variance = round(
             min(GENERAL_VARIANCE, self._variance_at(now) * lesson.general_kept), 1
         )
-        count = meetings.without_match if lesson.is_reversal else meetings.with_match
-        self.opponents = count(self.meetings_at(now), lesson.opponents)
+        met = self.meetings_at(now)
+        if lesson.is_reversal:
+            self.opponents = meetings.without_match(met, lesson.opponents)
+        else:
+            # Otherwise spare accounts could make a newcomer forget a known friend.
+            known = self.references and [*self.references, *map(meetings.tag_of, lesson.references)]
+            self.opponents = meetings.with_match(met, lesson.opponents, ahead=known or ())
         if self.windfalls or lesson.windfall.gained:
             self.windfalls = lesson.windfall.added_to(self.windfalls, kit)
         self.at = max(self.at, float(int(now)))
         if self.references is not None:
-            met = set(map(meetings.tag_of, lesson.references))
-            tags = set(self.references) - met if lesson.is_reversal else {*self.references, *met}
+            had, seen = set(self.references), set(map(meetings.tag_of, lesson.references))
+            tags = had - seen if lesson.is_reversal else had | seen
             self.references = sorted(tags)[: windfalls.REFERENCES]
             if self.is_waiting and len(tags) >= windfalls.REFERENCES:
                 self.references = None

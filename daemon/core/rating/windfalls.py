@@ -24,6 +24,8 @@ NEW_VARIANCE = 147.0**2
 """A skill is less certain than this until about four matches against different opponents."""
 REFERENCES = 5
 """It takes a gang of this many known accounts to make its spare accounts known."""
+ACTIVE_DAYS = 60
+"""Newcomers are not expected to meet a known player who has been away for longer."""
 
 
 class Windfall(NamedTuple):
@@ -51,6 +53,7 @@ class Census(NamedTuple):
     """A count of the server's accounts, or of a fair sample of them."""
 
     known: int
+    """The known accounts that have played in the last `ACTIVE_DAYS`."""
     new_today: int
     """The new accounts that have played in the last 24 hours. Those that left are no crowd."""
 

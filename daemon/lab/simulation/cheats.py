@@ -127,7 +127,6 @@ class Strategy(NamedTuple):
 
 STRATEGIES = {
     "booster": Strategy(_booster),
-    "daily-booster": Strategy(_daily_booster),
     "launderer": Strategy(_launderer, spares=2),
     "trader": Strategy(_trader),
     "drawer": Strategy(_drawer),
@@ -136,11 +135,13 @@ STRATEGIES = {
     "ring-of-3": Strategy(_ring, spares=3),
     "ring-of-8": Strategy(_ring, spares=8),
     "ring-of-20": Strategy(_ring, spares=20),
-    "daily-ring-of-8": Strategy(_daily_ring, spares=8),
     "groomed-ring-of-3": Strategy(_groomed_ring, spares=3),
     "groomed-ring-of-8": Strategy(_groomed_ring, spares=8),
     "groomed-ring-of-20": Strategy(_groomed_ring, spares=20),
     "sponsored-ring-of-8": Strategy(_sponsored_ring, spares=8),
+    # These take months, by when a town in which nobody else plays counts as deserted.
+    "daily-booster": Strategy(_daily_booster),
+    "daily-ring-of-8": Strategy(_daily_ring, spares=8),
 }
 
 

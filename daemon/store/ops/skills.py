@@ -6,13 +6,13 @@ from daemon.core.model.records import MatchRecord
 from daemon.core.model.storage import Settle
 from daemon.core.rating.outcomes import entries_for
 from daemon.core.rating.skill import Lesson, Skill, lessons_of, pack, unpack
-from daemon.core.rating.windfalls import Census
+from daemon.core.rating.windfalls import ACTIVE_DAYS, Census
 from daemon.store.ops.players import ERASED, SKILLS, SkillRow
 from daemon.store.transaction import Query, Transaction
 
 _DAY = 86_400
 _SAMPLE = 256
-"""UUIDs are random, so the first so many skills are a fair sample of a large server."""
+"""Java's UUIDs are random, so the last so many are a fair sample. Floodgate's all sort first."""
 
 
 def stored_skills(players: Iterable[str]) -> Query[tuple[str, str]]:
@@ -62,6 +62,10 @@ def _lessons(earlier: MatchRecord | None, op: Settle) -> Iterator[tuple[str, Les
 
 
 async def _take_census(db: Transaction, now: float) -> Census:
-    sample = await db.documents(Skill, "SELECT skill FROM skills ORDER BY player LIMIT $1", _SAMPLE)
-    new = [it for it in sample if it.is_new]
-    return Census(len(sample) - len(new), sum(it.at > now - _DAY for it in new))
+    since = now - ACTIVE_DAYS * _DAY
+    sql = f"""SELECT skill FROM players CROSS JOIN skills
+        WHERE skills.player = players.player AND seen_at > $1
+        ORDER BY players.player DESC LIMIT {_SAMPLE}"""
+    sample = await db.documents(Skill, sql, since)
+    known = sum(not it.is_new and it.at > since for it in sample)
+    return Census(known, sum(it.is_new and it.at > now - _DAY for it in sample))

@@ -9,6 +9,8 @@ from functools import partial
 from daemon.store.drivers import connected, read_once
 from daemon.store.ops.paging import scan
 from daemon.store.ops.rewards import REWARDS, RewardRow, founded_at
+from daemon.store.ops.seasons import SEASONS
+from daemon.store.ops.verify import require_tables
 from daemon.store.transaction import Transaction
 
 _HANDED_OUT = "server IS NOT NULL"
@@ -22,6 +24,7 @@ async def carry_over(present_url: str, restored_url: str) -> int:
 
 
 async def _handed_out(db: Transaction) -> tuple[int, list[RewardRow]]:
+    await require_tables(db, [REWARDS, SEASONS])
     handed = [row async for rows in scan(db, REWARDS, _HANDED_OUT) for row in rows]
     return await founded_at(db), handed
 

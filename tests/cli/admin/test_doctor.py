@@ -100,3 +100,11 @@ async def test_an_open_address_without_tls_is_warned_of(site, doctor):
 async def test_a_token_that_anyone_can_read_is_warned_of(site, doctor):
     (site.folder / "data/admin.token").chmod(0o644)
     assert "chmod 600" in (await doctor())[1]["secrets", "warn"]
+
+
+async def test_an_empty_file_for_a_fresh_start_is_no_fault(tmp_path, doctor):
+    Site(tmp_path)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/kitqueue.db").touch()
+    code, findings = await doctor()
+    assert (code, [check for check, _ in findings]) == (0, ["daemon"])

@@ -20,7 +20,7 @@ from daemon.core.state.env import Env
 REMEMBERED = 100
 """How many past tournaments are remembered, so that a clock that is set back repeats none."""
 _LATE_SECONDS = 900
-_REPORTED_SECONDS = 7 * 86400
+_REPORTED_SECONDS = 86400
 """A date that was skipped longer ago than this raises no alert."""
 
 
@@ -32,6 +32,7 @@ class Timetable:
         self._tournaments, self._entering = tournaments, entering
         self._held: deque[str] = deque(maxlen=REMEMBERED)
         self._timer = Timer()
+        self._planned_since: dict[ScheduledTournament, float] | None = None
 
     def remember(self, occasions: Iterable[str]) -> None:
         self._held.extend(occasions)
@@ -61,9 +62,13 @@ class Timetable:
 
     def _report_skipped(self) -> None:
         """Warns of each entry whose latest date has passed without a tournament."""
-        now = self._env.clock.wall
+        now, earlier = self._env.clock.wall, self._planned_since
+        self._planned_since = {}
         for entry, _, schedule, held in self._entries():
-            past = list(schedule.between(now - _REPORTED_SECONDS, now - _LATE_SECONDS))
+            # An entry that a reload has added skipped none of the dates before that.
+            self._planned_since[entry] = 0.0 if earlier is None else earlier.get(entry, now)
+            since = max(now - _REPORTED_SECONDS, self._planned_since[entry])
+            past = list(schedule.between(since, now - _LATE_SECONDS))
             if past and past[-1].name not in held:
                 message = (
                     f"The {entry.kit} tournament of {past[-1].name} was skipped: it could not open "
