@@ -28,7 +28,7 @@ class Lobby:
     def __init__(self, env: Env, stored: Stored) -> None:
         self.seasons = Seasons(env.clock, env.settings, stored)
         self.servers = servers = Servers(env, stored)
-        self.players = players = Players(env.settings, servers)
+        self.players = players = Players(env.clock, env.settings, servers)
         self.profiles = Profiles(env, players)
         sightings = Sightings()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -61,6 +62,8 @@ class Player:
     activity: Activity = Activity.IDLE
     in_match: bool = False
     """Whether that is to be claimed or to fight."""
+    idle_since: float = math.inf
+    """When they left their last queue or match. It is infinite during one, and before the first."""
     profile: Profile | None = None
     """Their stored ratings, coins and blocks. This is None until they are loaded."""
     tickets: dict[str, Ticket] = field(default_factory=dict)

@@ -1,8 +1,8 @@
 """Who has joined a queue lately, and so how choosy a new ticket can afford to be.
 
-Those who joined in the last few minutes and are now fighting or queueing will soon join again.
-Where many of them are near a ticket's strength, a close opponent is about to come, and the ticket
-starts with a tight radius. Where few are, waiting would not help, so it starts wide.
+Those who joined in the last few minutes and are still online are mostly fighting, and will soon
+join again. Where many of them are near a ticket's strength, a close opponent is about to come, and
+the ticket starts with a tight radius. Where few are, waiting would not help, so it starts wide.
 """
 
 import math
@@ -12,13 +12,15 @@ from typing import NamedTuple
 from daemon.core.model.player import Player
 
 WINDOW_SECONDS = 300
+LONGEST_PAUSE_SECONDS = 45
+"""A player who has neither fought nor queued for longer is not expected back."""
 MOST_REMEMBERED = 500
 """With this many joiners, nearly every radius is at its tightest already."""
 
 # These are points on Elo's scale, chosen by simulation: see docs/lab.md.
-TIGHTEST = 45
+TIGHTEST = 40
 """Closer pairs than this are hardly more even, as nobody's strength is known so well."""
-SHARED_WIDTH = 320
+SHARED_WIDTH = 420
 """A starting radius is `TIGHTEST`, plus this divided among the ticket and those near it."""
 NEAR = 300
 GROWTH, GROWTH_SECONDS = 5, 5
@@ -50,10 +52,11 @@ class Traffic:
         insort(self._strengths, strength)
 
     def forget_absent(self, now: float) -> None:
-        """Drops those who stand idle, have logged out, or have not joined for a while."""
+        """Drops those who have logged out, stand idle, or have not joined for a while."""
         for player, at, _ in list(self._joins.values()):
             is_gone = player.server is None and player.travel_until < now
-            if is_gone or not (player.in_match or player.tickets) or now - at > WINDOW_SECONDS:
+            is_resting = now - player.idle_since > LONGEST_PAUSE_SECONDS
+            if is_gone or is_resting or now - at > WINDOW_SECONDS:
                 self._forget(player.id)
 
     def starting_radius(self, player: str, strength: float) -> float:

@@ -4,6 +4,7 @@ Any change to a row marks it. The screens take the marked rows before messages a
 action bar or menu is made once, and only for those players.
 """
 
+import math
 from collections.abc import Iterable
 from sys import intern
 
@@ -14,7 +15,7 @@ from daemon.core.model.names import as_uuid, best_fits, spellings
 from daemon.core.model.player import Activity, Player, Region
 from daemon.core.model.records import Identity
 from daemon.core.pairing.boosting import parse_address
-from daemon.core.state.clock import Timer
+from daemon.core.state.clock import Clock, Timer
 from daemon.core.state.servers import Server, Servers
 from daemon.core.state.settings import LiveSettings
 from plugin_protocol.messages import PlayerJoin, PlayerState, PlayerUpdate
@@ -40,8 +41,8 @@ class Hop(Struct):
 
 
 class Players:
-    def __init__(self, settings: LiveSettings, servers: Servers) -> None:
-        self._settings, self._servers = settings, servers
+    def __init__(self, clock: Clock, settings: LiveSettings, servers: Servers) -> None:
+        self._clock, self._settings, self._servers = clock, settings, servers
         self.by_id: dict[str, Player] = {}
         self.get = self.by_id.get
         self.by_name: dict[str, Player] = {}
@@ -97,6 +98,7 @@ class Players:
         if activity not in TRANSITIONS[player.activity]:
             raise AssertionError(f"{player.id} cannot go from {player.activity} to {activity}")
         player.activity, player.in_match = activity, activity in _IN_MATCH
+        player.idle_since = self._clock.now if activity is Activity.IDLE else math.inf
         self.changed[player] = None
 
     # What their server says.

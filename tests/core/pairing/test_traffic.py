@@ -6,6 +6,8 @@ from itertools import pairwise
 import pytest
 
 from daemon.core.pairing import traffic
+from tests.core.networks import network
+from tests.core.networks import queue as enqueue
 from tests.core.pairing.harness import Queue
 
 FOLLOW = {"matchmaking-follow-traffic": True}
@@ -17,8 +19,6 @@ def after_a_rush(**kit):
     queue.crowd = [queue.join(rating=900 + 5 * number).members[0] for number in range(40)]
     queue.run(1)
     assert not queue.waiting
-    for player in queue.crowd:
-        player.in_match = True
     return queue
 
 
@@ -48,8 +48,8 @@ def test_a_busy_queue_waits_for_someone_closer():
 
 def test_a_busy_queue_is_not_choosy_for_a_champion_who_has_no_equal():
     queue = after_a_rush()
-    queue.join("A", rating=1050)
-    queue.join("B", rating=1410)
+    queue.join("A")
+    queue.join("B", rating=1450)
     assert queue.run(2) == [(2, "A B")]
 
 
@@ -65,15 +65,6 @@ def test_a_rush_is_forgotten_once_it_is_old_or_has_logged_out(seconds, are_onlin
     queue.join("A", rating=900)
     queue.join("B", rating=1100)
     assert len(queue.tick()) == matches
-
-
-def test_two_alone_in_a_queue_do_not_wait_for_those_who_stand_idle():
-    queue = after_a_rush()
-    for player in queue.crowd:
-        player.in_match = False
-    queue.join("A", rating=850)
-    queue.join("B", rating=1400)
-    assert queue.run(2) == [(2, "A B")]
 
 
 def test_those_who_are_on_their_way_to_an_arena_still_count():
@@ -134,3 +125,18 @@ def test_by_skill_the_last_two_meet_in_the_end_if_nothing_is_at_stake(kit, meet,
     queue.join("A")
     queue.join("B", rating=1900)
     assert bool(queue.run(300)) == meet
+
+
+@pytest.mark.parametrize(("idle_seconds", "is_paired"), [(30, False), (60, True)])
+def test_two_alone_in_a_queue_wait_only_for_those_who_have_just_fought(idle_seconds, is_paired):
+    elo = {"matchmaking-follow-traffic": True, "anti-boost": {"recent-opponent-seconds": 0}}
+    net = network(elo=elo)
+    crowd = [net.join(f"P{rating}", rating=rating) for rating in range(850, 1400, 25)]
+    enqueue("sumo", *crowd)
+    net.advance(3)
+    for fight in net.fights:
+        fight.server.finish(fight, [1, 1])
+    net.advance(idle_seconds)
+    enqueue("sumo", weak := net.join("Weak", rating=850), net.join("Strong", rating=1400))
+    net.advance(4)
+    assert bool(weak.fight) == is_paired

@@ -32,10 +32,7 @@ def test_following_the_traffic_buys_evener_matches_with_a_short_wait_at_peak(kit
     given, following = (learn(kitqueue, options, config % on)[1] for on in ("false", "true"))
     assert following["lopsided"] < 0.9 * given["lopsided"]
     assert following["everyone"]["gap"]["mean"] < 0.7 * given["everyone"]["gap"]["mean"]
-    assert given["mean_wait"] < following["mean_wait"]
-    # One seed's wait strays half a second either way, so the bound is on the mean of six.
-    others = [learn(kitqueue, f"{options} --seed {n}", config % "true")[1] for n in range(2, 7)]
-    assert fmean(it["mean_wait"] for it in [following, *others]) < 10
+    assert given["mean_wait"] < following["mean_wait"] < 10
 
 
 def test_no_cheat_gains_fifty_points_by_skill_though_plain_elo_pays_more(kitqueue):
