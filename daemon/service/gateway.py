@@ -51,6 +51,9 @@ class Gateway:
         self._unauthenticated: dict[Link, None] = {}
         self._leaving: dict[Link, None] = {}
         self._turns: OrderedDict[Link, None] = OrderedDict()
+        self._commanding: dict[Link, None] = {}
+        """The links in `_turns` on which a player may be waiting for a reply."""
+        self._is_commands_turn = False
         self._all_left = asyncio.Event()
 
     def new_link(self, *, network: bool) -> Link:
@@ -66,6 +69,7 @@ class Gateway:
             link.close(reason)
         self.servers.clear()
         self._turns.clear()
+        self._commanding.clear()
 
     def stop_reading(self) -> None:
         """Drops further input before a shutdown, or busy servers would keep it from finishing."""
@@ -105,8 +109,13 @@ class Gateway:
         return max((now - link.unread_since for link in self._turns if link.has_work), default=0.0)
 
     def serve_turn(self) -> None:
-        """Hands the sink a little of what the longest-waiting link has sent."""
-        link, _ = self._turns.popitem(last=False)
+        """Hands the sink a little of what the longest-waiting link has sent.
+
+        Every other turn goes to a link with a command, so it need not wait for a burst of news.
+        """
+        self._is_commands_turn = bool(self._commanding) and not self._is_commands_turn
+        link = next(iter(self._commanding if self._is_commands_turn else self._turns))
+        self._drop_turn(link)
         for event in link.take_turn():
             if type(event) not in _FOR_THE_CORE:
                 self._take(link, event)
@@ -139,9 +148,11 @@ class Gateway:
         if self._sink is None or not self._admitting:
             link.close(self._refusal)
 
-    def wants_turn(self, link: Link) -> None:
+    def wants_turn(self, link: Link, may_have_command: bool = False) -> None:
         if self._sink is not None:
             self._turns[link] = None
+            if may_have_command:
+                self._commanding[link] = None
             if link.server is None:
                 # A handshake is cheap, and would time out behind a whole network's resync.
                 self._turns.move_to_end(link, last=False)
@@ -169,9 +180,13 @@ class Gateway:
         self._unauthenticated.pop(link, None)
         if link.server is None:
             link.unread.clear()
-            self._turns.pop(link, None)
+            self._drop_turn(link)
         else:
             self.wants_turn(link)  # The sink hears of the loss in turn, after its last words.
+
+    def _drop_turn(self, link: Link) -> None:
+        self._turns.pop(link, None)
+        self._commanding.pop(link, None)
 
     def _links(self) -> list[Link]:
         return [*self._unauthenticated, *self.servers.values()]

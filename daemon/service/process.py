@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterator
 
 _OPEN_FILES = 8192
 _HEAP_CHECK_SECONDS = 10
-_YOUNG_OBJECTS = 100_000
-"""A match leaves no cycles. With fewer, each busy tick would set off a collection for nothing."""
 _NEVER = 2**31 - 1
 
 
@@ -56,7 +54,7 @@ async def ration_full_collections() -> None:
     """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(_YOUNG_OBJECTS, _NEVER, _NEVER)
+    gc.set_threshold(10_000, _NEVER, _NEVER)
     baseline = sys.getallocatedblocks()
     while True:
         await asyncio.sleep(_HEAP_CHECK_SECONDS)

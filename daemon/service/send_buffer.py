@@ -11,6 +11,8 @@ from plugin_protocol.messages import FromDaemon
 
 SECONDS_PER_WRITE = 0.001
 LONGEST_PAUSE_SECONDS = 0.2
+WRITES_AT_ONCE = 25
+"""More would hold up the replies to commands."""
 
 Messages = dict[str, list[FromDaemon]]
 
@@ -21,6 +23,8 @@ class SendBuffer:
         self._held: Messages = {}
         self._hurried: set[str] = set()
         self._due = 0.0
+        self._round: list[str] = []
+        """The servers that are due, and have not been written to yet."""
 
     def hurry(self, server: str) -> None:
         """Makes the next `send` write all that is held for that server."""
@@ -30,18 +34,21 @@ class SendBuffer:
         held = self._held
         for server, more in messages.items():
             held.setdefault(server, []).extend(more)
-        if self.seconds_left() <= 0:
-            self.flush()
-        elif going := self._hurried & held.keys():
-            self._deliver({server: held.pop(server) for server in going})
+        if not self._round and self.seconds_left() <= 0:
+            self._round = list(held)
+            self._due = self._now() + min(LONGEST_PAUSE_SECONDS, len(held) * SECONDS_PER_WRITE)
+        going = [*self._hurried, *self._round[:WRITES_AT_ONCE]]
+        del self._round[:WRITES_AT_ONCE]
         self._hurried.clear()
+        if messages := {server: held.pop(server) for server in going if server in held}:
+            self._deliver(messages)
 
     def seconds_left(self) -> float:
-        """Returns how long it is until a `send` would write what is held."""
-        return self._due - self._now() if self._held else math.inf
+        """Returns how long it is until a `send` would write some of what is held."""
+        if not self._held:
+            return math.inf
+        return 0.0 if self._round else self._due - self._now()
 
     def flush(self) -> None:
         going, self._held = self._held, {}
-        pause = min(LONGEST_PAUSE_SECONDS, len(going) * SECONDS_PER_WRITE)
-        self._due = self._now() + pause
         self._deliver(going)

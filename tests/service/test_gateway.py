@@ -310,3 +310,18 @@ async def test_a_message_that_cannot_be_encoded_spares_the_rest(rig_with, caplog
     )
     await rig.assert_serves(lobby, "lobby")
     assert caplog.text.count("Cannot send lobby") == 2
+
+
+async def test_commands_and_other_news_take_turns_however_many_servers_wait(rig_with):
+    rig = await rig_with()
+    news = m.PlayerQuit(player=ALEX)
+    sent = {"a": news, "b": news, "c": news, "x": COMMAND, "y": COMMAND}
+    servers = {name: await rig.dial(name) for name in sent}
+    rig.serving = False
+    rig.heard.clear()
+    for name, message in sent.items():
+        servers[name].send(message)
+        await until(lambda name=name: rig.gateway.servers[name].unread)
+    rig.serving = True
+    rig.serve()
+    assert [name for name, _ in rig.heard] == ["x", "a", "y", "b", "c"]

@@ -2,7 +2,12 @@ import math
 
 import pytest
 
-from daemon.service.send_buffer import LONGEST_PAUSE_SECONDS, SECONDS_PER_WRITE, SendBuffer
+from daemon.service.send_buffer import (
+    LONGEST_PAUSE_SECONDS,
+    SECONDS_PER_WRITE,
+    WRITES_AT_ONCE,
+    SendBuffer,
+)
 
 
 @pytest.fixture
@@ -29,5 +34,17 @@ def test_in_the_pause_after_a_write_only_a_hurried_server_is_written_to(now):
 def test_the_pause_grows_with_the_servers_written_to_up_to_a_bound(now, servers, pause):
     buffer = SendBuffer(lambda _: None, lambda: now[0])
     buffer.send({str(number): [1] for number in range(servers)})
+    while buffer.seconds_left() == 0:
+        buffer.send({})
     buffer.send({"0": [2]})
     assert buffer.seconds_left() == pytest.approx(pause)
+
+
+def test_many_servers_are_written_to_a_few_at_a_time_with_no_wait_between(now):
+    writes, servers = [], [str(number) for number in range(2 * WRITES_AT_ONCE + 1)]
+    buffer = SendBuffer(writes.append, lambda: now[0])
+    buffer.send({server: [1] for server in servers})
+    while buffer.seconds_left() == 0:
+        buffer.send({})
+    assert [len(each) for each in writes] == [WRITES_AT_ONCE, WRITES_AT_ONCE, 1]
+    assert [server for each in writes for server in each] == servers

@@ -19,8 +19,8 @@ from plugin_protocol.messages import ActionBars
 
 _BARS_PER_MESSAGE = 250
 """This fits well inside a frame, even when every kit's name is a gradient."""
-_RENDERS_PER_STEP = 300
-_BARS_PER_STEP = 5000
+_RENDERS_PER_STEP = 150
+_BARS_PER_STEP = 2000
 _CACHED_CLOCKS = 16384
 
 
