@@ -76,5 +76,9 @@ test("a fight on another server outlives the daemon: both hear who won, and go h
   for (const { route } of [max, ned]) assert.deepEqual(route, ["lobby", "arena", "lobby"]);
 
   await network.daemon.start();
-  await max.client.hears(/Your Sumo rating: 1016/);
+  // If the arena reconnects before the lobby, the result reaches him as a kept message.
+  await max.client.hears(/Your Sumo rating(: 1016| changed by \+16)/);
+  const { standings } = await network.daemon.admin("stats", "Max");
+  const sumo = standings.find(({ kit }) => kit === "sumo");
+  assert.deepEqual([sumo.rating, sumo.wins], [1016, 1]);
 });
