@@ -230,13 +230,18 @@ def test_a_refund_reaches_only_as_far_back_as_asked(net):
     assert (ratings(net, old), ratings(net, vic)) == ({"sumo": 984}, {"sumo": 1000})
 
 
-def test_a_refund_voids_a_teams_win_for_both_teams(net):
+def after_a_win_in_duos(net):
     mod, hax, mate, vic, pal = cast(net, "Hax", "Mate", "Vic", "Pal")
     party(hax, mate)
     party(vic, pal)
     queue("duos", hax, vic)
     net.advance(3)
     net.win(hax)
+    return mod, hax, mate, vic, pal
+
+
+def test_a_refund_voids_a_teams_win_for_both_teams(net):
+    mod, _, mate, vic, pal = after_a_win_in_duos(net)
     mod.type("/kitqueue refund Hax 1d")
     assert [ratings(net, it) for it in (mate, vic, pal)] == [{"duos": 1000}] * 3
     assert "took back some of your wins" in said(mate)
@@ -245,12 +250,7 @@ def test_a_refund_voids_a_teams_win_for_both_teams(net):
 
 @pytest.mark.parametrize("cleared", [("Hax", "Mate"), ("Mate", "Hax")])
 def test_a_win_of_two_refunded_teammates_stays_void_until_both_are_cleared(net, cleared):
-    mod, hax, mate, vic, pal = cast(net, "Hax", "Mate", "Vic", "Pal")
-    party(hax, mate)
-    party(vic, pal)
-    queue("duos", hax, vic)
-    net.advance(3)
-    net.win(hax)
+    mod, _, _, vic, _ = after_a_win_in_duos(net)
     for name in ("Hax", "Mate", "Hax", "Mate"):
         mod.type(f"/kitqueue ban {name} --refund 1d")
     vic.read_chat()

@@ -42,7 +42,12 @@ class Presence:
         """Takes a login, a resync, or the arrival of someone who was on another server."""
         player = self.players.get(message.player)
         hop = self.players.hops.get(player) if player else None
-        if player and hop and hop.origin == server.name and not self._was_sent_away(player):
+        if (
+            player
+            and hop
+            and hop.origin == server.name
+            and not player.is_sent_away(self.env.clock.now)
+        ):
             self._log_out(player)  # They changed no server, so they did log out.
             player = self.players.get(message.player)
         if player is None and len(self.players.by_id) >= MAX_PLAYERS:
@@ -81,7 +86,11 @@ class Presence:
             events.emit(signals.PingChanged(player))
 
     def quit(self, player: Player, _: PlayerQuit) -> None:
-        was_sent, origin, env = self._was_sent_away(player), player.server or "", self.env
+        was_sent, origin, env = (
+            player.is_sent_away(self.env.clock.now),
+            player.server or "",
+            self.env,
+        )
         seconds = env.settings.config.servers.hop_seconds if len(self.servers.connected) > 1 else 0
         if not (was_sent or seconds):
             self._log_out(player)
@@ -126,9 +135,6 @@ class Presence:
         if state != player.state and state not in FREE_STATES:
             self.env.events.emit(signals.PlayerBusy(player))
         self.players.set_state(player, state)
-
-    def _was_sent_away(self, player: Player) -> bool:
-        return player.travel_until > self.env.clock.now
 
     def _log_out(self, player: Player) -> None:
         """Each step is heard out before the next, since the same UUID may log in again at once."""

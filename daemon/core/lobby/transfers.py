@@ -42,7 +42,7 @@ class Transfers:
             return
         if player in self._watched or env.settings.allows(player, _MAY_STAY):
             return
-        if player.travel_until <= env.clock.now:
+        if not player.is_sent_away(env.clock.now):
             self.send_home(player, None)
         if any(each.lobby_spawn for each in self._servers.connected.values()):
             self._watched.add(player)

@@ -149,9 +149,7 @@ class Matches:
 
     def saves_of_left(self, players: Iterable[str]) -> Writes:
         """Saves the other matches that they left, so that the store never has them in two."""
-        left = {
-            match: SaveMatch(match.record) for it in players for match in self._left.get(it, ())
-        }
+        left = {match: SaveMatch(match.record) for it in players for match in self.left_by(it)}
         return tuple(left.values())
 
     def begin_closing(self, match: str) -> None:

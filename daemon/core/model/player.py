@@ -86,6 +86,10 @@ class Player:
         """Whether they could enter a queue just now."""
         return self.free and self.profile is not None and self.server is not None
 
+    def is_sent_away(self, now: float) -> bool:
+        """Whether their server was told to move them, and that may still happen."""
+        return self.travel_until > now
+
     def standing(self, kit: str) -> Standing:
         return self.profile.standings.get(kit, _NEWCOMER) if self.profile else _NEWCOMER
 

@@ -18,6 +18,10 @@ def sides_of(match: MatchRecord) -> Sides:
     return sides
 
 
+def side_of(match: MatchRecord, player: str) -> int | None:
+    return next((each.side for each in match.participants if each.player == player), None)
+
+
 def rival_pairs(match: MatchRecord) -> tuple[tuple[str, str], ...]:
     """The UUIDs that a match makes recent opponents. Only a queued match of two sides makes any."""
     if not match.is_queued or len(sides := sides_of(match)) != 2:

@@ -48,8 +48,7 @@ class Outbox:
             self._effects.messages[server].append(message)
 
     def tell(self, player: Player, key: str, /, **values: object) -> None:
-        for line in player.voice.render(key, values).splitlines():
-            self.send(player.server, Chat(player=player.id, text=line))
+        self.chat(player, player.voice.render(key, values))
 
     def chat(
         self,

@@ -139,12 +139,12 @@ class Players:
 
     def set_state(self, player: Player, state: PlayerState) -> None:
         player.state = state
-        self.changed[player] = None
+        self.touch(player)
 
     def set_voice(self, player: Player, locale: str, rgb: bool) -> None:
         player.locale = intern(locale)
         player.voice = self._settings.lang.voice(locale, rgb)
-        self.changed[player] = None
+        self.touch(player)
 
     # Travel.
 

@@ -90,8 +90,7 @@ class Profiles:
                 if len(kept) > MAX_OPPONENTS:
                     kept = dict(sorted(kept.items(), key=lambda item: item[1])[-MAX_OPPONENTS:])
                 if kept != profile.opponents:
-                    profile.opponents = kept
-                    self._changed(player)
+                    self.set_fields(player, opponents=kept)
 
     def _note_rated_match(self, player: Player, at: float) -> None:
         if profile := player.profile:

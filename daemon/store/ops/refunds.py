@@ -30,10 +30,11 @@ from daemon.core.features.staff.requests import (
     Share,
     UndoPlan,
 )
-from daemon.core.features.staff.wins import covers, is_win, side_of
+from daemon.core.features.staff.wins import covers, is_win
 from daemon.core.model.admin import Effect
 from daemon.core.model.records import BanRecord, Identity, MatchRecord, Notice
 from daemon.core.model.storage import LoadMatch, SaveAudit, SaveNotice, Settle
+from daemon.core.rating.outcomes import side_of
 from daemon.core.rating.stakes import payouts_for
 from daemon.store.errors import OvertakenError
 from daemon.store.module import Erasure, Module, Stage, singly

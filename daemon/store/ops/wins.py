@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from daemon.core.model.records import Entry, MatchRecord
 from daemon.core.model.storage import Settle
+from daemon.core.rating.outcomes import side_of
 from daemon.store.transaction import Query
 
 WINS_A_DAY = 2
@@ -31,7 +32,7 @@ def _pairs(match: MatchRecord, entry: Entry) -> list[tuple[str, str]]:
     """Pairs the entry's player with each player whom they beat, if its win may count."""
     if match.state != "finished" or entry.wins <= entry.friendly_wins:
         return []
-    side = next((it.side for it in match.participants if it.player == entry.player), None)
+    side = side_of(match, entry.player)
     return [(entry.player, it.player) for it in match.participants if it.side != side]
 
 

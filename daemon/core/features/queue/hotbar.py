@@ -36,7 +36,7 @@ class HotbarView(View):
         for player in players:
             if player.tickets and player.hotbar:
                 self._later[player] = None
-            elif not player.in_match:
+            else:
                 self._show(player)
 
     def draw(self) -> Iterator[None]:
@@ -50,7 +50,7 @@ class HotbarView(View):
         """A server gives the items only to available players, so nobody else is sent any."""
         if player.server is None or player.state != "available" or player.in_match:
             return
-        if player.travel_until > self._clock.now:
+        if player.is_sent_away(self._clock.now):
             self._later[player] = None  # They need the items only if the transfer fails.
             return
         key = player.voice, bool(player.tickets or player.id in self._queues.pending)

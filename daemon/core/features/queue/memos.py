@@ -28,7 +28,7 @@ class MemoView(View):
             if (digest := None if memo is None else hash(memo)) != player.memo_hash:
                 self._players.note_memo(player, digest)
                 self._out.send(player.server, Remember(player=player.id, memo=memo))
-                if player.travel_until > self._clock.now:
+                if player.is_sent_away(self._clock.now):
                     self._sent_late.add(player)
 
     def forget(self, player: Player) -> None:
@@ -36,7 +36,7 @@ class MemoView(View):
 
         None is on its way if the player left on an order that was sent after it.
         """
-        is_dropped = player.travel_until > self._clock.now and player not in self._sent_late
+        is_dropped = player.is_sent_away(self._clock.now) and player not in self._sent_late
         if player.memo_hash is not None and not is_dropped:
             self._out.send(player.server, Remember(player=player.id, memo=None))
         self._sent_late.discard(player)

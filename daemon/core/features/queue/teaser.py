@@ -67,8 +67,7 @@ class TeaserView(View):
 
     def _move(self, player: Player, voice: Voice | None) -> None:
         """Moves a viewer to the bar in that voice, or takes them off theirs."""
-        bar = player.teaser_voice and self._bars[player.server or "", player.teaser_voice]
-        if bar:
+        if bar := self._bar_of(player):
             self._take_off(player, bar)
         if voice and player.server:
             self._put_on(player, player.server)
@@ -77,8 +76,8 @@ class TeaserView(View):
 
     def forget(self, player: Player) -> None:
         """Their server knows that they left, so it is not told to take them off the bar."""
-        if player.teaser_voice:
-            self._take_off(player, self._bars[player.server or "", player.teaser_voice])
+        if bar := self._bar_of(player):
+            self._take_off(player, bar)
 
     def draw(self) -> Iterator[None]:
         if self._featured and self._clock.now >= self._rotate_at:
@@ -154,6 +153,10 @@ class TeaserView(View):
                 remove=removed[start : start + MAX_BATCH],
             )
             self._out.send(bar.server, message)
+
+    def _bar_of(self, player: Player) -> _Bar | None:
+        voice = player.teaser_voice
+        return self._bars[player.server, voice] if voice and player.server else None
 
     def _put_on(self, player: Player, server: str) -> None:
         key = (server, player.voice)

@@ -1,15 +1,11 @@
 """Says which matches a ban covers, and which a refund takes back."""
 
 from daemon.core.model.records import BanRecord, MatchRecord
-from daemon.core.rating.outcomes import score_against, verdict_for
+from daemon.core.rating.outcomes import score_against, side_of, verdict_for
 
 
 def covers(ban: BanRecord, match: MatchRecord) -> bool:
     return bool(match.terms.rated or match.terms.stake or (ban.all_queues and match.is_queued))
-
-
-def side_of(match: MatchRecord, player: str) -> int | None:
-    return next((each.side for each in match.participants if each.player == player), None)
 
 
 def is_win(match: MatchRecord, player: str) -> bool:
