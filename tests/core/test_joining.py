@@ -119,6 +119,46 @@ def test_a_match_that_never_started_leaves_no_snapshot():
     assert kits_of(net, ann) == []
 
 
+@pytest.mark.parametrize("restarts", [False, True])
+def test_requeue_follows_the_last_match_that_was_found_whichever_closes_last(restarts):
+    def requeued():
+        if restarts:
+            net.restart()
+        ann.type("/rq")
+        kits = kits_of(net, ann)
+        ann.type("/lq")
+        return kits
+
+    net = network()
+    ann, bob, cat = net.join("Ann"), net.join("Bob"), net.join("Cat")
+    fight(net, "boxing", ann, bob)
+    net.interrupt(ann)
+    assert requeued() == ["boxing"]
+    fight(net, "sumo", ann, cat)
+    net.win(ann)
+    assert requeued() == ["sumo"]
+    net.advance(30 * 86400)
+    assert not net.core.matches.open
+    assert requeued() == ["sumo"]
+
+
+@pytest.mark.parametrize(("waits", "kits"), [(False, ["sumo"]), (True, ["boxing"])])
+def test_a_duel_changes_what_requeue_joins_only_for_a_player_who_was_waiting(waits, kits):
+    net = network()
+    ann, bob = net.join("Ann"), net.join("Bob")
+    fight(net, "sumo", ann, bob)
+    net.win(ann)
+    if waits:
+        queue("boxing", ann)
+    bob.type("/duel Ann sumo")
+    ann.type("/duel accept")
+    net.advance(3)
+    net.win(ann)
+    net.restart()
+    ann.type("/rq")
+    assert kits_of(net, ann) == kits
+
+
 def test_a_lock_on_one_kit_survives_restart_and_spares_the_others():
     net = network()
     ann = net.join("Ann")

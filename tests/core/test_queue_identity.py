@@ -6,8 +6,9 @@ import pytest
 
 from daemon.core import api
 from daemon.core.features.queue.requests import RememberLadders
-from daemon.core.model.storage import Request, SaveSnapshots
+from daemon.core.model.storage import Request
 from daemon.lab.network import Network
+from daemon.store.ops.players import PLAYERS, PlayerRow
 from tests.core.networks import NO_REMATCH_WAIT, config, fight, kits_of, queue, ratings, said
 
 TYPES = {
@@ -114,7 +115,7 @@ def test_a_realm_follows_the_ladder_that_another_realm_stored_first():
 def test_a_requeue_list_of_format_2_finds_a_kit_with_only_unrated_types():
     net = Network(offering("unranked"))
     ann = net.add_player("Ann")
-    net.store.apply([Request(0, SaveSnapshots({ann.id: ("sumo",)}))])
+    net.store.write(lambda db: db.put(PLAYERS, [PlayerRow(ann.id, snapshot='["sumo"]')]))
     net.join("Ann").type("/rq")
     assert addresses(net, ann) == ["sumo:unranked"]
 

@@ -17,9 +17,11 @@ NAMES = {ANN: "Annika", BOB: "Bobby", CAT: "Catrin", DAN: "Danilo"}
 TERMS = Terms(True, "elo", 32.0, 1.0, 500, 1000.0, 1, 0, "forfeit")
 
 
-def claim(match_id, players=(ANN, BOB), kit="sumo", stake=0, season=1, at=10.0):
+def claim(match_id, players=(ANN, BOB), kit="sumo", stake=0, season=1, at=10.0, snapshot=None):
     participants = tuple(
-        Participant(player, NAMES.get(player, f"P{player[-6:]}"), side, 1000.0, 0)
+        Participant(
+            player, NAMES.get(player, f"P{player[-6:]}"), side, 1000.0, 0, snapshot=snapshot
+        )
         for side, player in enumerate(players)
     )
     position = Position((0,) * len(players), health=dict.fromkeys(players, 1.0))

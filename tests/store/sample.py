@@ -21,18 +21,18 @@ UNFINISHED = replace(
     ended_at=230.0,
     deadline=830.0,
 )
+_CASUAL = claim("casual", kit="classic", snapshot=("classic", "archer"))
 BATCHES = [
     [storage.LoadProfile(player, name, 1.0) for player, name in NAMES.items()],
     [TransferCoins(f"gift-{n}", player, 100, 2.0) for n, player in enumerate(NAMES)],
     [storage.ReserveStakes(claim("staked", stake=40)), win(claim("staked", stake=40), delta=15.1)],
     [win(claim("voided", (ANN, CAT)), at=70.0), void(claim("voided", (ANN, CAT)), at=80.0)],
     [win(claim("erased", (DAN, BOB), "archer"), delta=1 / 3, at=90.0)],
-    [win(claim("casual", kit="classic"), delta=None, at=95.0), storage.ErasePlayer(DAN, 96.0)],
+    [win(_CASUAL, delta=None, at=95.0), storage.ErasePlayer(DAN, 96.0)],
     [BeginRotation(1, 100.0, 0.5, STARTS), FinishRotation(1, 200.0, False)],
     [
         storage.ReserveStakes(replace(UNFINISHED, state="claimed")),
         storage.SaveMatch(UNFINISHED),
-        storage.SaveSnapshots({ANN: ("sumo", "archer")}),
         storage.NoteOpponents(((ANN, BOB),), 95.0, 0.0),
         storage.SaveRating("set", CAT, "archer", 1500.0, 1000.0, 240.0),
         SaveBan(BanRecord(CAT, 0.0)),

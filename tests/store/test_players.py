@@ -40,7 +40,6 @@ from daemon.core.model.storage import (
     SaveMatch,
     SaveNotice,
     SaveRating,
-    SaveSnapshots,
 )
 from daemon.store import SyncStore
 from daemon.store.drivers import connected, sqlite
@@ -57,16 +56,27 @@ async def test_a_profile_has_all_that_was_saved_earlier_in_its_batch(db):
     notice = Notice("n", ANN, 3.0, "unfinished.resolved", {"kit": 'Su"mo\\ ⌚'})
     profile, *_ = await db.all(
         LoadProfile(ANN, "Annika", 9.0),
-        SaveSnapshots({ANN: ("boxing",)}),
-        SaveSnapshots({ANN: ("sumo", "archer")}),
         NoteOpponents(((BOB, ANN),), 8.0, 0.0),
         SaveBan(BanRecord(ANN, 0.0)),
         SaveNotice(notice),
         TransferCoins("k", ANN, 5, 0.0),
     )
     assert profile == Profile(
-        {}, 5, ("sumo", "archer"), {BOB: 8.0}, (notice,), ban=BanRecord(ANN, 0.0)
+        coins=5, opponents={BOB: 8.0}, notices=(notice,), ban=BanRecord(ANN, 0.0)
     )
+
+
+async def test_a_snapshot_comes_from_the_last_match_that_was_found_and_started(db):
+    unfinished = claim("1", at=10.0, snapshot=("boxing",))
+    latest = claim("2", at=20.0, snapshot=("sumo", "archer"))
+    never_started = claim("3", at=30.0, snapshot=("classic",))
+    profile, *_ = await db.all(
+        LoadProfile(ANN, "Annika", 99.0),
+        win(latest, at=25.0),
+        void(never_started, "cancelled", at=35.0),
+        win(unfinished, state="resolved", at=90.0),
+    )
+    assert (profile.snapshot, profile.snapshot_at) == (("sumo", "archer"), 20.0)
 
 
 async def test_a_batch_of_many_chunks_answers_each_request(db):

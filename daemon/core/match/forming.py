@@ -12,6 +12,7 @@ from daemon.core.match.claims import Claim, Claims, ClaimStage
 from daemon.core.match.matches import OpenMatch
 from daemon.core.match.request import MatchRequest
 from daemon.core.match.results import opponents_of
+from daemon.core.match.snapshots import Snapshots
 from daemon.core.match.starting import Starting
 from daemon.core.model.events import MatchFound
 from daemon.core.model.phrases import duration, fixed_text, phrase
@@ -31,6 +32,7 @@ class Forming:
     seasons: Seasons
     profiles: Profiles
     claims: Claims
+    snapshots: Snapshots
     starting: Starting
     cancelling: Cancelling
 
@@ -72,6 +74,7 @@ class Forming:
                 belief_in(kit, player.profile, kits, now),
                 household=request.households.get(player),
                 ping=player.latency(request.server),
+                snapshot=self.snapshots.take(player),
             )
             for side, players in enumerate(request.sides)
             for player in players

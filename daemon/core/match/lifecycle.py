@@ -10,6 +10,7 @@ from daemon.core.match.results import ResultView
 from daemon.core.match.resyncing import Resyncing
 from daemon.core.match.settling import Settling
 from daemon.core.match.signals import PlayersFreed, TimeToGoHome
+from daemon.core.match.snapshots import Snapshots
 from daemon.core.match.starting import Starting
 from daemon.core.match.suspending import Suspending
 from daemon.core.model import signals
@@ -30,6 +31,7 @@ class Lifecycle:
         players, servers, profiles = lobby.players, lobby.servers, lobby.profiles
         self.claims = claims = Claims(env, players, servers)
         self.matches = matches = Matches(env, players, servers)
+        self.snapshots = snapshots = Snapshots(matches)
         results = ResultView(env.settings, env.out, lobby.seasons)
         self.settling = settling = Settling(env, players, profiles, lobby.loader, matches, results)
         self.cancelling = cancelling = Cancelling(env, servers, claims, settling)
@@ -37,7 +39,9 @@ class Lifecycle:
             env, players, servers, claims, matches, cancelling, settling
         )
         starting = Starting(env, servers, lobby.transfers, claims, matches, cancelling, suspending)
-        self.forming = Forming(env, lobby.seasons, profiles, claims, starting, cancelling)
+        self.forming = Forming(
+            env, lobby.seasons, profiles, claims, snapshots, starting, cancelling
+        )
         fighting = Fighting(env, players, servers, matches, suspending, settling)
         self.resyncing = resyncing = Resyncing(env, players, servers, matches, suspending, settling)
 

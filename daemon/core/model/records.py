@@ -79,7 +79,9 @@ class Profile(Struct, gc=False):
     coins: int = 0
     """The coins that they can spend. A negative number is a debt."""
     snapshot: tuple[str, ...] = ()
-    """The kits that /requeue joins."""
+    """The queues that /requeue joins, as their latest closed match has them."""
+    snapshot_at: float = 0.0
+    """When that match was found."""
     opponents: dict[str, float] = {}
     """When their last match against each recent opponent ended."""
     notices: tuple[Notice, ...] = ()
@@ -159,6 +161,8 @@ class Participant(Struct, frozen=True, gc=False):
     """Equal for players on one address, within this match. The address itself is never stored."""
     ping: int | None = None
     """Their ping to the match's server when it was found, in milliseconds, if that is known."""
+    snapshot: tuple[str, ...] | None = None
+    """The queues that /requeue joins after this match. Matches up to 0.2.0 have None."""
 
 
 class Position(Struct, frozen=True, gc=False):

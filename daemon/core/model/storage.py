@@ -82,10 +82,6 @@ class SaveMatch(Op[None], frozen=True):
     match: MatchRecord
 
 
-class SaveSnapshots(Op[None], frozen=True):
-    kits: dict[str, tuple[str, ...]]
-
-
 class NoteOpponents(Op[None], frozen=True):
     """Notes that each pair met until `at`, in a match that did not finish, for both profiles.
 

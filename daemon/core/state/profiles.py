@@ -11,7 +11,7 @@ from daemon.core.model.events import CoinsChanged
 from daemon.core.model.player import Player
 from daemon.core.model.records import Change, MatchRecord, Profile
 from daemon.core.model.signals import ProfileChanged
-from daemon.core.model.storage import MAX_OPPONENTS, NoteOpponents, SaveSnapshots, Settlement
+from daemon.core.model.storage import MAX_OPPONENTS, NoteOpponents, Settlement
 from daemon.core.state.env import Env
 from daemon.core.state.players import Players
 
@@ -50,17 +50,21 @@ class Profiles:
 
     def apply_settlement(self, match: MatchRecord, settlement: Settlement, is_first: bool) -> None:
         """Takes over what closing a match changed. `is_first` is false for a correction."""
-        if is_first and self._env.settings.counts_rated_matches:
-            rated = (change.player for change in settlement.changes if change.after is not None)
-            for player in self._players.online(rated):
-                self._note_rated_match(player, match.ended_at or self._env.clock.now)
-        standings = {change.player: change.standing for change in settlement.changes}
-        for player in self._players.online(standings | settlement.skills):
-            if profile := player.profile:
-                if player.id in standings:
-                    profile.standings[match.kit] = standings[player.id]
-                if player.id in settlement.skills:
-                    profile.skill, profile.past_ratings = settlement.skills[player.id], None
+        changes = {change.player: change for change in settlement.changes}
+        for each in match.participants if match.state != "cancelled" else ():
+            player = self._players.get(each.player)
+            if player is None or (profile := player.profile) is None:
+                continue
+            if each.snapshot is not None and match.claimed_at >= profile.snapshot_at:
+                profile.snapshot = self._shared(each.snapshot)
+                profile.snapshot_at = match.claimed_at
+            if skill := settlement.skills.get(each.player):
+                profile.skill, profile.past_ratings = skill, None
+            if change := changes.get(each.player):
+                profile.standings[match.kit] = change.standing
+                if is_first and change.after is not None:
+                    self._note_rated_match(profile, match.ended_at or self._env.clock.now)
+            if skill or change:
                 self._changed(player)
         self.apply_balances(settlement.balances)
 
@@ -71,11 +75,6 @@ class Profiles:
                     continue
                 self.set_fields(player, coins=balance)
             self._env.events.emit(CoinsChanged(self._env.clock.now, player_id, balance))
-
-    def apply_snapshots(self, saved: SaveSnapshots) -> None:
-        for player in self._players.online(saved.kits):
-            if player.profile:
-                player.profile.snapshot = self._shared(saved.kits[player.id])
 
     def apply_meetings(self, met: NoteOpponents) -> None:
         rivals: dict[str, list[str]] = {}
@@ -92,8 +91,8 @@ class Profiles:
                 if kept != profile.opponents:
                     self.set_fields(player, opponents=kept)
 
-    def _note_rated_match(self, player: Player, at: float) -> None:
-        if profile := player.profile:
+    def _note_rated_match(self, profile: Profile, at: float) -> None:
+        if self._env.settings.counts_rated_matches:
             recent = (each for each in profile.rated_at if each > at - _LONGEST_DAY)
             profile.rated_at = (*recent, at)
 

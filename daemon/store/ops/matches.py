@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 import msgspec
 from msgspec.structs import replace
 
-from daemon.core.model.records import MatchRecord, MatchState, PastMatch
+from daemon.core.model.records import MatchRecord, MatchState, PastMatch, Profile
 from daemon.core.model.storage import LoadMatch, ReadHistory, Reservation, ReserveStakes, SaveMatch
 from daemon.store.module import Erasure, Module, Stage, singly, together
 from daemon.store.ops.coins import STAKE, CoinBook, LedgerRow
@@ -19,6 +19,8 @@ MAX_SURVEYED = 1_000_000
 """A survey of the history looks at no more than this many of the latest closed matches."""
 MAX_SEARCHED = 100_000
 """No index has the server, so a search by it alone looks at this many of the latest matches."""
+_LATEST_CLOSED = 32
+"""The last match that was found for a player is taken to be among this many that closed last."""
 
 decode_match = msgspec.json.Decoder(MatchRecord).decode
 
@@ -174,6 +176,25 @@ async def names_in_matches(db: Transaction, player: str) -> set[str]:
     }
 
 
+async def _add_snapshots(db: Transaction, profiles: dict[str, Profile]) -> None:
+    """Takes each from the last match that was found, since an unfinished one closes out of turn."""
+    latest = await db.rows(
+        tuple[str, str],
+        f"""SELECT who, record FROM each($1: who TEXT) AS wanted CROSS JOIN matches WHERE id = (
+            SELECT max(match_id) FROM (
+                SELECT match_id FROM appearances WHERE player = who AND state <> 'cancelled'
+                ORDER BY closed_at DESC LIMIT {_LATEST_CLOSED}
+            ) AS theirs
+        )""",
+        [(player,) for player in profiles],
+    )
+    for player, record in latest:
+        match, profile = decode_match(record), profiles[player]
+        for each in match.participants:
+            if each.player == player and each.snapshot is not None:
+                profile.snapshot, profile.snapshot_at = each.snapshot, match.claimed_at
+
+
 async def _erase(db: Transaction, erasure: Erasure) -> None:
     async for rows in _closed_with(db, erasure.player):
         for row in rows:
@@ -196,5 +217,6 @@ MODULE = Module(
         singly(ReadMatches, Stage.READ, read_matches),
         singly(ReadRecentMatches, Stage.READ, read_recent_matches),
     ],
+    add_to_profiles=_add_snapshots,
     erase=_erase,
 )

@@ -1,4 +1,4 @@
-"""Stores players, with their skills, /requeue snapshots, opponents and kept messages."""
+"""Stores players, with their skills, opponents and kept messages."""
 
 from itertools import groupby
 from operator import attrgetter
@@ -13,7 +13,6 @@ from daemon.core.model.storage import (
     DeleteNotices,
     NoteOpponents,
     SaveNotice,
-    SaveSnapshots,
 )
 from daemon.core.rating.skill import Skill
 from daemon.store.module import Erasure, Module, Stage, together
@@ -44,6 +43,7 @@ class PlayerRow(Row):
     coins: int = 0
     banned: bool = False
     snapshot: str = "[]"
+    """Releases up to 0.2.0 wrote this. It holds until a match has one for the player."""
     imported_wins: int = 0
 
 
@@ -135,20 +135,6 @@ def _add_standing(profile: Profile, kit: str, seasons: list[RatingRow], current:
         profile.past_ratings = (profile.past_ratings or {}) | {kit: ratings[-1]}
 
 
-async def save_snapshots(db: Transaction, ops: list[SaveSnapshots]) -> None:
-    snapshots = {player: document(kits) for op in ops for player, kits in op.kits.items()}
-    if not snapshots:
-        return
-    await db.execute(
-        """INSERT INTO players (player, snapshot)
-        SELECT * FROM each($1: player TEXT, snapshot TEXT) AS t WHERE TRUE
-        ON CONFLICT (player) DO UPDATE SET snapshot = excluded.snapshot
-        WHERE players.snapshot <> excluded.snapshot""",
-        list(snapshots.items()),
-    )
-    db.announce(snapshots)
-
-
 async def note_opponents(db: Transaction, ops: list[NoteOpponents]) -> None:
     met: dict[tuple[str, str], float] = {}
     for op in sorted(ops, key=lambda op: op.at):
@@ -207,7 +193,6 @@ async def _erase_from_notices(db: Transaction, erasure: Erasure) -> None:
 MODULE = Module(
     tables=[PLAYERS, MEETINGS, NOTICES, SKILLS],
     handlers=[
-        together(SaveSnapshots, Stage.SAVE, save_snapshots),
         together(NoteOpponents, Stage.SAVE, note_opponents),
         together(SaveNotice, Stage.SAVE, save_notices),
         together(DeleteNotices, Stage.DELETE, delete_notices),

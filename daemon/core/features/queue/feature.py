@@ -22,7 +22,7 @@ from daemon.core.features.queue.waits import WaitView
 from daemon.core.match.signals import PlayersClaimed, PlayersFreed
 from daemon.core.model import events, signals
 from daemon.core.model.player import Activity
-from daemon.core.model.storage import NoteOpponents, SaveSnapshots
+from daemon.core.model.storage import NoteOpponents
 from plugin_protocol.messages import MenuClick, MenuClosed
 
 
@@ -42,7 +42,10 @@ def install(host: FeatureHost, parties: Parties) -> QueueFeature:
     players, servers, gates, matches = lobby.players, lobby.servers, lobby.gates, lifecycle.matches
     queues = Queues(env.clock, env.settings, players, parties, servers)
     leaving = Leaving(env, players, lobby.seasons, gates, parties, queues)
-    joining = Joining(env, host.random, players, servers, gates, parties, queues, leaving)
+    snapshots = lifecycle.snapshots
+    joining = Joining(
+        env, host.random, players, servers, gates, snapshots, parties, queues, leaving
+    )
     keeping = Keeping(env, players, matches, parties, queues, joining, leaving)
     matching = Matching(env, players, servers, lobby.profiles, queues, keeping, lifecycle.forming)
     menus = MenuView(env, gates, queues, matches, joining, leaving)
@@ -62,6 +65,7 @@ def install(host: FeatureHost, parties: Parties) -> QueueFeature:
     lobby.screens.add(memos, hotbar, TeaserView(env, players, lobby.seasons, queues), menus)
     lobby.alerts.add_check(QueueAlerts(env.settings, players, servers, queues).check)
     matches.add_extra_writes(matching.writes_for)
+    snapshots.waiting_in = lambda player: queues.choices(player.tickets.items())
 
     on = env.events.on
     on(signals.PlayerArrived, keeping.restore_from_memo)
@@ -78,7 +82,6 @@ def install(host: FeatureHost, parties: Parties) -> QueueFeature:
     on(events.ClaimCancelled, keeping.claim_cancelled)
     on(events.MatchClosed, matching.keep_opponents)
     on(events.MatchClosed, matching.offer_requeue)
-    on(SaveSnapshots, lobby.profiles.apply_snapshots)
     on(NoteOpponents, lobby.profiles.apply_meetings)
     on(signals.Reconfigured, queues.reconfigure)
     on(signals.Reconfigured, hotbar.reconfigure)

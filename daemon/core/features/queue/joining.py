@@ -16,6 +16,7 @@ from daemon.core.features.queue.choices import read_choice
 from daemon.core.features.queue.leaving import Leaving
 from daemon.core.features.queue.state import Place, Queues
 from daemon.core.lobby.gates import Gates, Refusal
+from daemon.core.match.snapshots import Snapshots
 from daemon.core.model.phrases import duration, kit_text, listing, painted
 from daemon.core.model.player import Player
 from daemon.core.state.env import Env
@@ -36,6 +37,7 @@ class Joining:
     players: Players
     servers: Servers
     gates: Gates
+    snapshots: Snapshots
     parties: Parties
     queues: Queues
     leaving: Leaving
@@ -64,10 +66,11 @@ class Joining:
             self.gates.refuse(player, Refusal("no-kit"))
 
     def requeue(self, player: Player) -> None:
-        if not self._may_join(player) or player.profile is None:
+        if not self._may_join(player):
             return
         joined, tell = self.queues.kits_of(player), self.env.out.tell
-        chosen = [read_choice(each, self.env.settings) for each in player.profile.snapshot]
+        snapshot = self.snapshots.latest(player) or ()
+        chosen = [read_choice(each, self.env.settings) for each in snapshot]
         missing = [(choice, kit) for choice, kit in chosen if not kit or kit.id not in joined]
         if not missing:
             tell(player, "queue.already-requeued" if chosen else "queue.no-snapshot")

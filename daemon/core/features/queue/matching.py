@@ -16,7 +16,7 @@ from daemon.core.match.request import MatchRequest
 from daemon.core.model.events import MatchClosed
 from daemon.core.model.phrases import fixed_text
 from daemon.core.model.records import MatchRecord
-from daemon.core.model.storage import NoteOpponents, SaveSnapshots
+from daemon.core.model.storage import NoteOpponents
 from daemon.core.pairing.arbiter import Arbiter
 from daemon.core.pairing.pool import Proposal
 from daemon.core.rating.models import terms_of
@@ -97,8 +97,6 @@ class Matching:
     def writes_for(self, before: MatchRecord | None, after: MatchRecord) -> Writes:
         if before is None:
             return ()
-        if before.state == "claimed":
-            return self._snapshots(after)
         if before.state == "running" and after.state in ("finished", "resolved", "unfinished"):
             # They may be free to queue again before the commit, so the meeting holds at once.
             meeting = self._meet(after, self.env.clock.now)
@@ -134,18 +132,6 @@ class Matching:
         if wanted and wanted.has_room(kit, self.env.clock.now):
             return wanted.name
         return self.servers.cheapest(kit, [player for side in proposal.sides for player in side])
-
-    def _snapshots(self, match: MatchRecord) -> Writes:
-        """The queues that each player was in when the match was found, for /requeue."""
-        snapshots: dict[str, tuple[str, ...]] = {}
-        for each in match.participants:
-            leader = self.players.get(each.player)
-            if leader and (held := self.queues.held.get(leader)) and held.match == match.id:
-                kits = tuple(self.queues.choices(held.places.items()))
-                for member in self.players.online(held.members):
-                    if member.profile is None or member.profile.snapshot != kits:
-                        snapshots[member.id] = kits
-        return (SaveSnapshots(snapshots),) if snapshots else ()
 
     def _meet(self, match: MatchRecord, at: float) -> Writes:
         """Makes recent opponents of a match's players at once, and returns what stores that."""
