@@ -18,6 +18,7 @@ from daemon.core.engine import Core
 from daemon.service.clock import SteadyClock
 from daemon.service.commit_queue import CommitQueue
 from daemon.service.gateway import Gateway
+from daemon.service.link import AWAITED
 from daemon.service.observers import Observers
 from daemon.service.pace import Pace
 from daemon.service.send_buffer import SendBuffer
@@ -34,8 +35,6 @@ _SLICES_PER_DRAW_WHEN_BUSY = 4
 _SECONDS_PER_DRAW_WHEN_BEHIND = 2
 """An action bar stays on the screen this long before it begins to fade."""
 _FINISHED = object()
-_AWAITED = frozenset({m.Command, m.MenuClick, m.Complete})
-"""A player is waiting for the reply to these, so it is sent without delay."""
 
 
 class Driver:
@@ -84,7 +83,12 @@ class Driver:
 
     async def run(self) -> None:
         for seconds in self.work():
-            await (self._rest(seconds) if seconds > 0 else asyncio.sleep(0))
+            if seconds > 0:
+                await self._rest(seconds)
+            else:
+                # asyncio resumes a task before it reads sockets, so their news takes a second turn.
+                await asyncio.sleep(0)
+                await asyncio.sleep(0)
 
     def work(self) -> Iterator[float]:
         """Works a slice at a time, and yields the seconds to rest for unless `wake` is called."""
@@ -111,7 +115,7 @@ class Driver:
         self._handle(api.ServerConnected(server, scopes))
 
     def receive(self, server: str, message: m.FromBridge) -> None:
-        if type(message) in _AWAITED:
+        if type(message) in AWAITED:
             self._sending.hurry(server)
         self._core.receive(server, message, self._now)
 

@@ -148,10 +148,10 @@ class Gateway:
         if self._sink is None or not self._admitting:
             link.close(self._refusal)
 
-    def wants_turn(self, link: Link, may_have_command: bool = False) -> None:
+    def wants_turn(self, link: Link, is_awaited: bool = False) -> None:
         if self._sink is not None:
             self._turns[link] = None
-            if may_have_command:
+            if is_awaited:
                 self._commanding[link] = None
             if link.server is None:
                 # A handshake is cheap, and would time out behind a whole network's resync.

@@ -18,12 +18,16 @@ from plugin_protocol import (
     State,
 )
 from plugin_protocol import messages as m
+from plugin_protocol.codec import type_name
 from plugin_protocol.errors import fatal
 
 log = logging.getLogger(__name__)
 
 TURN_BYTES = 4096
 """This much of one server's input is handled before the next server has its turn."""
+AWAITED = frozenset({m.Command, m.MenuClick, m.Complete})
+"""A player waits for the reply to these, so they get an early turn, and the reply goes at once."""
+_AWAITED_NAMES = [type_name(kind).encode() for kind in AWAITED]
 
 
 class Host(Protocol):
@@ -35,7 +39,7 @@ class Host(Protocol):
     def credential_for(self, server: str) -> Credential | None: ...
     def arrived(self, link: "Link") -> None: ...
     def greet(self, link: "Link") -> None: ...
-    def wants_turn(self, link: "Link", may_have_command: bool = False) -> None: ...
+    def wants_turn(self, link: "Link", is_awaited: bool = False) -> None: ...
     def closing(self, link: "Link", error: m.Error) -> None: ...
     def gone(self, link: "Link") -> None: ...
 
@@ -96,7 +100,8 @@ class Link(asyncio.Protocol):
         if len(self.unread) > self._limits.unread_bytes:
             self._transport.pause_reading()
         if self._securing is None:
-            self._host.wants_turn(self, may_have_command=b"command" in data)
+            # The bytes are not decoded yet, and a wrong guess only changes the order of turns.
+            self._host.wants_turn(self, any(map(data.__contains__, _AWAITED_NAMES)))
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.ended = True

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 
 _OPEN_FILES = 8192
 _HEAP_CHECK_SECONDS = 10
+_NEW_OBJECTS = 700
 _NEVER = 2**31 - 1
 
 
@@ -51,10 +52,11 @@ async def ration_full_collections() -> None:
 
     A full collection visits every player's objects while all replies wait, and Python would run
     one again and again as players come and go. Waiting for the heap to double still bounds garbage.
+    New objects are looked at soon and once, while they are still in the processor's cache.
     """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000, _NEVER, _NEVER)
+    gc.set_threshold(_NEW_OBJECTS, _NEVER, _NEVER)
     baseline = sys.getallocatedblocks()
     while True:
         await asyncio.sleep(_HEAP_CHECK_SECONDS)

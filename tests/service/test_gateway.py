@@ -312,10 +312,14 @@ async def test_a_message_that_cannot_be_encoded_spares_the_rest(rig_with, caplog
     assert caplog.text.count("Cannot send lobby") == 2
 
 
-async def test_commands_and_other_news_take_turns_however_many_servers_wait(rig_with):
+@pytest.mark.parametrize(
+    "asked",
+    [COMMAND, m.MenuClick(player=ALEX, menu=1, slot=0), m.Complete(id=1, player=ALEX, line="/q")],
+)
+async def test_commands_and_other_news_take_turns_however_many_servers_wait(rig_with, asked):
     rig = await rig_with()
     news = m.PlayerQuit(player=ALEX)
-    sent = {"a": news, "b": news, "c": news, "x": COMMAND, "y": COMMAND}
+    sent = {"a": news, "b": news, "c": news, "x": asked, "y": asked}
     servers = {name: await rig.dial(name) for name in sent}
     rig.serving = False
     rig.heard.clear()

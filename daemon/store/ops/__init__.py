@@ -20,6 +20,10 @@ TABLES = tuple(table for module in MODULES for table in module.tables)
 """These hold all of a network. `realms` is left out, since it belongs to the running daemons."""
 HANDLERS = {handler.kind: handler for module in MODULES for handler in module.handlers}
 
+_SHORT_CALL, _USUAL_BATCH = 100, 600
+"""A handler gets few ops at a time, since replies wait while it works. A larger batch means that
+the store is behind, and then fewer statements matter more."""
+
 _Asked = tuple[int | None, Op[Any]]
 """This pairs an op with its request's id, or with None if it has no answer of its own."""
 
@@ -52,9 +56,10 @@ def _in_order(requests: Sequence[Request]) -> Iterator[tuple[Handler, list[_Aske
             handler = HANDLERS[type(op)]
             call = handler.kind if handler.is_grouped else len(calls)
             calls.setdefault(call, (handler, []))[1].append((asked, op))
+    size = _SHORT_CALL if len(requests) <= _USUAL_BATCH else CHUNK
     for handler, group in sorted(calls.values(), key=lambda call: call[0].stage):
-        for start in range(0, len(group), CHUNK):
-            yield handler, group[start : start + CHUNK]
+        for start in range(0, len(group), size):
+            yield handler, group[start : start + size]
 
 
 async def query(db: Transaction, op: Op[A]) -> A:
