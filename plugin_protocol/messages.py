@@ -17,8 +17,9 @@ NOBODY = "00000000-0000-0000-0000-000000000000"
 """Stands for the server's console in `command`, `complete` and `chat`."""
 
 _PRINTABLE = r"\A[^\x00-\x1f\x7f-\x9f]*\Z"
+_UUID = r"\A[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}\Z"
 
-PlayerId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\Z")]
+PlayerId = Annotated[str, Meta(pattern=_UUID)]
 """A UUID in lower case, with dashes."""
 Name = Annotated[str, Meta(min_length=1, max_length=64, pattern=_PRINTABLE)]
 Text = Annotated[str, Meta(max_length=8192)]

@@ -111,7 +111,7 @@ class Core:
         if self.queues.waiting or self.lobby.screens.has_work or self.clock.backlog:
             return next_tick
         due = self.clock.next_due()
-        return None if due is None else max(next_tick, math.ceil(due))
+        return None if due is None else max(next_tick, due)
 
     def _handle(self, event: api.Input) -> None:
         env, lobby = self.env, self.lobby

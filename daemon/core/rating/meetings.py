@@ -11,7 +11,7 @@ Only known players fade the count of a known opponent.
 """
 
 from collections.abc import Collection, Sequence
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from statistics import fmean
 from zlib import crc32
 
@@ -31,7 +31,7 @@ Rematches = tuple[tuple[int, int, float], ...]
 
 
 def aged(meetings: Meetings, days: int) -> Meetings:
-    if days <= 0:
+    if days <= 0 or not meetings:
         return meetings
     kept = 0.5 ** (days / _HALF_LIFE_DAYS)
     return [(tag, round(count * kept, 2)) for tag, count in meetings]
@@ -62,6 +62,9 @@ def rematches(sides: Sequence[dict[str, Meetings]]) -> Rematches:
     """Takes each side's players by UUID. Two teams count as the mean over their pairs of rivals."""
     if sum(map(len, sides)) - max(map(len, sides)) > REMEMBERED:
         return ()
+    remembered = {tag for side in sides for meetings in side.values() for tag, _ in meetings}
+    if remembered.isdisjoint(map(tag_of, chain(*sides))):
+        return ()
     counts: dict[str, dict[str, float]] = {}
     for side in sides:
         opponents = [player for other in sides if other is not side for player in other]
@@ -75,8 +78,10 @@ def rematches(sides: Sequence[dict[str, Meetings]]) -> Rematches:
 
 
 def weight_among(known: Rematches, side: int, other: int) -> float:
-    pair = min(side, other), max(side, other)
-    return next((weight for *sides, weight in known if tuple(sides) == pair), 1.0)
+    for first, second, weight in known:
+        if {first, second} == {side, other}:
+            return weight
+    return 1.0
 
 
 def _counts(meetings: Meetings, opponents: Collection[str]) -> dict[str, float]:

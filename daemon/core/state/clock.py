@@ -1,13 +1,16 @@
 """The time that the shell last gave, and the work that waits for a later one.
 
-A timer runs in the first tick on or after its time. Work on every player, as for a lock or a
+A timer runs in the first tick on or after its time. Most are cancelled before then, so they are
+only filed under their second, and sorted when it comes. Work on every player, as for a lock or a
 reload, is cut into slices, since in one go it would stall a big network.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
 from itertools import islice
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec import Struct
@@ -17,10 +20,12 @@ T = TypeVar("T")
 _TIMERS_PER_STEP = 25
 _ITEMS_PER_STEP = 200
 _SMALLEST_SWEEP = 1024
+_ACTION, _WHEN = attrgetter("action"), attrgetter("when")
 
 
 class Timer(Struct, eq=False):
     action: Callable[[], object] | None = None
+    when: float = 0.0
 
     def cancel(self) -> None:
         self.action = None
@@ -46,9 +51,10 @@ class Clock:
         """How far the machine's clock has been corrected since the start."""
         self.backlog: deque[Iterator[bool]] = deque()
         self._id_count = first_id
-        self._timers: list[tuple[float, int, Timer]] = []
-        self._timer_count = 0
-        self._sweep_at = _SMALLEST_SWEEP
+        self._timers: dict[int, list[Timer]] = {}
+        self._seconds: list[int] = []
+        """The keys of `_timers`, as a heap."""
+        self._until_sweep = _SMALLEST_SWEEP
 
     @property
     def wall(self) -> float:
@@ -70,11 +76,14 @@ class Clock:
         return self.at(self.now + seconds, action)
 
     def at(self, when: float, action: Callable[[], object]) -> Timer:
-        if len(self._timers) >= self._sweep_at:
+        self._until_sweep -= 1
+        if self._until_sweep < 0:
             self._sweep()
-        timer = Timer(action)
-        self._timer_count += 1
-        heappush(self._timers, (when, self._timer_count, timer))
+        timer, second = Timer(action, when), math.ceil(when)
+        if second not in self._timers:
+            self._timers[second] = []
+            heappush(self._seconds, second)
+        self._timers[second].append(timer)
         return timer
 
     def for_each(
@@ -96,21 +105,25 @@ class Clock:
             after_each()
             yield
         done = 0
-        while self._timers and self._timers[0][0] <= self.now:
-            if action := heappop(self._timers)[2].action:
-                action()
-                after_each()
-                done += 1
-                if done % _TIMERS_PER_STEP == 0:
-                    yield
+        while self._seconds and self._seconds[0] <= self.now:
+            due = self._timers.pop(heappop(self._seconds))
+            self._until_sweep += len(due)
+            for timer in sorted(filter(_ACTION, due), key=_WHEN):
+                if timer.action:
+                    timer.action()
+                    after_each()
+                    done += 1
+                    if done % _TIMERS_PER_STEP == 0:
+                        yield
 
-    def next_due(self) -> float | None:
-        while self._timers and self._timers[0][2].action is None:
-            heappop(self._timers)
-        return self._timers[0][0] if self._timers else None
+    def next_due(self) -> int | None:
+        while self._seconds and not any(map(_ACTION, self._timers[self._seconds[0]])):
+            self._until_sweep += len(self._timers.pop(heappop(self._seconds)))
+        return self._seconds[0] if self._seconds else None
 
     def _sweep(self) -> None:
         """Drops cancelled timers, which would otherwise stay until their time, days away."""
-        self._timers = [entry for entry in self._timers if entry[2].action]
-        heapify(self._timers)
-        self._sweep_at = max(_SMALLEST_SWEEP, 2 * len(self._timers))
+        live = ((second, list(filter(_ACTION, its))) for second, its in self._timers.items())
+        self._timers = {second: timers for second, timers in live if timers}
+        self._seconds = sorted(self._timers)
+        self._until_sweep = max(_SMALLEST_SWEEP, sum(map(len, self._timers.values())))

@@ -88,8 +88,9 @@ class Profiles:
                     kept[rival] = max(met.at, kept.get(rival, met.at))
                 if len(kept) > MAX_OPPONENTS:
                     kept = dict(sorted(kept.items(), key=lambda item: item[1])[-MAX_OPPONENTS:])
-                if kept != profile.opponents:
-                    self.set_fields(player, opponents=kept)
+                if player.tickets and kept != profile.opponents:
+                    self._changed(player)  # Only pairing looks at a player's opponents.
+                profile.opponents = kept
 
     def _note_rated_match(self, profile: Profile, at: float) -> None:
         if self._env.settings.counts_rated_matches:
