@@ -20,6 +20,17 @@ _EACH = re.compile(r"\beach\((\$\d+)(?::([^)]*))?\)")
 _INSERTED = re.compile(r"SELECT \* FROM each\(\$1:([^)]*)\) AS t WHERE TRUE")
 
 
+def lookup(key: str, value: str) -> str:
+    """Returns a subquery of the pairs in `$1`, for a join in which every row looks one up.
+
+    `key` and `value` are columns as `each` has them. The GROUP BY makes SQLite read the list once
+    and index it, where it would read all of it again for every row.
+    """
+    name, other = key.split()[0], value.split()[0]
+    pairs = f"each($1: {key}, {value}) AS pairs"
+    return f"(SELECT {name}, max({other}) AS {other} FROM {pairs} GROUP BY {name})"
+
+
 class Dialect(ABC):
     _join: str
 

@@ -1,6 +1,7 @@
 """Carries ratings into the next season, a share of the players at a time."""
 
 from daemon.core.model.records import Rotation, SeasonRules
+from daemon.store.dialects import lookup
 from daemon.store.ops import global_board
 from daemon.store.ops.ratings import each_count, open_journals
 from daemon.store.transaction import Transaction
@@ -24,7 +25,7 @@ async def carry_over(
     await db.execute(
         f"""INSERT INTO ratings (player, kit, season, start, rating, entries, {counts})
         SELECT player, kit, season + 1, fresh, fresh + $5 * (rating - fresh), 1, {zeros}
-        FROM ratings CROSS JOIN each($1: name TEXT, fresh FLOAT) AS starts
+        FROM ratings CROSS JOIN {lookup("name TEXT", "fresh FLOAT")} AS starts
         WHERE {in_share} AND season + 0 = $4 AND kit || '' = name AND rating IS NOT NULL""",
         *(list(rotation.starts.items()), *share, season, rotation.keep),
     )

@@ -8,6 +8,7 @@ one rating does, and a queue that a player has not played counts as one at its s
 from msgspec.structs import replace
 
 from daemon.core.model.records import COUNTS, SeasonRules
+from daemon.store.dialects import lookup
 from daemon.store.ops import boards
 from daemon.store.ops.boards import RATINGS, RatingRow
 from daemon.store.ops.paging import scan
@@ -64,7 +65,8 @@ def summary(season: int, rules: SeasonRules, players: str) -> tuple[str, Paramet
     if knows_queues(rules):
         rating, kits = f"{base!r} + sum(rating - fresh) / {divisor}", list(rules.starts.items())
         # Joining on an expression keeps the planner on the ratings' own key.
-        counted = "CROSS JOIN each($1: name TEXT, fresh FLOAT) AS starts WHERE kit || '' = name"
+        starts = lookup("name TEXT", "fresh FLOAT")
+        counted = f"CROSS JOIN {starts} AS starts WHERE kit || '' = name"
     else:
         rating = "avg(rating)" if rules.total_from is None else f"{base!r} + sum(rating - start)"
         counted, kits = "WHERE kit <> '' AND kit NOT IN each($1)", list(rules.unrated)

@@ -6,6 +6,7 @@ from zlib import crc32
 
 from daemon.core.model.records import COUNTS
 from daemon.errors import KitqueueError
+from daemon.store.dialects import lookup
 from daemon.store.module import Module, Stage, singly
 from daemon.store.ops import global_board
 from daemon.store.ops.boards import SPREAD, Rules, rules_by_season
@@ -105,7 +106,7 @@ _Check = tuple[str, str, list[Parameter]]
 
 def _board_checks(seasons: Rules) -> list[_Check]:
     misplaced = f"""SELECT player || ' in ' || kit || ', season ' || season
-        FROM ratings CROSS JOIN each($1: number BIGINT, needed BIGINT) AS rules
+        FROM ratings CROSS JOIN {lookup("number BIGINT", "needed BIGINT")} AS rules
         WHERE season + 0 = number AND (
             (place IS NOT NULL) <> (
                 rating IS NOT NULL AND NOT hidden AND (seeded OR rated_matches >= needed)
