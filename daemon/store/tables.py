@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar, get_args
 
-from msgspec import Struct
+from msgspec import Struct, defstruct
 from msgspec.structs import fields
 
 from daemon.core.model.records import Counts
@@ -71,6 +71,12 @@ class Table(Generic[R]):
         updates = ", ".join(f"{field} = excluded.{field}" for field in self.fields[key_length:])
         action = f"UPDATE SET {updates}" if updates else "NOTHING"
         self.upsert = f"{self.insert} ON CONFLICT ({', '.join(self.key)}) DO {action}"
+
+    def without_derived(self) -> "Table[Any]":
+        """Returns the same table, with rows that have only the columns of an archive."""
+        kept = [(it.name, it.type) for it in fields(self.row) if it.name not in self.derived]
+        row: Any = defstruct(self.row.__name__, kept, bases=(Row,))
+        return Table(self.name, row, len(self.key), players=self.players)
 
 
 class Row(Struct, array_like=True, gc=False):

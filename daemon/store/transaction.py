@@ -104,8 +104,8 @@ class Transaction(ABC):
             await self.execute(table.upsert, list(rows))
 
     @asynccontextmanager
-    async def indexing_last(self, table: Table[Any]) -> AsyncIterator[None]:
-        """Lets a driver build the table's indexes anew after the block, if no reader would wait."""
+    async def filling(self, table: Table[Any]) -> AsyncIterator[None]:
+        """Surrounds the insertion of most of a table's rows, so that a driver can tidy up after."""
         yield
 
     def announce(self, players: Collection[str] | None = ()) -> None:

@@ -12,6 +12,7 @@ from daemon.errors import KitqueueError
 from daemon.store.dialects import POSTGRES
 from daemon.store.drivers.postgres_url import CONNECT_SECONDS, connect_options, label_of
 from daemon.store.errors import StoreUnavailable
+from daemon.store.tables import Table
 from daemon.store.transaction import Transaction
 
 if TYPE_CHECKING:
@@ -45,6 +46,12 @@ class PostgresTransaction(Transaction):
     async def _execute(self, sql: str, parameters: list[Any]) -> int:
         count = (await self._connection.execute(sql, *parameters)).rpartition(" ")[2]
         return int(count) if count.isdigit() else 0
+
+    @asynccontextmanager
+    async def filling(self, table: Table[Any]) -> AsyncIterator[None]:
+        """Until the server has analysed the table, it plans every query for an empty one."""
+        yield
+        await self.execute(f"ANALYZE {table.name}")
 
 
 class PostgresLink:

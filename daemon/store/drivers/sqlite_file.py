@@ -79,7 +79,8 @@ class BaseTransaction(Transaction):
         return result
 
     @asynccontextmanager
-    async def indexing_last(self, table: Table[Any]) -> AsyncIterator[None]:
+    async def filling(self, table: Table[Any]) -> AsyncIterator[None]:
+        """Builds the indexes last, which is quicker than keeping them in order row by row."""
         sql = """SELECT name, sql FROM sqlite_master
             WHERE type = 'index' AND tbl_name = $1 AND sql IS NOT NULL"""
         indexes = await self.rows(tuple[str, str], sql, table.name)

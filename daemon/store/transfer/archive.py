@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator, Generator, Iterator
 from contextlib import closing
 from itertools import count as counting
 from itertools import groupby, islice, product, starmap
-from operator import attrgetter
 from pathlib import Path
 from types import NoneType
 from typing import Any, BinaryIO, TextIO, get_args
@@ -83,7 +82,8 @@ def _open(path: Path, errors: str = "replace") -> TextIO:
 
 def _in_order(db: Transaction, table: Table[Any]) -> AsyncIterator[list[Any]]:
     # A float is no safe place to resume from.
-    return scan(db, table, order=("player", "match_id") if table is APPEARANCES else table.key)
+    is_timed = table.name == APPEARANCES.name
+    return scan(db, table, order=("player", "match_id") if is_timed else table.key)
 
 
 async def stored_rows(db: Transaction) -> AsyncIterator[Archived]:
@@ -99,13 +99,12 @@ async def write_archive(db: Transaction, file: BinaryIO, progress: Progress) -> 
     count, as_lines = 0, msgspec.json.Encoder().encode_lines
     file.write(as_lines([{"kitqueue_archive": VERSION}]))
     for table in ARCHIVED.values():
-        line, fields = _LINES[table.name], _LINES[table.name].__struct_fields__
-        cells = attrgetter(*fields) if table.derived else astuple
-        async for rows in _in_order(db, table):
+        line = _LINES[table.name]
+        async for rows in _in_order(db, table.without_derived()):
             for column, row in product(table.documents, rows):
                 if text := getattr(row, column):
                     setattr(row, column, msgspec.Raw(text))
-            file.write(as_lines(starmap(line, map(cells, rows))))
+            file.write(as_lines(starmap(line, map(astuple, rows))))
             progress("Exporting", count := count + len(rows), None)
     file.write(as_lines([{"end": count}]))
     return count

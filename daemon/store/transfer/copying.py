@@ -1,7 +1,7 @@
 """Restores a whole network from an archive, or copies one between databases."""
 
 from collections import Counter
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,6 @@ from daemon.store.errors import NoDatabaseError
 from daemon.store.ops import boards
 from daemon.store.ops.boards import RATINGS
 from daemon.store.ops.ladders import LADDERS
-from daemon.store.ops.matches import MATCHES
 from daemon.store.ops.seasons import SEASONS
 from daemon.store.ops.verify import verify
 from daemon.store.progress import Progress, no_progress
@@ -103,7 +102,9 @@ async def _load(db: Transaction, path: Path, total: int, progress: Progress) -> 
     await db.execute("DELETE FROM ladders")
     done, db.is_bulk = 0, True
     moves: list[boards.Move] = []
-    async with db.indexing_last(RATINGS), db.indexing_last(MATCHES):
+    async with AsyncExitStack() as filled:
+        for table in archive.ARCHIVED.values():
+            await filled.enter_async_context(db.filling(table))
         for table, rows in archive.in_chunks(archive.read_archive(path)):
             progress("Importing", done, total)
             done += len(rows)

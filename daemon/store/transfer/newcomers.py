@@ -28,11 +28,11 @@ async def add_newcomers(db: Transaction, rows: list[Found], at: float, progress:
     players = (list(theirs) for _, theirs in groupby(rows, attrgetter("player")))
     banned = {it for (it,) in await db.rows(tuple[str], "SELECT player FROM players WHERE banned")}
     moves: list[boards.Move] = []
-    async with AsyncExitStack() as indexes:
+    async with AsyncExitStack() as filled:
         for table in RATINGS, PLAYERS:
             holds_more = f"SELECT 1 FROM {table.name} LIMIT 1 OFFSET $1"
             if not await db.rows(tuple[int], holds_more, len(rows)):
-                await indexes.enter_async_context(db.indexing_last(table))
+                await filled.enter_async_context(db.filling(table))
         done = 0
         while some := list(islice(players, _PLAYERS_AT_ONCE)):
             progress("Importing", done, len(rows))

@@ -44,6 +44,15 @@ async def network(tmp_path, daemons):
     return path
 
 
+async def test_postgres_knows_how_large_the_tables_of_a_restore_are(network, postgres, daemons):
+    await copying.copy(network, url := postgres.new_database())
+    sql = """SELECT CAST(reltuples AS BIGINT), (SELECT count(*) FROM appearances) FROM pg_class
+        WHERE oid = CAST('appearances' AS regclass)"""
+    database = (await daemons(url, boot=False)).store.database
+    [(estimate, rows)] = await database.read(lambda db: db.rows(tuple[int, int], sql))
+    assert estimate == rows > 0
+
+
 async def test_a_network_moves_there_and_back_whole(network, url, tmp_path, daemons, monkeypatch):
     monkeypatch.setattr(paging, "CHUNK", 3)
     await (await daemons(url)).store.close()
