@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 TURN_BYTES = 4096
 """This much of one server's input is handled before the next server has its turn."""
-AWAITED = frozenset({m.Command, m.MenuClick, m.Complete})
+AWAITED: frozenset[type[m.Message]] = frozenset({m.Command, m.MenuClick, m.Complete})
 """A player waits for the reply to these, so they get an early turn, and the reply goes at once."""
 _AWAITED_NAMES = [type_name(kind).encode() for kind in AWAITED]
 

@@ -196,6 +196,7 @@ def check_that_nobody_is_stuck(sim):
 def _let_timers_run_out(sim):
     _run_timers(sim, sim.now + 2 * _LONGEST_TIMER)
     require(sim.next_wake is None, "the core comes to rest", sim.next_wake)
+    require(not sim.store.query(LoadShared()).rules.rework, "the boards follow the rules")
 
 
 def _run_timers(sim, until):

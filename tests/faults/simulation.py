@@ -15,6 +15,7 @@ from daemon.core import api
 from daemon.lab.network import EPOCH
 from daemon.service import pace
 from daemon.service.supervisor import Quarantine
+from daemon.store.ops import paging
 from plugin_protocol.messages import ServerStatus
 from tests.faults import recovery
 from tests.faults.books import Books, Store
@@ -268,6 +269,7 @@ def laboratory():
         shell_logger.setLevel(logging.CRITICAL)
         # So few matches fit in a tick that some who could be paired are left waiting.
         stack.enter_context(patch.multiple(pace, LOWEST_CEILING=2, FEWEST_MATCHES=1))
+        stack.enter_context(patch.object(paging, "SHARE_ROWS", 8))
         for name, module in list(sys.modules.items()):
             for constant in list(vars(module)) if name.startswith("daemon.core") else ():
                 if constant.endswith("_PER_STEP"):

@@ -43,7 +43,7 @@ from daemon.core.model.storage import (
 )
 from daemon.store import SyncStore
 from daemon.store.drivers import connected, sqlite
-from daemon.store.ops import TABLES, carry_over, paging
+from daemon.store.ops import TABLES, paging
 from daemon.store.reads import AuditEntry, ReadAudit, ReadProfile, SearchPlayers
 from tests.store.records import ANN, BOB, CAT, claim, uuid, void, win
 
@@ -222,7 +222,7 @@ async def test_a_rotation_waits_for_open_matches_and_happens_once(db):
 
 
 async def test_a_rotation_keeps_part_of_each_named_kit(db, monkeypatch):
-    monkeypatch.setattr(carry_over, "CARRY_ROWS", 2)
+    monkeypatch.setattr(paging, "SHARE_ROWS", 2)
     kits = {"archer": 1400.0, "boxing": 900.0, "gone": 2000.0, "sumo": 1200.0}
     await db.all(
         *(SaveRating("k", p, kit, r, 1000.0, 0.0) for kit, r in kits.items() for p in (ANN, BOB)),

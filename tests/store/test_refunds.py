@@ -8,7 +8,7 @@ from daemon.core.features.season.requests import BeginRotation, FinishRotation
 from daemon.core.features.staff import requests as staff
 from daemon.core.model.records import BanRecord
 from daemon.core.model.storage import ErasePlayer, LoadProfile, ReserveStakes, SaveAudit
-from daemon.store.ops import carry_over, refunds
+from daemon.store.ops import paging, refunds
 from daemon.store.reads import (
     FindBoosting,
     ReadAudit,
@@ -87,7 +87,7 @@ async def test_an_undo_restores_only_what_the_refund_took(db):
 
 
 async def test_a_refund_in_the_middle_of_a_rotation_reaches_those_carried_and_not(db, monkeypatch):
-    monkeypatch.setattr(carry_over, "CARRY_ROWS", 2)
+    monkeypatch.setattr(paging, "SHARE_ROWS", 2)
     await db.all(*(win(claim(it[-4:], (ANN, it))) for it in (BOB, CAT, DAN)))
     await db.do(BeginRotation(1, 100.0, 0.5, {"sumo": 1000.0}))
     assert (await db.do(FinishRotation(1, 100.0, False))).rotation.carried == BOB

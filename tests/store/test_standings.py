@@ -7,11 +7,10 @@ import pytest
 from daemon.core.features.season.requests import BeginRotation, FinishRotation, SaveRules
 from daemon.core.features.staff.requests import LiftBan, SaveBan
 from daemon.core.model.records import BanRecord, Occurrence, RealmRules, SeasonRules
-from daemon.core.model.storage import HideInactive, ReadLeaderboard, ReadStats, SaveRating
-from daemon.store.ops import boards, global_board
+from daemon.core.model.storage import LoadShared, ReadLeaderboard, ReadStats, SaveRating, TendBoards
+from daemon.store.ops import boards, paging, upkeep
 from daemon.store.reads import Verify
-from daemon.store.transaction import document
-from tests.store.records import ANN, BOB, CAT, DAN, claim, void, win
+from tests.store.records import ANN, BOB, CAT, DAN, claim, uuid, void, win
 
 DAY = 86_400
 STARTS = {"sumo": 1000.0, "boxing": 1000.0}
@@ -20,10 +19,7 @@ STARTS = {"sumo": 1000.0, "boxing": 1000.0}
 async def follow(db, starts=STARTS, **rules):
     async def change(session):
         [(season, earlier)] = (await boards.rules_by_season(session, None)).items()
-        later = SeasonRules(starts=starts, **rules)
-        sql = "UPDATE seasons SET rules = $2 WHERE number = $1"
-        await session.execute(sql, season, document(later))
-        await global_board.follow(session, season, earlier, later)
+        await upkeep.change_rules(session, season, earlier, SeasonRules(starts=starts, **rules))
 
     await db.write(change)
 
@@ -73,9 +69,9 @@ async def test_a_change_of_placement_matches_applies_to_everyone_at_once(db):
 async def test_an_inactive_player_is_off_the_board_until_they_play(db):
     await follow(db, inactive_days=7)
     await db.all(win(claim("a"), at=0.0), win(claim("b", (ANN, CAT), "boxing"), at=3.0 * DAY))
-    assert await db.do(HideInactive(7 * DAY - 600)) == 7 * DAY
+    assert await db.do(TendBoards(7 * DAY - 600)) == 7 * DAY
     assert set(await board(db, "sumo")) == {ANN, BOB}
-    await db.do(HideInactive(7.0 * DAY))
+    await db.do(TendBoards(7.0 * DAY))
     await db.all(SaveBan(BanRecord(BOB, 0.0)), LiftBan(BOB))
     assert (await board(db, "sumo"), set(await board(db))) == ({}, {ANN, CAT})
     assert (await db.query(ReadStats(BOB, 1)))[1].unlisted == "inactive"
@@ -86,11 +82,11 @@ async def test_an_inactive_player_is_off_the_board_until_they_play(db):
 
 
 async def test_a_crowd_goes_inactive_a_share_at_a_time(db, monkeypatch):
-    monkeypatch.setattr(boards, "_HIDDEN_AT_ONCE", 3)
+    monkeypatch.setattr(upkeep, "_HIDDEN_AT_ONCE", 3)
     await follow(db, inactive_days=1)
     await db.do(win(claim("a")))
-    assert await db.do(HideInactive(2.0 * DAY)) == 2 * DAY
-    assert await db.do(HideInactive(2.0 * DAY)) > 2 * DAY
+    assert await db.do(TendBoards(2.0 * DAY)) == 2 * DAY
+    assert await db.do(TendBoards(2.0 * DAY)) > 2 * DAY
     assert await board(db) == await board(db, "sumo") == {}
 
 
@@ -110,6 +106,45 @@ async def test_the_global_rating_equals_its_definition_whatever_happens(db):
     overall, *kits = await db.query(ReadStats(ANN, 1))
     ratings = starts | {it.kit: it.rating for it in kits if it.kit in starts}
     assert overall.rating == pytest.approx(sum(ratings.values()) / len(starts))
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_boards_reworked_a_share_at_a_time_come_out_right_whatever_happens_between(
+    db, monkeypatch, seed
+):
+    monkeypatch.setattr(paging, "SHARE_ROWS", 4)
+    rng, played, shares = random.Random(seed), [], 0
+    for number in range(60):
+        if number % 7 == 3:
+            starts = {kit: rng.choice([900.0, 1000.0]) for kit in rng.sample("abcd", 3)}
+            await follow(db, starts, placement_matches=rng.randint(1, 2))
+        elif played and rng.random() < 0.2:
+            await db.do(void(played.pop(rng.randrange(len(played)))))
+        else:
+            pair = map(uuid, rng.sample(range(8), 2))
+            played.append(claim(f"m{number}", list(pair), rng.choice("abcd")))
+            await db.do(win(played[-1], delta=rng.uniform(1, 30)))
+        if rng.random() < 0.5:
+            await db.do(TendBoards(0.0))
+        assert await db.query(Verify()) == ()
+    while await db.do(TendBoards(0.0)) is not None:
+        shares += 1
+    assert shares > 1
+    assert (await db.query(LoadShared())).rules.rework is None
+    assert await db.query(Verify()) == ()
+
+
+async def test_a_second_change_during_a_rework_still_brings_inactive_players_back(db, monkeypatch):
+    await follow(db, inactive_days=1)
+    await db.all(win(claim("a")), win(claim("b", (CAT, DAN))), TendBoards(9.0 * DAY))
+    assert await board(db) == {}
+    monkeypatch.setattr(paging, "SHARE_ROWS", 1)
+    await follow(db)
+    await follow(db, STARTS | {"new": 1000.0})
+    await follow(db, STARTS | {"new": 1000.0}, due=5.0)
+    while await db.do(TendBoards(9.0 * DAY)) is not None:
+        pass
+    assert set(await board(db)) == set(await board(db, "sumo")) == {ANN, BOB, CAT, DAN}
 
 
 async def test_an_outage_over_the_end_of_a_season_makes_nobody_inactive(db):

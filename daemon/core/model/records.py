@@ -329,6 +329,15 @@ class RealmRules(Struct, frozen=True):
     """The scheduled end that it awaits, kept so that one missed in an outage still happens."""
 
 
+class Rework(Struct, frozen=True):
+    """How far a season's leaderboards have been brought into line with a change of its rules."""
+
+    after: str
+    """The last player who is done."""
+    unhides: bool
+    """Whether players who were hidden as inactive go back on the boards."""
+
+
 class SeasonRules(Struct, frozen=True):
     """What the store must know of all realms' configs, to follow them for every command."""
 
@@ -347,6 +356,8 @@ class SeasonRules(Struct, frozen=True):
     realms: dict[str, RealmRules] = {}
     ended: tuple[str, ...] = ()
     """The names of the latest scheduled ends that were carried out. None of them comes again."""
+    rework: Rework | None = None
+    """Set until the leaderboards follow these rules."""
 
 
 class Shared(Struct, frozen=True):

@@ -163,10 +163,10 @@ class ErasePlayer(Op[bool], frozen=True):
     """This is logged only if the player is erased."""
 
 
-class HideInactive(Op[float], frozen=True):
-    """Takes players who have not played for `season.inactive-days` off the boards.
+class TendBoards(Op[float | None], frozen=True):
+    """Does a share of a `Rework` or, once there is none, takes inactive players off the boards.
 
-    It answers with the time at which to ask again, which is `at` while more of them remain.
+    It answers with the time at which to ask again: `at` while more remains, and None for never.
     """
 
     at: float

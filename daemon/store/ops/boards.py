@@ -15,7 +15,7 @@ from zlib import crc32
 import msgspec
 
 from daemon.core.model.records import Leaderboard, Placing, SeasonRules, shown
-from daemon.core.model.storage import HideInactive, ReadLeaderboard, ReadStats, ReadStreak
+from daemon.core.model.storage import ReadLeaderboard, ReadStats, ReadStreak
 from daemon.store.module import Erasure, Module, Stage, shared_read, singly
 from daemon.store.ops.paging import window
 from daemon.store.reads import ReadKits
@@ -24,10 +24,6 @@ from daemon.store.transaction import Query, Transaction
 
 SPREAD = 256
 CURRENT_SEASON = "SELECT coalesce(max(number), 1) FROM seasons"
-_DAY = 86_400
-_HIDDEN_AT_ONCE = 5000
-_SOONEST_SWEEP, _LATEST_SWEEP = 60, 3600
-"""These bound the seconds until the next look for inactive players."""
 _CROWDED = "players > 1024 OR split"  # As the index tiers_crowded has it.
 _ADD_PLAYERS = "DO UPDATE SET players = {0}.players + excluded.players"
 
@@ -142,42 +138,6 @@ async def delist(db: Transaction, player: str) -> None:
 async def relist(db: Transaction, player: str) -> None:
     rows = await db.rows(RatingRow, f"{RATINGS.select} WHERE player = $1", player)
     await put_rows(db, rows, await rules_by_season(db))
-
-
-async def hide_inactive(db: Transaction, season: int, rules: SeasonRules, at: float) -> None:
-    """Takes everyone who has not played for `inactive_days` off that season's boards."""
-    while await _hide_some(db, season, rules, at) == _HIDDEN_AT_ONCE:
-        pass
-
-
-async def _hide_some(db: Transaction, season: int, rules: SeasonRules, at: float) -> int:
-    if rules.inactive_days is None:
-        return 0
-    # An outage over the season's end must not cost everyone their place, and with it their prize.
-    ends = [it.end.at for it in rules.realms.values() if it.end and it.season == season]
-    at = min([at, *ends])
-    rows = await db.rows(
-        RatingRow,
-        f"""{RATINGS.select} WHERE season = $1 AND place IS NOT NULL AND active_at <= $2
-        LIMIT {_HIDDEN_AT_ONCE}""",
-        *(season, at - rules.inactive_days * _DAY),
-    )
-    for row in rows:
-        row.hidden = True
-    await put_rows(db, rows, {season: rules})
-    return len(rows)
-
-
-async def _sweep(db: Transaction, op: HideInactive) -> float:
-    [(season, rules)] = (await rules_by_season(db, since=None)).items()
-    if await _hide_some(db, season, rules, op.at) == _HIDDEN_AT_ONCE:
-        return op.at
-    sql = "SELECT min(active_at) FROM ratings WHERE season = $1 AND place IS NOT NULL"
-    [(oldest,)] = await db.rows(tuple[float | None], sql, season)
-    if oldest is None or rules.inactive_days is None:
-        return op.at + _LATEST_SWEEP
-    due = oldest + rules.inactive_days * _DAY
-    return min(max(due, op.at + _SOONEST_SWEEP), op.at + _LATEST_SWEEP)
 
 
 async def recount(db: Transaction, moves: list[Move]) -> None:
@@ -361,7 +321,6 @@ async def _erase(db: Transaction, erasure: Erasure) -> None:
 MODULE = Module(
     tables=[RATINGS, TIERS, PLACES],
     handlers=[
-        singly(HideInactive, Stage.SEASON, _sweep),
         singly(ReadStats, Stage.READ, read_stats),
         singly(ReadStreak, Stage.READ, read_streak),
         shared_read(ReadLeaderboard, read_leaderboard),

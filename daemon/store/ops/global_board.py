@@ -2,17 +2,12 @@
 
 It is a base plus a share of each queue's distance from its start. So it moves the same way as any
 one rating does, and a queue that a player has not played counts as one at its start. A
-`RatingBook` moves it with each result; a change of rules works it out again here.
+`RatingBook` moves it with each result; after a change of rules, `sum_up` works it out again.
 """
 
-from msgspec.structs import replace
-
-from daemon.core.model.records import COUNTS, SeasonRules
+from daemon.core.model.records import SeasonRules
 from daemon.store.dialects import lookup
-from daemon.store.ops import boards
-from daemon.store.ops.boards import RATINGS, RatingRow
-from daemon.store.ops.paging import scan
-from daemon.store.tables import ALL_KITS
+from daemon.store.ops.boards import RatingRow
 from daemon.store.transaction import Parameter, Transaction
 
 
@@ -78,51 +73,13 @@ def summary(season: int, rules: SeasonRules, players: str) -> tuple[str, Paramet
     return sql, kits
 
 
-async def follow(db: Transaction, season: int, earlier: SeasonRules, rules: SeasonRules) -> None:
-    """Brings the season's global ratings and boards into line with a change of its rules.
-
-    It may put inactive players back, so `HideInactive` is due after it.
-    """
-    is_first = knows_queues(rules) != knows_queues(earlier)
-    unhides = is_first or earlier.inactive_days != rules.inactive_days
-    fewer, more = sorted((earlier.placement_matches, rules.placement_matches))
-    is_new_formula = _formula(earlier) != _formula(rules)
-    affected = {
-        "TRUE": is_first,
-        "hidden": unhides,
-        f"NOT seeded AND rated_matches >= {fewer:d} AND rated_matches < {more:d}": fewer < more,
-        "kit = ''": is_new_formula,
-    }
-    if not (tests := " OR ".join(test for test, applies in affected.items() if applies)):
-        return
-    if is_first or is_new_formula:
-        # One who was carried over only in queues that did not count has no global row yet.
-        await db.execute(
-            f"""INSERT INTO ratings (player, kit, season, entries, {", ".join(COUNTS)})
-            SELECT player, '', season, 0, {", ".join("0" for _ in COUNTS)} FROM ratings
-            WHERE season + 0 = $1 GROUP BY player, season HAVING min(kit) <> ''""",
-            season,
-        )
-    # The CASE keeps PostgreSQL from expecting few rows, and sorting all the rest for each chunk.
-    where = f"CASE WHEN season = {season:d} AND ({tests}) THEN 1 END IS NOT NULL"
-    async for rows in scan(db, RATINGS, where):
-        stored = [replace(row) for row in rows]
-        await _sum_up(db, season, rules, [row for row in rows if row.kit == ALL_KITS])
-        for row in rows:
-            row.hidden &= not unhides
-        changed = [
-            row
-            for row, was in zip(rows, stored, strict=True)
-            if row != was or row.place != boards.earned_place(row, rules)
-        ]
-        await boards.put_rows(db, changed, {season: rules})
-
-
-def _formula(rules: SeasonRules) -> object:
+def formula(rules: SeasonRules) -> object:
+    """Returns the part of the rules on which a global rating depends."""
     return rules.total_from, rules.starts if knows_queues(rules) else rules.unrated
 
 
-async def _sum_up(db: Transaction, season: int, rules: SeasonRules, rows: list[RatingRow]) -> None:
+async def sum_up(db: Transaction, season: int, rules: SeasonRules, rows: list[RatingRow]) -> None:
+    """Sets those global rows to what their players' queues add up to."""
     found = await db.rows(
         tuple[str, float, int, int, bool, float],
         *summary(season, rules, "player IN each($2)"),

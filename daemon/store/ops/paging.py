@@ -1,7 +1,7 @@
-"""Bounds how much one statement reads."""
+"""Bounds how much one statement reads, and how much one commit changes."""
 
 from collections.abc import AsyncIterator
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from daemon.store.reads import MAX_PAGE
 from daemon.store.tables import Row, Table
@@ -11,6 +11,27 @@ R = TypeVar("R", bound=Row)
 
 CHUNK = 2000
 """This many ops or rows are handled at once, which bounds memory and the time between awaits."""
+SHARE_ROWS = 10_000
+"""Work on every player does this many ratings in one commit, so other writes get their turn."""
+
+
+class Share(NamedTuple):
+    """A share is the players whose UUID sorts above `after`, up to `last`."""
+
+    after: str
+    last: str | None
+    """This is None in the final share."""
+
+    @property
+    def bounds(self) -> tuple[str, str]:
+        """Gives the values for `player > ? AND player <= ?`."""
+        return self.after, self.last or "\U0010ffff"
+
+
+async def next_share(db: Transaction, after: str) -> Share:
+    nth = "SELECT player FROM ratings WHERE player > $1 ORDER BY player LIMIT 1 OFFSET $2"
+    found = await db.rows(tuple[str], nth, after, SHARE_ROWS)
+    return Share(after, found[0][0] if found else None)
 
 
 class Paged(Protocol):

@@ -23,6 +23,7 @@ from daemon.store.ops import (
     settle,
     staff,
     tournaments,
+    upkeep,
     verify,
 )
 
@@ -34,6 +35,7 @@ MODULES = (
     settle.MODULE,
     ratings.MODULE,
     boards.MODULE,
+    upkeep.MODULE,
     coins.MODULE,
     audit.MODULE,
     restrictions.MODULE,

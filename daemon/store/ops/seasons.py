@@ -18,7 +18,7 @@ from daemon.core.features.season.rules import all_prizes, for_next_season, with_
 from daemon.core.model.records import Rotation, Season, SeasonRules, Shared
 from daemon.core.model.storage import LoadShared
 from daemon.store.module import Module, Stage, shared_read, singly
-from daemon.store.ops import boards, global_board
+from daemon.store.ops import upkeep
 from daemon.store.ops.audit import save_audit
 from daemon.store.ops.boards import decode_rules
 from daemon.store.ops.carry_over import carry_over
@@ -88,8 +88,7 @@ async def save_rules(db: Transaction, op: SaveRules) -> Shared:
     season, rules = shared.season.number, with_realm(shared.rules, op.realm, op.rules)
     # A rotation carries ratings over under the rules that it began with.
     if shared.rotation is None and op.rules.season == season and rules != shared.rules:
-        await db.execute("UPDATE seasons SET rules = $2 WHERE number = $1", season, document(rules))
-        await global_board.follow(db, season, shared.rules, rules)
+        await upkeep.change_rules(db, season, shared.rules, rules)
         db.announce()
     return await load_shared(db)
 
@@ -112,7 +111,7 @@ async def _save_rotation(db: Transaction, season: int, rotation: Rotation) -> No
 async def finish_rotation(db: Transaction, op: FinishRotation) -> Shared:
     shared = await load_shared(db)
     rotation = shared.rotation
-    if rotation is None or shared.season.number != op.season:
+    if rotation is None or shared.season.number != op.season or shared.rules.rework:
         return shared
     if not op.force and any(match.terms.rated for match in await open_matches(db)):
         return shared
@@ -120,7 +119,7 @@ async def finish_rotation(db: Transaction, op: FinishRotation) -> Shared:
     if rotation.keep and (last := await carry_over(db, op.season, op.at, rotation, next_rules)):
         await _save_rotation(db, op.season, replace(rotation, carried=last))
         return await load_shared(db)
-    await boards.hide_inactive(db, op.season, shared.rules, rotation.began_at)
+    await upkeep.hide_inactive(db, op.season, shared.rules, rotation.began_at)
     began, rules = shared.season.started_at, document(shared.rules)
     ended = SeasonRow(op.season, began, op.at, None, rules, rotation.keep)
     await db.put(SEASONS, [ended, SeasonRow(op.season + 1, op.at, rules=document(next_rules))])

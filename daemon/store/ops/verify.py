@@ -150,7 +150,8 @@ async def verify(
     checks: list[_Check] = [
         (problem, sql, [pots] if "$1" in sql else []) for problem, sql in _CHECKS.items()
     ]
-    checks += _board_checks(await rules_by_season(db))
+    seasons = await rules_by_season(db)
+    checks += _board_checks({season: it for season, it in seasons.items() if not it.rework})
     problems = []
     for done, (problem, sql, parameters) in enumerate(checks):
         progress("Checking the books", done, len(checks))

@@ -4,11 +4,11 @@ from daemon.core.features.host import FeatureHost
 from daemon.core.features.rewards.requests import RewardsChanged
 from daemon.core.features.season import actions
 from daemon.core.features.season.commands import SeasonCommands
-from daemon.core.features.season.following import Following
-from daemon.core.features.season.inactivity import Inactivity
+from daemon.core.features.season.following import BoardsBehind, Following
 from daemon.core.features.season.locking import Locking
 from daemon.core.features.season.rotating import Rotating
 from daemon.core.features.season.schedule import Scheduling
+from daemon.core.features.season.upkeep import BoardUpkeep
 from daemon.core.features.standings.commands import StandingsCommands
 from daemon.core.model import events, signals
 from daemon.core.model.phrases import phrase
@@ -26,13 +26,13 @@ def install(host: FeatureHost, standings: StandingsCommands) -> None:
         env, seasons, following, life.claims, life.matches, life.cancelling, life.suspending
     )
     scheduling = Scheduling(env, seasons, lobby.screens, following, rotating)
-    inactivity = Inactivity(env)
+    upkeep = BoardUpkeep(env, seasons, following)
     commands = SeasonCommands(env, seasons, lobby.lookups, standings, rotating)
     locking = Locking(env, seasons, following)
 
     def follow_rules() -> None:
         scheduling.plan()
-        inactivity.check()
+        upkeep.follow_config()
 
     def season_began(event: events.SeasonBegan) -> None:
         lobby.screens.broadcast(phrase("season.began", season=event.season))
@@ -46,6 +46,7 @@ def install(host: FeatureHost, standings: StandingsCommands) -> None:
     lobby.admin.add(actions.RotateSeason, commands.rotate)
     on = env.events.on
     on(events.SeasonBegan, season_began)
+    on(BoardsBehind, lambda _: upkeep.catch_up())
     on(signals.Reconfigured, lambda _: follow_rules())
     on(signals.WallClockChanged, lambda _: scheduling.plan())
     on(signals.StoreRefreshed, lambda _: following.refresh())

@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from daemon.core.model.events import LockChanged, RotationBegan, SeasonBegan
 from daemon.core.model.records import Shared
 from daemon.core.model.signals import LocksChanged
 from daemon.core.model.storage import LoadShared
 from daemon.core.state.env import Env
 from daemon.core.state.seasons import Seasons
+
+
+class BoardsBehind(Struct):
+    """The leaderboards follow a change of the season's rules only in part so far."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +40,8 @@ class Following:
             emit(RotationBegan(now, season))
         if _locks(shared) != _locks(earlier):
             emit(LocksChanged())
+        if shared.rules.rework:
+            emit(BoardsBehind())
 
 
 def _locks(shared: Shared) -> tuple[object, ...]:

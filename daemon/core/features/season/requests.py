@@ -24,7 +24,8 @@ class SaveLock(Op[LockChange], frozen=True):
 class SaveRules(Op[Shared], frozen=True):
     """Stores one realm's rules, and merges all realms' into those that the season follows.
 
-    It does nothing during a rotation, or if `rules.season` is not the current season.
+    It does nothing during a rotation, or if `rules.season` is not the current season. Large boards
+    follow the change only in part, and `TendBoards` does the rest.
     """
 
     realm: str
@@ -50,8 +51,9 @@ class FinishRotation(Op[Shared], frozen=True):
     """Archives `season`, gives its prizes, opens the next with its ratings reset, and ends the
     rotation. With many ratings to keep it does only a share of them, and must be asked again.
 
-    Does nothing unless that season is rotating nor, without `force`, while any realm has an open
-    rated match. A rating becomes start + keep × (rating − start); with a keep of 0 nobody has one.
+    Does nothing unless that season is rotating, during a `Rework` nor, without `force`, while any
+    realm has an open rated match. A rating becomes start + keep × (rating − start); with a keep
+    of 0 nobody has one.
     """
 
     season: int
