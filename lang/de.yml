@@ -506,7 +506,7 @@ refund:
 preview:
   heading: "&eNoch wurde nichts geändert. Das würde geschehen:"
   stale: "&cSeit der Vorschau hat sich etwas geändert, daher wurde nichts getan. Das würde jetzt geschehen:"
-  confirm: "&a[Bestätigen]"
+  confirm: "&a[Bestätigen] &7oder gib &f{command} &7ein"
   ban: "&7{player} wird gesperrt. {terms}"
   running: "&7Das laufende Match wird annulliert."
   refund: "&7Zurückgenommene Siege von {player}: {count}."

@@ -507,7 +507,7 @@ refund:
 preview:
   heading: "&eNothing has been changed yet. This is what would happen:"
   stale: "&cThings have changed since that preview, so nothing was done. This is what would happen now:"
-  confirm: "&a[Confirm]"
+  confirm: "&a[Confirm] &7or type &f{command}"
   ban: "&7{player} is banned. {terms}"
   running: "&7The match that they are playing is voided."
   refund: "&7Wins of {player} taken back: {count}."

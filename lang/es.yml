@@ -506,7 +506,7 @@ refund:
 preview:
   heading: "&eAún no se ha cambiado nada. Esto es lo que pasaría:"
   stale: "&cAlgo cambió desde esa vista previa, así que no se hizo nada. Esto es lo que pasaría ahora:"
-  confirm: "&a[Confirmar]"
+  confirm: "&a[Confirmar] &7o escribe &f{command}"
   ban: "&7Se sanciona a {player}. {terms}"
   running: "&7Se anula la partida que está jugando."
   refund: "&7Victorias de {player} revertidas: {count}."

@@ -506,7 +506,7 @@ refund:
 preview:
   heading: "&eNada foi alterado ainda. Isto é o que aconteceria:"
   stale: "&cAlgo mudou desde essa prévia, então nada foi feito. Isto é o que aconteceria agora:"
-  confirm: "&a[Confirmar]"
+  confirm: "&a[Confirmar] &7ou digite &f{command}"
   ban: "&7{player} recebe um banimento. {terms}"
   running: "&7A partida que está jogando é anulada."
   refund: "&7Vitórias de {player} estornadas: {count}."

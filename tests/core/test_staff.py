@@ -338,6 +338,15 @@ def test_a_preview_changes_nothing_and_its_button_confirms_only_what_it_showed(n
     assert ratings(net, vic) == {"sumo": pytest.approx(1000)}
 
 
+def test_a_moderator_who_cannot_click_confirms_by_typing_what_is_shown(net):
+    mod, hax, vic = cast(net, "Hax", "Vic")
+    beat(net, hax, vic)
+    mod.type("/kitqueue reset Hax")
+    assert ratings(net, hax) == {"sumo": 1016}
+    mod.type(said(mod).rpartition("or type ")[2])
+    assert ratings(net, hax) == {"sumo": 1000}
+
+
 def test_a_resolution_that_would_pay_otherwise_than_shown_is_refused(net):
     _, ann, bob = cast(net, "Ann", "Bob")
     running = fight(net, "wager", ann, bob)

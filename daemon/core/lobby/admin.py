@@ -137,7 +137,9 @@ class AdminDesk:
             out.chat(player, text)
             if isinstance(answer, Preview) and answer.seal and player.id != NOBODY:
                 confirm = f"{_PREVIEW_OPTIONS.sub('', line)} --seal {answer.seal}"
-                out.chat(player, phrase("preview.confirm"), command=confirm)
+                # Bedrock's chat cannot be clicked, so the command is shown too.
+                typed = self._env.settings.lang.with_owners_commands(confirm)
+                out.chat(player, phrase("preview.confirm", command=typed), command=confirm)
 
         actor = f"server:{player.server}" if player.id == NOBODY else f"player:{player.name}"
         return Caller(self._env, actor, reply, player)
