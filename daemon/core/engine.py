@@ -45,7 +45,7 @@ from plugin_protocol.messages import FromBridge
 class Core:
     def __init__(self, settings: Settings, stored: Stored, now: float, seed: int) -> None:
         random, out = Random(seed), Outbox(live := LiveSettings(settings, stored.ladders))
-        clock, events = Clock(now, first_id=random.getrandbits(39)), Bus(out)
+        clock, events = Clock(now, random.getrandbits(39), stored.last_match), Bus(out)
         self.env = env = Env(clock, live, out, StoreClient(clock, out, events), events)
         self.lobby = lobby = Lobby(env, stored)
         self.lifecycle = lifecycle = Lifecycle(env, lobby)

@@ -101,7 +101,7 @@ class Link(asyncio.Protocol):
             self._transport.pause_reading()
         if self._securing is None:
             # The bytes are not decoded yet, and a wrong guess only changes the order of turns.
-            self._host.wants_turn(self, any(map(data.__contains__, _AWAITED_NAMES)))
+            self._host.wants_turn(self, is_awaited=any(map(data.__contains__, _AWAITED_NAMES)))
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.ended = True

@@ -26,9 +26,9 @@ def lookup(key: str, value: str) -> str:
     `key` and `value` are columns as `each` has them. The GROUP BY makes SQLite read the list once
     and index it, where it would read all of it again for every row.
     """
-    name, other = key.split()[0], value.split()[0]
+    key_name, value_name = key.split()[0], value.split()[0]
     pairs = f"each($1: {key}, {value}) AS pairs"
-    return f"(SELECT {name}, max({other}) AS {other} FROM {pairs} GROUP BY {name})"
+    return f"(SELECT {key_name}, max({value_name}) AS {value_name} FROM {pairs} GROUP BY 1)"
 
 
 class Dialect(ABC):

@@ -11,7 +11,7 @@ from daemon.core.model.storage import Answer, Request
 from daemon.store import ops
 from daemon.store.errors import Deposed
 from daemon.store.ops.ladders import load_ladders
-from daemon.store.ops.matches import open_matches
+from daemon.store.ops.matches import last_match_id, open_matches
 from daemon.store.ops.restrictions import load_cooldowns, load_drains
 from daemon.store.ops.seasons import ensure_first_season, load_shared
 from daemon.store.transaction import Transaction
@@ -46,6 +46,7 @@ class Fence:
             await load_cooldowns(db, now),
             await load_drains(db, self.realm),
             ladders=await load_ladders(db),
+            last_match=await last_match_id(db),
         )
 
     async def confirm(self, db: Transaction) -> None:

@@ -21,8 +21,8 @@ Kind = TypeVar("Kind", bound=Op[Any])
 class Stage(IntEnum):
     """A batch runs stage by stage, so a handler sees all that the earlier stages wrote.
 
-    Within a stage, requests run in the order in which they were made. A `together` handler runs
-    once, in the place of its first request.
+    Within a stage, requests run in the order in which they were made. A `together` handler takes
+    all its requests in the place of the first.
     """
 
     OPEN_MATCH = auto()
@@ -54,7 +54,7 @@ def together(
     stage: Stage,
     run: Callable[[Transaction, list[Kind]], Awaitable[Sequence[Any] | None]],
 ) -> Handler:
-    """Handles all of a batch's requests of one kind at once, so that they share statements."""
+    """Handles a batch's requests of one kind many at a time, so that they share statements."""
     return Handler(kind, stage, run, is_grouped=True)
 
 

@@ -3,10 +3,11 @@
 import pytest
 
 from daemon.core import api
+from daemon.core.features.season.requests import SaveRules
 from daemon.core.model.records import Standing
 from daemon.core.model.storage import ReadLeaderboard, TendBoards
 from daemon.store.ops import paging
-from tests.core.networks import config, network
+from tests.core.networks import config, fight, network
 
 BEFORE, AFTER = {"sumo": {}}, {"sumo": {}, "boxing": {}}
 
@@ -30,8 +31,9 @@ def global_ratings(net):
 
 
 def test_a_rework_that_failed_is_tried_again(net):
-    net.advance(61)
+    net.advance(60)
     assert global_ratings(net) == [1100] * 4
+    assert net.core.seasons.shared.rules.rework is None
 
 
 def test_the_next_daemon_finishes_a_rework(net):
@@ -49,3 +51,25 @@ def test_a_season_ends_only_once_its_boards_are_reworked(net):
     net.advance(2)
     assert (net.core.seasons.number, global_ratings(net)) == (2, [1100] * 4)
     assert net.store.verify() == ()
+
+
+def test_the_books_are_checked_as_far_as_a_rework_allows(net):
+    assert net.store.verify() == ()
+    for change in "wins = wins + {}", "rating = rating + {} * 0.1":
+        sql = f"UPDATE ratings SET {change} WHERE kit = ''"
+        net.store.write(lambda db, sql=sql: db.execute(sql.format(1)))
+        assert "A global rating differs" in "".join(net.store.verify())
+        net.store.write(lambda db, sql=sql: db.execute(sql.format(-1)))
+
+
+def test_players_go_inactive_although_the_new_rules_were_stored_only_at_the_second_try():
+    net = network(BEFORE)
+    fight(net, "sumo", ann := net.join("Ann"), net.join("Bob"))
+    net.win(ann)
+    net.fails = lambda request: isinstance(request.op, SaveRules)
+    net.reload(config(BEFORE, season={"inactive-days": 1}))
+    net.fails = lambda _: False
+    net.advance(86_000)
+    assert len(global_ratings(net)) == 2
+    net.advance(600)
+    assert global_ratings(net) == []

@@ -2,7 +2,7 @@ import pytest
 
 from daemon.core.api import Ban, Lock, Refresh, Unlock, VoidMatch
 from daemon.core.model.records import Standing
-from daemon.core.model.storage import Settle
+from daemon.core.model.storage import SaveMatch, Settle
 from tests.core.networks import (
     KITS,
     config,
@@ -119,27 +119,54 @@ def test_a_match_that_never_started_leaves_no_snapshot():
     assert kits_of(net, ann) == []
 
 
+def requeued(net, player, restarts=False):
+    if restarts:
+        net.restart()
+    player.type("/lq")
+    player.type("/rq")
+    kits = kits_of(net, player)
+    player.type("/lq")
+    return kits
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_requeue_follows_a_match_that_was_played_after_the_clock_was_set_back(restarts):
+    net = network()
+    ann, bob, cat = net.join("Ann"), net.join("Bob"), net.join("Cat")
+    fight(net, "boxing", ann, bob)
+    net.win(ann)
+    net.restart(downtime=-3600)
+    fight(net, "sumo", ann, cat)
+    net.win(ann)
+    assert requeued(net, ann, restarts) == ["sumo"]
+
+
+@pytest.mark.parametrize("refused", [(SaveMatch,), (SaveMatch, Settle)])
+def test_a_start_that_the_store_refused_leaves_no_snapshot(refused):
+    net = network()
+    ann, bob, cat = net.join("Ann"), net.join("Bob"), net.join("Cat")
+    fight(net, "boxing", ann, bob)
+    net.win(ann)
+    net.fails = lambda request: isinstance(request.op, refused)
+    queue("sumo", ann, cat)
+    net.advance(3)
+    assert "could not be started" in said(ann)
+    assert requeued(net, ann) == ["boxing"]
+
+
 @pytest.mark.parametrize("restarts", [False, True])
 def test_requeue_follows_the_last_match_that_was_found_whichever_closes_last(restarts):
-    def requeued():
-        if restarts:
-            net.restart()
-        ann.type("/rq")
-        kits = kits_of(net, ann)
-        ann.type("/lq")
-        return kits
-
     net = network()
     ann, bob, cat = net.join("Ann"), net.join("Bob"), net.join("Cat")
     fight(net, "boxing", ann, bob)
     net.interrupt(ann)
-    assert requeued() == ["boxing"]
+    assert requeued(net, ann, restarts) == ["boxing"]
     fight(net, "sumo", ann, cat)
     net.win(ann)
-    assert requeued() == ["sumo"]
+    assert requeued(net, ann, restarts) == ["sumo"]
     net.advance(30 * 86400)
     assert not net.core.matches.open
-    assert requeued() == ["sumo"]
+    assert requeued(net, ann, restarts) == ["sumo"]
 
 
 @pytest.mark.parametrize(("waits", "kits"), [(False, ["sumo"]), (True, ["boxing"])])

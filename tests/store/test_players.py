@@ -76,7 +76,7 @@ async def test_a_snapshot_comes_from_the_last_match_that_was_found_and_started(d
         void(never_started, "cancelled", at=35.0),
         win(unfinished, state="resolved", at=90.0),
     )
-    assert (profile.snapshot, profile.snapshot_at) == (("sumo", "archer"), 20.0)
+    assert (profile.snapshot, profile.snapshot_from) == (("sumo", "archer"), "2")
 
 
 async def test_a_batch_of_many_chunks_answers_each_request(db):

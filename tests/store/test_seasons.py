@@ -2,9 +2,10 @@
 
 from daemon.core.features.season.requests import BeginRotation, FinishRotation, SaveRules
 from daemon.core.model.records import Prize, RealmRules
-from daemon.core.model.storage import SaveRating
+from daemon.core.model.storage import Request, SaveRating
+from daemon.store import SyncStore
 from daemon.store.reads import ReadProfile
-from tests.store.records import ANN
+from tests.store.records import ANN, claim, uuid, win
 
 
 def first_place(kit, coins):
@@ -48,3 +49,19 @@ async def test_a_realm_that_misses_a_whole_season_is_forgotten(db):
     third = await rotate(db, 2, realm("sumo"))
     assert set(second.rules.starts) == set(late.rules.starts) == {"boxing", "sumo"}
     assert (set(third.rules.starts), set(third.rules.realms)) == ({"sumo"}, {"eu"})
+
+
+def test_the_work_of_a_rotation_does_not_grow_with_the_number_of_kits():
+    def steps(kits):
+        starts, taken = {f"kit{number}": 1000.0 for number in range(kits)}, []
+        with SyncStore() as store:
+            store.boot(0.0)
+            wins = (win(claim(f"m{n}", (uuid(n), uuid(n + 1)), "kit0")) for n in range(300))
+            ops = SaveRules("main", realm(*starts)), *wins, BeginRotation(1, 90.0, 0.5, starts)
+            store.apply([Request(number, op) for number, op in enumerate(ops)])
+            store._connection.set_progress_handler(lambda: taken.append(None), 100)
+            [answer] = store.apply([Request(-1, FinishRotation(1, 99.0, True))])
+        assert answer.value.season.number == 2
+        return len(taken)
+
+    assert steps(40) < 1.2 * steps(2)

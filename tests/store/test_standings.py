@@ -90,6 +90,13 @@ async def test_a_crowd_goes_inactive_a_share_at_a_time(db, monkeypatch):
     assert await board(db) == await board(db, "sumo") == {}
 
 
+async def test_larger_boards_are_searched_for_inactive_players_less_often(db, monkeypatch):
+    monkeypatch.setattr(upkeep, "_PLACES_PER_SECOND", 0.01)
+    await follow(db, inactive_days=1)
+    await db.all(win(claim("a"), at=0.0), win(claim("b", (CAT, DAN)), at=1.0))
+    assert await db.do(TendBoards(float(DAY))) == pytest.approx(DAY + 400, abs=1)
+
+
 async def test_the_global_rating_equals_its_definition_whatever_happens(db):
     rng, played, starts = random.Random(3), [], STARTS
     await follow(db)

@@ -79,9 +79,9 @@ class Profile(Struct, gc=False):
     coins: int = 0
     """The coins that they can spend. A negative number is a debt."""
     snapshot: tuple[str, ...] = ()
-    """The queues that /requeue joins, as their latest closed match has them."""
-    snapshot_at: float = 0.0
-    """When that match was found."""
+    """The queues that /requeue joins, from whichever of their closed matches was found last."""
+    snapshot_from: str = ""
+    """The id of that match. A match that is found later has a greater one."""
     opponents: dict[str, float] = {}
     """When their last match against each recent opponent ended."""
     notices: tuple[Notice, ...] = ()
@@ -392,6 +392,8 @@ class Stored(Struct, frozen=True):
     """The names of the servers that get no new matches."""
     ladders: dict[str, str] = {}
     """For each kit with types, the type whose ratings are stored under the kit's own key."""
+    last_match: str = ""
+    """The greatest id of any match."""
 
 
 class Placing(Counts, frozen=True):  # type: ignore[misc]

@@ -1,11 +1,13 @@
 """The time that the shell last gave, and the work that waits for a later one.
 
-A timer runs in the first tick on or after its time. Most are cancelled before then, so they are
-only filed under their second, and sorted when it comes. Work on every player, as for a lock or a
-reload, is cut into slices, since in one go it would stall a big network.
+Ticks fall on whole seconds, and a timer runs in the first one on or after its time. Most timers are
+cancelled before then, so they are only filed under their second, and sorted when it comes. Work on
+every player, as for a lock or a reload, is cut into slices, since in one go it would stall a big
+network.
 """
 
 import math
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
@@ -20,6 +22,7 @@ T = TypeVar("T")
 _TIMERS_PER_STEP = 25
 _ITEMS_PER_STEP = 200
 _SMALLEST_SWEEP = 1024
+_ID = re.compile("[0-9a-f]{18}")
 _ACTION, _WHEN = attrgetter("action"), attrgetter("when")
 
 
@@ -45,12 +48,13 @@ def _in_slices(
 
 
 class Clock:
-    def __init__(self, now: float, first_id: int) -> None:
+    def __init__(self, now: float, first_id: int, last_id: str = "") -> None:
         self.now = self.started_at = now
         self.ahead = 0.0
         """How far the machine's clock has been corrected since the start."""
         self.backlog: deque[Iterator[bool]] = deque()
         self._id_count = first_id
+        self._first_id_second = int(last_id[:8], 16) + 1 if _ID.fullmatch(last_id) else 0
         self._timers: dict[int, list[Timer]] = {}
         self._seconds: list[int] = []
         """The keys of `_timers`, as a heap."""
@@ -68,9 +72,9 @@ class Clock:
         self.now = now
 
     def new_id(self) -> str:
-        """An id is unique across realms. Ids sort by time, which keeps indexes compact."""
+        """An id is unique across realms. Ids sort by age, even if the clock was set back."""
         self._id_count += 1
-        return f"{int(self.now):08x}{self._id_count:010x}"
+        return f"{max(int(self.now), self._first_id_second):08x}{self._id_count:010x}"
 
     def after(self, seconds: float, action: Callable[[], object]) -> Timer:
         return self.at(self.now + seconds, action)

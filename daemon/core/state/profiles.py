@@ -55,9 +55,8 @@ class Profiles:
             player = self._players.get(each.player)
             if player is None or (profile := player.profile) is None:
                 continue
-            if each.snapshot is not None and match.claimed_at >= profile.snapshot_at:
-                profile.snapshot = self._shared(each.snapshot)
-                profile.snapshot_at = match.claimed_at
+            if each.snapshot is not None and match.id > profile.snapshot_from:
+                profile.snapshot, profile.snapshot_from = self._shared(each.snapshot), match.id
             if skill := settlement.skills.get(each.player):
                 profile.skill, profile.past_ratings = skill, None
             if change := changes.get(each.player):

@@ -19,7 +19,7 @@ MAX_SURVEYED = 1_000_000
 """A survey of the history looks at no more than this many of the latest closed matches."""
 MAX_SEARCHED = 100_000
 """No index has the server, so a search by it alone looks at this many of the latest matches."""
-_LATEST_CLOSED = 32
+_LATEST_CLOSED = 200
 """The last match that was found for a player is taken to be among this many that closed last."""
 
 decode_match = msgspec.json.Decoder(MatchRecord).decode
@@ -87,6 +87,11 @@ async def open_matches(db: Transaction, realm: str | None = None) -> list[MatchR
     rows = await db.rows(MatchRow, f"{MATCHES.select} WHERE closed_at IS NULL")
     matches = (decode_match(row.record) for row in rows if realm in (None, row.realm))
     return sorted(matches, key=lambda match: (match.claimed_at, match.id))
+
+
+async def last_match_id(db: Transaction) -> str:
+    [(found,)] = await db.rows(tuple[str | None], "SELECT max(id) FROM matches")
+    return found or ""
 
 
 async def load_matches(db: Transaction, ops: list[LoadMatch]) -> list[MatchRecord | None]:
@@ -192,7 +197,7 @@ async def _add_snapshots(db: Transaction, profiles: dict[str, Profile]) -> None:
         match, profile = decode_match(record), profiles[player]
         for each in match.participants:
             if each.player == player and each.snapshot is not None:
-                profile.snapshot, profile.snapshot_at = each.snapshot, match.claimed_at
+                profile.snapshot, profile.snapshot_from = each.snapshot, match.id
 
 
 async def _erase(db: Transaction, erasure: Erasure) -> None:

@@ -11,6 +11,7 @@ R = TypeVar("R", bound=Row)
 
 CHUNK = 2000
 """This many ops or rows are handled at once, which bounds memory and the time between awaits."""
+ABOVE_ALL_PLAYERS = "\U0010ffff"
 SHARE_ROWS = 10_000
 """Work on every player does this many ratings in one commit, so other writes get their turn."""
 
@@ -25,7 +26,7 @@ class Share(NamedTuple):
     @property
     def bounds(self) -> tuple[str, str]:
         """Gives the values for `player > ? AND player <= ?`."""
-        return self.after, self.last or "\U0010ffff"
+        return self.after, self.last or ABOVE_ALL_PLAYERS
 
 
 async def next_share(db: Transaction, after: str) -> Share:

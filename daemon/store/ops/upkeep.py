@@ -111,7 +111,7 @@ async def _tend(db: Transaction, op: TendBoards) -> float | None:
     if hidden:
         sql = "SELECT sum(players) FROM tiers WHERE season = $1"
         [(places,)] = await db.rows(tuple[int], sql, season)
-        return op.at + max(_SOONEST_SWEEP, places // _PLACES_PER_SECOND)
+        return op.at + min(max(places // _PLACES_PER_SECOND, _SOONEST_SWEEP), _LATEST_SWEEP)
     sql = "SELECT min(active_at) FROM ratings WHERE season = $1 AND place IS NOT NULL"
     [(oldest,)] = await db.rows(tuple[float | None], sql, season)
     if oldest is None:

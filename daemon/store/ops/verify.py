@@ -11,6 +11,7 @@ from daemon.store.module import Module, Stage, singly
 from daemon.store.ops import global_board
 from daemon.store.ops.boards import SPREAD, Rules, rules_by_season
 from daemon.store.ops.matches import open_matches
+from daemon.store.ops.paging import ABOVE_ALL_PLAYERS
 from daemon.store.progress import Progress, no_progress
 from daemon.store.reads import Verify
 from daemon.store.tables import Table
@@ -105,16 +106,21 @@ _Check = tuple[str, str, list[Parameter]]
 
 
 def _board_checks(seasons: Rules) -> list[_Check]:
+    """Of the players whom a rework has yet to reach, only the counts are checked."""
+    current = max(seasons)
+    reached = rework.after if (rework := seasons[current].rework) else ABOVE_ALL_PLAYERS
     misplaced = f"""SELECT player || ' in ' || kit || ', season ' || season
         FROM ratings CROSS JOIN {lookup("number BIGINT", "needed BIGINT")} AS rules
-        WHERE season + 0 = number AND (
+        WHERE season + 0 = number AND (number < $2 OR player <= $3) AND (
             (place IS NOT NULL) <> (
                 rating IS NOT NULL AND NOT hidden AND (seeded OR rated_matches >= needed)
                 AND player NOT IN (SELECT player FROM players WHERE banned)
             ) OR abs(rating - ({_TIER}) / {SPREAD}) > 0.500001
         )"""
     needed = [(season, rules.placement_matches) for season, rules in seasons.items()]
-    checks: list[_Check] = [("A rating is out of place on its board", misplaced, [needed])]
+    checks: list[_Check] = [
+        ("A rating is out of place on its board", misplaced, [needed, current, reached])
+    ]
     for season, rules in seasons.items():
         sums, kits = global_board.summary(season, rules, "TRUE")
         unequal = f"""SELECT player || ', season {season}' FROM (
@@ -124,8 +130,10 @@ def _board_checks(seasons: Rules) -> list[_Check]:
                     sum(CASE WHEN kit = '' THEN 1 ELSE -1 END * ({_checksum("ratings")}))
                 FROM ratings WHERE season + 0 = $2 GROUP BY player
             ) AS t GROUP BY player
-            HAVING sum(counts) <> 0 OR sum(entries) <> 0 OR abs(sum(rating)) > 1e-5"""
-        checks.append(("A global rating differs from its kits", unequal, [kits, season]))
+            HAVING sum(counts) <> 0
+                OR player <= $3 AND (sum(entries) <> 0 OR abs(sum(rating)) > 1e-5)"""
+        last = reached if season == current else ABOVE_ALL_PLAYERS
+        checks.append(("A global rating differs from its kits", unequal, [kits, season, last]))
     return checks
 
 
@@ -150,8 +158,7 @@ async def verify(
     checks: list[_Check] = [
         (problem, sql, [pots] if "$1" in sql else []) for problem, sql in _CHECKS.items()
     ]
-    seasons = await rules_by_season(db)
-    checks += _board_checks({season: it for season, it in seasons.items() if not it.rework})
+    checks += _board_checks(await rules_by_season(db))
     problems = []
     for done, (problem, sql, parameters) in enumerate(checks):
         progress("Checking the books", done, len(checks))

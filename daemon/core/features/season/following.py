@@ -13,7 +13,7 @@ from daemon.core.state.seasons import Seasons
 
 
 class BoardsBehind(Struct):
-    """The leaderboards follow a change of the season's rules only in part so far."""
+    """The season's rules have changed, and the leaderboards may follow them only in part."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class Following:
             emit(RotationBegan(now, season))
         if _locks(shared) != _locks(earlier):
             emit(LocksChanged())
-        if shared.rules.rework:
+        if shared.rules.rework or shared.rules.inactive_days != earlier.rules.inactive_days:
             emit(BoardsBehind())
 
 

@@ -20,7 +20,7 @@ class BoardUpkeep:
             self._ask()
 
     def catch_up(self) -> None:
-        """Carries on a rework that the store has begun, unless that is under way."""
+        """Has the boards follow a change of the rules, unless that is under way."""
         if not self._unanswered:
             self._ask()
 
