@@ -16,8 +16,8 @@ SHARE_ROWS = 10_000
 """Work on every player does this many ratings in one commit, so other writes get their turn."""
 
 
-class Share(NamedTuple):
-    """A share is the players whose UUID sorts above `after`, up to `last`."""
+class PlayerRange(NamedTuple):
+    """Holds one share: the players whose UUID sorts above `after`, up to `last`."""
 
     after: str
     last: str | None
@@ -29,10 +29,10 @@ class Share(NamedTuple):
         return self.after, self.last or ABOVE_ALL_PLAYERS
 
 
-async def next_share(db: Transaction, after: str) -> Share:
+async def next_share(db: Transaction, after: str) -> PlayerRange:
     nth = "SELECT player FROM ratings WHERE player > $1 ORDER BY player LIMIT 1 OFFSET $2"
     found = await db.rows(tuple[str], nth, after, SHARE_ROWS)
-    return Share(after, found[0][0] if found else None)
+    return PlayerRange(after, found[0][0] if found else None)
 
 
 class Paged(Protocol):

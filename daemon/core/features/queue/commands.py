@@ -6,6 +6,7 @@ from functools import partial
 from daemon.core.features.queue.joining import Joining
 from daemon.core.features.queue.leaving import Leaving
 from daemon.core.features.queue.menus import MenuView
+from daemon.core.features.queue.picking import Picking
 from daemon.core.features.queue.waits import WaitView
 from daemon.core.lobby.commands import Verb, bare
 from daemon.core.lobby.gates import Gates, Refusal
@@ -23,6 +24,7 @@ class QueueCommands:
     gates: Gates
     forming: Forming
     joining: Joining
+    picking: Picking
     leaving: Leaving
     menus: MenuView
     waits: WaitView
@@ -66,7 +68,7 @@ class QueueCommands:
         if name and not kind and types:
             self.env.out.tell(player, "command.unknown-type", types=listing(types))
         else:
-            self.joining.quick(player, kind.id if kind else None)
+            self.picking.quick(player, kind.id if kind else None)
 
     def _why(self, player: Player) -> None:
         for line in self.waits.why(player):

@@ -15,6 +15,7 @@ from daemon.core.features.queue.leaving import Leaving
 from daemon.core.features.queue.matching import Matching
 from daemon.core.features.queue.memos import MemoView
 from daemon.core.features.queue.menus import MenuView
+from daemon.core.features.queue.picking import Picking
 from daemon.core.features.queue.rules import QueueRules
 from daemon.core.features.queue.state import Queues
 from daemon.core.features.queue.teaser import TeaserView
@@ -42,16 +43,14 @@ def install(host: FeatureHost, parties: Parties) -> QueueFeature:
     players, servers, gates, matches = lobby.players, lobby.servers, lobby.gates, lifecycle.matches
     queues = Queues(env.clock, env.settings, players, parties, servers)
     leaving = Leaving(env, players, lobby.seasons, gates, parties, queues)
-    snapshots = lifecycle.snapshots
-    joining = Joining(
-        env, host.random, players, servers, gates, snapshots, parties, queues, leaving
-    )
+    joining = Joining(env, players, gates, lifecycle.snapshots, parties, queues, leaving)
+    picking = Picking(env, host.random, servers, gates, parties, queues, joining)
     keeping = Keeping(env, players, matches, parties, queues, joining, leaving)
     matching = Matching(env, players, servers, lobby.profiles, queues, keeping, lifecycle.forming)
     menus = MenuView(env, gates, queues, matches, joining, leaving)
     waits = WaitView(env, players, gates, parties, queues)
     hotbar = HotbarView(env, players, queues)
-    commands = QueueCommands(env, gates, lifecycle.forming, joining, leaving, menus, waits)
+    commands = QueueCommands(env, gates, lifecycle.forming, joining, picking, leaving, menus, waits)
     rules = QueueRules(env.clock, env.settings, parties)
 
     lobby.commands.add(*commands.verbs())
@@ -65,7 +64,7 @@ def install(host: FeatureHost, parties: Parties) -> QueueFeature:
     lobby.screens.add(memos, hotbar, TeaserView(env, players, lobby.seasons, queues), menus)
     lobby.alerts.add_check(QueueAlerts(env.settings, players, servers, queues).check)
     matches.add_extra_writes(matching.writes_for)
-    snapshots.waiting_in = lambda player: queues.choices(player.tickets.items())
+    lifecycle.snapshots.waiting_in = lambda player: queues.choices(player.tickets.items())
 
     on = env.events.on
     on(signals.PlayerArrived, keeping.restore_from_memo)

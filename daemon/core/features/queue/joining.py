@@ -1,4 +1,4 @@
-"""Joining a queue, alone or as a party: /queue, /quickqueue and /requeue, and coming back.
+"""Joining a queue, alone or as a party: /queue, /requeue, and coming back.
 
 Every way in checks the player, then the kit, and then enters the whole party at once. If someone
 is not ready, the join stays pending, and `admit` takes it up again whenever one of them changes.
@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
-from random import Random
 
 from daemon.config import Kit
 from daemon.core.features.party.state import Parties
@@ -21,21 +20,16 @@ from daemon.core.model.phrases import duration, kit_text, listing, painted
 from daemon.core.model.player import Player
 from daemon.core.state.env import Env
 from daemon.core.state.players import Players
-from daemon.core.state.servers import Servers
 
 _MAX_KITS = attrgetter("max_kits")
 _RETURN_SECONDS = 60
 """A place is kept at least this long for someone who comes back to it."""
-_QUICK_PREFERENCE = {"ready": 0, "hold": 0, "gap": 1, "need-players": 1}
-_SOMEONE_WAITS, _NOBODY_WAITS, _NO_SERVER = 2, 3, 4
 
 
 @dataclass(frozen=True, slots=True)
 class Joining:
     env: Env
-    random: Random
     players: Players
-    servers: Servers
     gates: Gates
     snapshots: Snapshots
     parties: Parties
@@ -45,28 +39,11 @@ class Joining:
     # What players ask for.
 
     def toggle(self, player: Player, kit: Kit) -> None:
-        if not self.leaving.leave(player, kit) and self._may_join(player, kit):
-            self._join(player, kit)
-
-    def quick(self, player: Player, queue_type: str | None = None) -> None:
-        """Joins the most promising kit in that type, or else in each kit's first open type."""
-        if not self._may_join(player):
-            return
-        joined = self.queues.kits_of(player)
-        by_preference: dict[int, list[Kit]] = {}
-        for kit in self.env.settings.enabled_kits:
-            first = self.env.settings.first_queue(kit.loadout)
-            if kit.queue_type != queue_type if queue_type else kit is not first:
-                continue
-            if not (kit.stake or kit.id in joined or self.gates.refusal_to_join(player, kit)):
-                by_preference.setdefault(self._preference(player, kit), []).append(kit)
-        if by_preference:
-            self._join(player, self.random.choice(by_preference[min(by_preference)]))
-        else:
-            self.gates.refuse(player, Refusal("no-kit"))
+        if not self.leaving.leave(player, kit) and self.may_join(player, kit):
+            self.join(player, kit)
 
     def requeue(self, player: Player) -> None:
-        if not self._may_join(player):
+        if not self.may_join(player):
             return
         joined, tell = self.queues.kits_of(player), self.env.out.tell
         snapshot = self.snapshots.latest(player) or ()
@@ -78,22 +55,14 @@ class Joining:
             if kit is None:
                 tell(player, "queue.kit-removed", kit=choice.queue)
             elif choice.covers(kit):
-                self._join(player, kit)
+                self.join(player, kit)
             else:
                 tell(player, "queue.terms-changed", kit=painted(kit.name))
 
-    def _preference(self, player: Player, kit: Kit) -> int:
-        """Lower is better: a match now, a match soon, anyone at all, nobody, no server."""
-        if not self.servers.any_room(kit.loadout):
-            return _NO_SERVER
-        if not self.queues.by_kit[kit.id].players:
-            return _NOBODY_WAITS
-        ticket = self.queues.draft(kit, tuple(self.parties.present(player)), self.env.clock.now)
-        return _QUICK_PREFERENCE.get(self.queues.explain(ticket).reason, _SOMEONE_WAITS)
-
     # The way in.
 
-    def _may_join(self, player: Player, kit: Kit | None = None) -> bool:
+    def may_join(self, player: Player, kit: Kit | None = None) -> bool:
+        """Tells the player why not, if they may not."""
         refusal = self.gates.refusal_to_queue(player)
         if refusal is None and self.parties.leader_of(player.id) != player.id:
             refusal = Refusal("not-leader")
@@ -101,7 +70,8 @@ class Joining:
             self.gates.refuse(player, refusal, kit)
         return refusal is None
 
-    def _join(self, leader: Player, kit: Kit) -> None:
+    def join(self, leader: Player, kit: Kit) -> None:
+        """Joins for a leader who has passed `may_join`."""
         settings, refusal = self.env.settings, self.gates.refusal_to_join(leader, kit)
         limit = settings.limit(leader, settings.config.queue.max_kits, _MAX_KITS)
         if not refusal and limit is not None and len(self.queues.kits_of(leader)) >= limit:
