@@ -256,6 +256,12 @@ class Admins:
             if undo:
                 sim.clock.after(delay + random.uniform(0, 5), partial(sim.order, undo))
 
+    def look_back(self, match):
+        """Sometimes voids a match of the season that has just ended, which habit seldom does."""
+        sim, random = self._sim, self._random
+        if not sim.weather.is_calm and random.random() < 0.5:
+            sim.clock.after(random.uniform(0, 3), partial(sim.order, api.VoidMatch(match)))
+
     def _command(self, kind, kit, match):
         """With the command that undoes it, for those that would otherwise end the fun."""
         sim, random = self._sim, self._random

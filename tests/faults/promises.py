@@ -39,6 +39,7 @@ class Promises:
         self._met = {}
         """By match: who played it, and when it ended."""
         self._season = 1
+        self._last_finished = None
         self._begun = set()
         self._played_out = set()
         """Matches whose result the present core has taken."""
@@ -160,6 +161,7 @@ class Promises:
                 placings, everyone = event.match.placings, event.match.participants
                 self.winners += [each.player for each in everyone if placings[each.side] == 1]
                 if not event.is_correction:
+                    self._last_finished = event.match.id
                     self._sim.admins.suspect(event.match.id)
             stored = self._sim.books.match(event.match.id)
             require(stored["ended_at"] is not None, "a result is committed, then announced")
@@ -172,6 +174,8 @@ class Promises:
             count("seasons begun")
             require(event.season > self._season, "a season begins once", event)
             self._season = event.season
+            if self._last_finished:
+                self._sim.admins.look_back(self._last_finished)
 
     def _check_bans(self, record):
         for player in self._sim.shell.core.players.online(it.player for it in record.participants):
