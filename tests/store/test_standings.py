@@ -169,3 +169,25 @@ async def test_a_kit_that_returns_after_a_rotation_counts_again(db):
     await db.all(BeginRotation(1, 90.0, 0.5, STARTS), FinishRotation(1, 99.0, True))
     await follow(db)
     assert (await db.query(ReadStats(ANN, 2)))[0].rating == 1004
+
+
+@pytest.mark.parametrize("player", [ANN, DAN], ids=["carried", "still to carry"])
+@pytest.mark.parametrize("kit", ["sumo", "boxing"], ids=["played", "unplayed"])
+@pytest.mark.parametrize("cause", ["admin", "straggler"])
+async def test_a_change_in_the_middle_of_a_rotation_is_carried_over(
+    db, monkeypatch, player, kit, cause
+):
+    monkeypatch.setattr(paging, "SHARE_ROWS", 2)
+    await follow(db)
+    await db.all(win(claim("a")), win(claim("b", (DAN, CAT))), BeginRotation(1, 90.0, 0.5, STARTS))
+    assert ANN <= (await db.do(FinishRotation(1, 99.0, True))).rotation.carried < DAN
+    if cause == "admin":
+        await db.do(SaveRating("key", player, kit, 1200.0, 1000.0, 99.0))
+    else:
+        await db.do(win(claim("late", (player, CAT), kit), delta=184 if kit == "sumo" else 200))
+    while (await db.do(FinishRotation(1, 99.0, True))).rotation:
+        pass
+    carried = {it.kit: it.rating for it in await db.query(ReadStats(player, 2))}
+    overall = 1050 if kit == "sumo" else 1054
+    assert carried == {"sumo": 1008, kit: 1100, None: overall}
+    assert await db.query(Verify()) == ()

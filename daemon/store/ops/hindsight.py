@@ -8,11 +8,6 @@ so there is nothing there to correct.
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-import msgspec
-
-from daemon.core.features.season.rules import for_next_season
-from daemon.core.model.records import Rotation, SeasonRules
-from daemon.store.ops.boards import decode_rules
 from daemon.store.tables import OnErase, Row, Table
 from daemon.store.transaction import Query, Transaction
 
@@ -29,7 +24,7 @@ RESETS = Table("resets", ResetRow, 2, players={"player": OnErase.DELETE})
 class Hindsight:
     def __init__(
         self,
-        seasons: Iterable[tuple[int, float | None, str | None, str | None]] = (),
+        seasons: Iterable[tuple[int, float | None]] = (),
         carried: Iterable[tuple[str, str, int]] = (),
         resets: Iterable[ResetRow] = (),
     ) -> None:
@@ -37,22 +32,14 @@ class Hindsight:
         self._resets: dict[str, dict[int, float]] = {}
         for reset in resets:
             self._resets.setdefault(reset.player, {})[reset.season] = reset.at
-        self._kept: dict[int, float] = {}
-        self.coming: dict[int, SeasonRules] = {}
-        """The rules of a season that has not begun, into which ratings are being carried now."""
-        for number, kept, text, rules in seasons:
-            self._kept[number] = kept or 0.0
-            if text:
-                rotation = msgspec.json.decode(text, type=Rotation)
-                self._kept[number] = rotation.keep
-                self.coming[number + 1] = for_next_season(decode_rules(rules), number, ())
+        self._kept = {number: kept or 0.0 for number, kept in seasons}
         self.season = max(self._kept, default=1)
 
     @classmethod
     async def read(cls, db: Transaction, wanted: Iterable[tuple[str, str]], since: int) -> Self:
         """Reads what concerns those pairs of a player and a kit, from that season on."""
         pairs = set(wanted)
-        seasons = "SELECT number, kept, rotation, rules FROM seasons WHERE number >= $1"
+        seasons = "SELECT number, kept FROM seasons WHERE number >= $1"
         # The lookup by the whole key spares a walk through each player's journal.
         carried = """SELECT player, kit, season FROM each($1: who TEXT, what TEXT) AS wanted
             CROSS JOIN ratings AS r WHERE player = who AND kit = what AND season > $2
@@ -62,7 +49,7 @@ class Hindsight:
             )"""
         players = list({player for player, _ in pairs})
         found = await db.rows_of(
-            Query(tuple[int, float | None, str | None, str | None], seasons, (since,)),
+            Query(tuple[int, float | None], seasons, (since,)),
             Query(tuple[str, str, int], carried, (list(pairs), since)),
             Query(ResetRow, f"{RESETS.select} WHERE player IN each($1)", (players,)),
         )
@@ -78,6 +65,9 @@ class Hindsight:
     def carries(self, player: str, kit: str, season: int) -> Iterator[tuple[int, float]]:
         """Yields each later season that a change in this one reaches, and the share that does."""
         share, resets = 1.0, self._resets.get(player, {})
-        while (player, kit, season + 1) in self._carried and season + 1 not in resets:
-            share, season = share * self._kept[season], season + 1
-            yield season, share
+        # The `RatingBook` sees to a season that has not begun.
+        for later in range(season + 1, self.season + 1):
+            if (player, kit, later) not in self._carried or later in resets:
+                return
+            share *= self._kept[later - 1]
+            yield later, share

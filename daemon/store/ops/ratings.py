@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
+import msgspec
 from msgspec.structs import replace
 
-from daemon.core.model.records import COUNTS, Change, Entry, MatchRecord, Standing
+from daemon.core.features.season.rules import for_next_season
+from daemon.core.model.records import COUNTS, Change, Entry, MatchRecord, Rotation, Standing
 from daemon.core.model.storage import SaveRating
 from daemon.store.module import Module, Stage, singly
 from daemon.store.ops import boards, global_board
 from daemon.store.ops.audit import save_audit
-from daemon.store.ops.boards import RATINGS, RatingRow, Rules, as_rules, rules_query
+from daemon.store.ops.boards import RATINGS, RatingRow, as_rules, rules_query
 from daemon.store.ops.erased import erased_among
 from daemon.store.ops.paging import window
 from daemon.store.reads import Cause, RatingPoint, ReadRatingHistory
@@ -18,6 +20,9 @@ from daemon.store.tables import ALL_KITS, CountedRow, OnErase, Table
 from daemon.store.transaction import Parameter, Query, Transaction
 
 _UNPLAYED = RatingRow("", "", 0)
+_ROTATION = Query(tuple[str], "SELECT rotation FROM seasons WHERE rotation IS NOT NULL", ())
+
+decode_rotation = msgspec.json.Decoder(Rotation).decode
 
 
 class JournalRow(CountedRow):
@@ -63,10 +68,18 @@ class Posting(NamedTuple):
 class RatingBook:
     """A book reads some players' ratings at once, changes them in memory, and writes at once."""
 
-    def __init__(self, rows: list[RatingRow], seasons: list[tuple[int, str | None]]) -> None:
+    def __init__(
+        self,
+        rows: list[RatingRow],
+        seasons: list[tuple[int, str | None]],
+        rotations: list[tuple[str]],
+    ) -> None:
         """Takes the results of `queries`."""
-        self._rules = as_rules(seasons)
-        self.season = max(self._rules)
+        self._rules = dict(as_rules(seasons))
+        self.season = season = max(self._rules)
+        self._rotation = decode_rotation(rotations[0][0]) if rotations else None
+        if self._rotation:
+            self._rules[season + 1] = for_next_season(self._rules[season], season, ())
         self.newcomers: list[str] = []
         """These players got their first row of a season."""
         self._seasons: dict[tuple[str, str], dict[int, RatingRow]] = {}
@@ -88,11 +101,7 @@ class RatingBook:
         keys.update([(player, ALL_KITS) for player, _ in keys])
         sql = f"""SELECT {RATINGS.columns} FROM each($1: who TEXT, what TEXT) AS wanted
             CROSS JOIN ratings WHERE player = who AND kit = what"""
-        return [Query(RatingRow, sql, (list(keys),)), rules_query(since)]
-
-    def expect(self, coming: Rules) -> None:
-        """Lets it post to a season that has not begun, while ratings are being carried into it."""
-        self._rules = {**self._rules, **coming}
+        return [Query(RatingRow, sql, (list(keys),)), rules_query(since), _ROTATION]
 
     def has(self, player: str, kit: str) -> bool:
         """Returns whether the player has a row for the kit in any season."""
@@ -132,7 +141,18 @@ class RatingBook:
                 setattr(row, count, getattr(row, count) + gain)
                 setattr(overall, count, getattr(overall, count) + gain)
         self._journal.append(line)
+        if self._rotation and season == self.season and after is not None:
+            self._carry_again(self._rotation, posting, player, after)
         return before, after
+
+    def _carry_again(self, rotation: Rotation, change: Posting, player: str, rating: float) -> None:
+        """A rotation takes the players in turn, and never returns to one whom it has passed."""
+        start = rotation.starts.get(change.kit)
+        if start is not None and player <= (rotation.carried or ""):
+            posting = change._replace(season=self.season + 1, start=start, cause="season")
+            carried = self.rating(player, posting.kit, posting.season)
+            due = start + rotation.keep * (rating - start)
+            self.post(posting, Entry(player, due - (start if carried is None else carried)))
 
     def _edit(self, player: str, kit: str, season: int) -> RatingRow:
         seasons = self._seasons.setdefault((player, kit), {})

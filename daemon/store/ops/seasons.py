@@ -2,7 +2,6 @@
 
 from statistics import median
 
-import msgspec
 from msgspec.structs import replace
 
 from daemon.core.features.season.requests import (
@@ -24,10 +23,9 @@ from daemon.store.ops.boards import decode_rules
 from daemon.store.ops.carry_over import carry_over
 from daemon.store.ops.matches import open_matches
 from daemon.store.ops.prizes import give_prizes, read_awards
+from daemon.store.ops.ratings import decode_rotation
 from daemon.store.tables import ALL_KITS, Row, Table
 from daemon.store.transaction import Transaction, document
-
-decode_rotation = msgspec.json.Decoder(Rotation).decode
 
 
 class SeasonRow(Row):

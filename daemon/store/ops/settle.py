@@ -51,7 +51,7 @@ async def _settle_distinct(db: Transaction, ops: list[Settle]) -> list[Settlemen
     closed = {match: decode_match(record) for match, record in found}
     closing = {op.match.id: op.match for op in ops if _may_close(closed.get(op.match.id), op)}
     old = [it for it in closing.values() if it.id in closed or it.season < ratings.season]
-    hindsight = await _look_back(db, ratings, old)
+    hindsight = await _look_back(db, old)
     learnt = await learn(
         db,
         packed,
@@ -101,13 +101,11 @@ def _may_close(closed: MatchRecord | None, op: Settle) -> bool:
     return (closed.state, op.match.state) in _CORRECTIONS
 
 
-async def _look_back(db: Transaction, book: RatingBook, old: list[MatchRecord]) -> Hindsight:
+async def _look_back(db: Transaction, old: list[MatchRecord]) -> Hindsight:
     if not old:
         return Hindsight()
     wanted = ((each.player, match.kit) for match in old for each in match.participants)
-    hindsight = await Hindsight.read(db, wanted, min(match.season for match in old))
-    book.expect(hindsight.coming)
-    return hindsight
+    return await Hindsight.read(db, wanted, min(match.season for match in old))
 
 
 def _sparing(hindsight: Hindsight, match: MatchRecord, entries: list[Entry]) -> list[Entry]:
