@@ -21,14 +21,15 @@ class SendBuffer:
     def __init__(self, deliver: Callable[[Messages], None], now: Callable[[], float]) -> None:
         self._deliver, self._now = deliver, now
         self._held: Messages = {}
-        self._hurried: set[str] = set()
+        self._hurried: dict[str, None] = {}
+        """An ordered set, so that a seed of the fault simulator always writes in one order."""
         self._due = 0.0
         self._round: list[str] = []
         """The servers that are due, and have not been written to yet."""
 
     def hurry(self, server: str) -> None:
         """Makes the next `send` write all that is held for that server."""
-        self._hurried.add(server)
+        self._hurried[server] = None
 
     def send(self, messages: Messages) -> None:
         held = self._held
