@@ -262,6 +262,11 @@ class Admins:
         if not sim.weather.is_calm and random.random() < 0.5:
             sim.clock.after(random.uniform(0, 3), partial(sim.order, api.VoidMatch(match)))
 
+    def meddle(self):
+        """Sometimes acts at once, while only some of the players are in the next season."""
+        if not self._sim.weather.is_calm and self._random.random() < 0.5:
+            self._sim.clock.after(0, self.act)
+
     def _command(self, kind, kit, match):
         """With the command that undoes it, for those that would otherwise end the fun."""
         sim, random = self._sim, self._random

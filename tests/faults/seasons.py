@@ -29,7 +29,11 @@ class Seasons:
 
     def after_commit(self):
         query = self._sim.store.query
-        if query(LoadShared()).season.number == self.number:
+        shared = query(LoadShared())
+        if shared.rotation and shared.rotation.carried:
+            self._sim.count("commits amid a carry-over")
+            self._sim.admins.meddle()
+        if shared.season.number == self.number:
             return
         rows = query(ReadLeaderboard(self.number, None, 0, _PAGE)).rows
         podium = [row for row in rows if row.position <= PRIZE_PLACES]

@@ -18,6 +18,7 @@ MILESTONES = {
         "periods checked",
         "voids across seasons",
         "seasons ended again",
+        "commits amid a carry-over",
     ),
 }
 

@@ -191,3 +191,12 @@ async def test_a_change_in_the_middle_of_a_rotation_is_carried_over(
     overall = 1050 if kit == "sumo" else 1054
     assert carried == {"sumo": 1008, kit: 1100, None: overall}
     assert await db.query(Verify()) == ()
+
+
+async def test_a_ban_that_ends_in_the_middle_of_a_rotation_puts_its_player_back(db, monkeypatch):
+    monkeypatch.setattr(paging, "SHARE_ROWS", 2)
+    await db.all(win(claim("a")), SaveBan(BanRecord(ANN, 0.0)), BeginRotation(1, 90.0, 0.5, STARTS))
+    assert (await db.do(FinishRotation(1, 99.0, True))).rotation.carried >= ANN
+    await db.do(LiftBan(ANN))
+    assert await board(db, "sumo") == {ANN: 1016, BOB: 984}
+    assert await db.query(Verify()) == ()

@@ -136,8 +136,9 @@ async def delist(db: Transaction, player: str) -> None:
 
 
 async def relist(db: Transaction, player: str) -> None:
-    rows = await db.rows(RatingRow, f"{RATINGS.select} WHERE player = $1", player)
-    await put_rows(db, rows, await rules_by_season(db))
+    # A rotation may have carried them into a season that has no rules or boards yet.
+    sql = f"{RATINGS.select} WHERE player = $1 AND season + 0 <= ({CURRENT_SEASON})"
+    await put_rows(db, await db.rows(RatingRow, sql, player), await rules_by_season(db))
 
 
 async def recount(db: Transaction, moves: list[Move]) -> None:

@@ -17,6 +17,7 @@ from msgspec.structs import astuple
 
 from daemon.config.problems import printable
 from daemon.config.text_files import declared_encoding, not_utf8
+from daemon.core.features.season.rules import for_next_season
 from daemon.core.model.records import COUNTS, SeasonRules
 from daemon.errors import KitqueueError
 from daemon.store import migrations
@@ -198,7 +199,9 @@ class _Derivation:
 
     def fill(self, row: Row) -> None:
         if isinstance(row, SeasonRow):
-            self._rules[row.number] = boards.decode_rules(row.rules)
+            self._rules[row.number] = rules = boards.decode_rules(row.rules)
+            if row.rotation:  # Some ratings may have been carried into the coming season.
+                self._rules[row.number + 1] = for_next_season(rules, row.number, ())
         elif isinstance(row, PlayerRow):
             row.folded_name = row.name.casefold()
             self._banned.update([row.player] if row.banned else [])

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from daemon.config import settings_from
 from daemon.core.features.queue.requests import RememberLadders
-from daemon.core.model.storage import LoadProfile, ReadLeaderboard, SaveRating
+from daemon.core.features.season.requests import BeginRotation, FinishRotation
+from daemon.core.model.storage import LoadProfile, ReadLeaderboard, ReadStats, SaveRating
 from daemon.errors import KitqueueError
 from daemon.store import SyncStore
 from daemon.store.drivers import read_once
@@ -25,7 +26,7 @@ from daemon.store.transfer.numbers import parse_number
 from daemon.store.transfer.ratings_csv import _unambiguous, write_csv
 from daemon.store.transfer.spreadsheet import as_cell
 from tests.store import sample
-from tests.store.records import ANN, claim, uuid, win
+from tests.store.records import ANN, BOB, claim, uuid, win
 
 
 async def exported(url):
@@ -65,6 +66,19 @@ async def test_a_network_moves_there_and_back_whole(network, url, tmp_path, daem
     assert await moved.boot() == await original.boot()
     board = ReadLeaderboard(1, None, 0, 9)
     assert await moved.query(board) == await original.query(board)
+
+
+async def test_a_network_moves_in_the_middle_of_a_rotation(url, tmp_path, daemons, monkeypatch):
+    monkeypatch.setattr(paging, "SHARE_ROWS", 2)
+    source = await daemons(path := str(tmp_path / "network.db"))
+    await source.all(win(claim("a")), BeginRotation(1, 90.0, 0.5, {"sumo": 1000.0}))
+    assert (await source.do(FinishRotation(1, 99.0, True))).rotation.carried
+    await source.store.close()
+    await copying.copy(path, url)
+    moved = await daemons(url)
+    while (await moved.do(FinishRotation(1, 99.0, True))).rotation:
+        pass
+    assert [(await moved.query(ReadStats(it, 2)))[-1].rating for it in (ANN, BOB)] == [1008, 992]
 
 
 async def test_a_copy_refuses_a_running_daemon_and_a_used_target(network, url, tmp_path, daemons):
