@@ -181,6 +181,7 @@ class Driver:
         self._carry_out_effects()
         ended = self._clock.now()
         self._observers.timed("tick", ended - began)
+        self._pace.end_tick(ended - began)
         # However long ticks take, inputs get some time between two.
         self.next_tick = float(math.floor(ended + _PAUSE_BETWEEN_TICKS) + 1)
         if self.next_tick > now + 1:
