@@ -192,8 +192,10 @@ test("a player who is gone at the start forfeits", async () => {
 
 test("an arena whose lease has run out is not started", async () => {
   const [rae, sid] = [await join("Rae"), await join("Sid")];
-  const attempt = await order([[rae], [sid]], { lease_seconds: 0 });
-  await rae.complete("/que"); // a round trip, in which the lease ends
+  // The lease outlasts one report of the server's load, so a later report shows that it has ended.
+  const attempt = await order([[rae], [sid]], { lease_seconds: 2 });
+  daemon.received.length = 0;
+  await daemon.next("server_status", ({ load }) => load === 0);
   daemon.send({ type: "match_start", ...attempt, countdown: {} });
   await ending("match_interrupted", attempt);
   assert.ok(rae.lobbyItem);
